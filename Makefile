@@ -1,0 +1,40 @@
+PYTHON ?= python3
+BIN := .venv/bin
+BUILD_INPUTS := pyproject.toml setup.py $(wildcard cython_ext/*.* cython_ext/loops/*)
+
+.PHONY: demo install test lint check-install benchmark clean
+
+demo: install
+	$(BIN)/lmndsl analyze examples/tribes.circ
+
+install: .venv/installed
+
+test: install
+	$(BIN)/pytest
+
+lint: .venv/installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+check-install: .venv/installed-lint
+	bash .ci/check-install
+
+benchmark: .venv/installed-peers
+	$(BIN)/python benchmarks/truth_tables.py
+
+clean:
+	rm -rf .venv build dist *.egg-info lmn_dsl/*.so
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "lmndsl needs Python 3.11 or later: make PYTHON=python3.12")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: $(BUILD_INPUTS) | $(BIN)/pip
+	@echo "Installing lmndsl into .venv and compiling its kernels; this takes about a minute."
+	$(BIN)/pip install --quiet --editable '.[test]'
+	@touch $@
+
+.venv/installed-%: pyproject.toml | .venv/installed
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	@touch $@

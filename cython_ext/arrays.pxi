@@ -1,0 +1,62 @@
+# Python's way into the vector loops that need nothing but arrays.
+
+cdef enum:
+    CORRELATION_BLOCK_WORDS = 128
+
+
+def pack_rows(const uint8_t[:, ::1] rows, uint64_t[:, ::1] sliced):
+    with nogil:
+        loops.pack_rows(&rows[0, 0], rows.shape[0], rows.shape[1], <uint8_t*>&sliced[0, 0], 8 * sliced.shape[1])
+
+
+def unpack_rows(const uint64_t[:, ::1] sliced, uint8_t[:, ::1] rows):
+    with nogil:
+        loops.unpack_rows(<const uint8_t*>&sliced[0, 0], 8 * sliced.shape[1], &rows[0, 0], rows.shape[0], rows.shape[1])
+
+
+def walsh_block(const uint64_t[::1] table, int32_t[::1] sums):
+    with nogil:
+        loops.walsh_block(<const uint8_t*>&table[0], &sums[0], sums.shape[0])
+
+
+def walsh_pass(int32_t[::1] sums, size_t stride, size_t count, int stages):
+    with nogil:
+        loops.walsh_pass(&sums[0], stride, count, stages)
+
+
+def summarise_walsh(const int32_t[::1] sums, size_t first, size_t last, int64_t[:, ::1] squares,
+                    int64_t[::1] row_squares, int64_t[::1] row_ranks):
+    with nogil:
+        loops.summarise_walsh(&sums[0], first, last, &squares[0, 0], &row_squares[0], &row_ranks[0])
+
+
+def count_disagreements(const uint64_t[:, ::1] columns, const uint64_t[::1] labels,
+                        const int64_t[::1] level_starts, int64_t[::1] counts):
+    cdef int inputs = columns.shape[0], degree = level_starts.shape[0] - 1, input, level, words
+    cdef int most_words = min(labels.shape[0], CORRELATION_BLOCK_WORDS)
+    cdef Py_ssize_t first = 0
+    cdef Workspace workspace = Workspace()
+    # Each block is copied, since aligned, adjacent columns stay in cache where distant ones evict each other.
+    cdef uint64_t* block = <uint64_t*>workspace.allocate(<size_t>inputs * most_words * sizeof(uint64_t))
+    cdef uint64_t* prefix = <uint64_t*>workspace.allocate((degree + 1) * most_words * sizeof(uint64_t))
+    cdef int64_t** cursors = <int64_t**>workspace.allocate((degree + 1) * sizeof(int64_t*))
+    with nogil:
+        for first in range(labels.shape[0]):
+            counts[0] += popcount(labels[first])
+        first = 0
+        while degree and first < labels.shape[0]:
+            words = min(labels.shape[0] - first, most_words)
+            memcpy(prefix, &labels[first], words * sizeof(uint64_t))
+            for input in range(inputs):
+                memcpy(block + <size_t>input * words, &columns[input, first], words * sizeof(uint64_t))
+            for level in range(degree):
+                cursors[level] = &counts[level_starts[level + 1]]
+            loops.correlate(block, 0, inputs, prefix, words, degree, cursors)
+            first += words
+
+
+def add_terms(const uint64_t[:, ::1] columns, const int32_t[:, ::1] sets, const double[::1] weights,
+              double[::1] totals):
+    with nogil:
+        loops.evaluate_polynomial(&columns[0, 0], columns.shape[1], columns.shape[1], &sets[0, 0], sets.shape[1],
+                                  &weights[0], weights.shape[0], &totals[0])

@@ -1,0 +1,28 @@
+/* Compiles every loop for one instruction set. The including file defines LOOPS, VECTOR_BYTES, TARGET
+   and POPCOUNT_TARGET. */
+#include <string.h>
+
+#include "../loops.h"
+
+#define INLINE static inline __attribute__((always_inline)) TARGET
+#define VECTOR_OF(type) __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(type)), may_alias)) type
+
+#include "evaluate.h"
+#include "examples.h"
+#include "polynomial.h"
+#include "subcubes.h"
+#include "walsh.h"
+
+const Loops LOOPS = {
+    .evaluate = evaluate,
+    .walsh_block = walsh_block,
+    .walsh_pass = walsh_pass,
+    .summarise_walsh = summarise_walsh,
+    .mark_constant_subcubes = mark_constant_subcubes,
+    .deepen_subcubes = deepen_subcubes,
+    .correlate = correlate,
+    .evaluate_polynomial = evaluate_polynomial,
+    .pack_rows = pack_rows,
+    .unpack_rows = unpack_rows,
+    .uniform_words = uniform_words,
+};

@@ -1,0 +1,84 @@
+/* Decision-tree depth over all 3^n subcubes, one bit each: after k rounds a subcube is marked if the
+   function's depth on it is at most k.
+
+   A subcube is a ternary number whose digit i is input i's value, or 2 where it is free. Digits 0-2 choose
+   a bit, digits 3-6 a word of a tile, and the `outer` remaining digits a tile. */
+typedef VECTOR_OF(uint32_t) Marks;
+enum { TILE_VECTORS = TILE_WORDS * 4 / VECTOR_BYTES, MARK_WORDS = VECTOR_BYTES / 4, MOST_DIGITS = 32 };
+
+/* The subcubes of seven inputs on which 16 bytes of a truth table, XORed with `flip`, are all true. */
+INLINE void mark_true_subcubes(const uint8_t *bytes, uint8_t flip, uint32_t *tile) {
+    memset(tile + 81, 0, (TILE_WORDS - 81) * sizeof *tile);
+    for (int d = 0; d < 2; d++) {
+        uint32_t *cube = tile + 27 * d;
+        for (int c = 0; c < 2; c++) {
+            uint32_t *square = cube + 9 * c;
+            for (int b = 0; b < 2; b++) {
+                uint32_t *edge = square + 3 * b;
+                for (int a = 0; a < 2; a++) edge[a] = true_subcubes_of_byte[*bytes++ ^ flip];
+                edge[2] = edge[0] & edge[1];
+            }
+            for (int i = 0; i < 3; i++) square[6 + i] = square[i] & square[3 + i];
+        }
+        for (int i = 0; i < 9; i++) cube[18 + i] = cube[i] & cube[9 + i];
+    }
+    for (int i = 0; i < 27; i++) tile[54 + i] = tile[i] & tile[27 + i];
+}
+
+/* Marks the subcubes of depth 0. `true_tiles` is scratch for 2^outer tiles. */
+static TARGET void mark_constant_subcubes(const uint64_t *table, int outer, uint32_t *tile, uint32_t *true_tiles) {
+    size_t ones = 0, frees = 0; /* the outer digits that are 1, and those that are 2 */
+    for (;; tile += TILE_WORDS) {
+        uint32_t *true_at_corner = true_tiles + ones * TILE_WORDS;
+        if (!frees) {
+            const uint8_t *bytes = (const uint8_t *)(table + 2 * ones);
+            mark_true_subcubes(bytes, 0, true_at_corner);
+            mark_true_subcubes(bytes, 0xFF, tile);
+            for (int i = 0; i < TILE_WORDS; i++) tile[i] |= true_at_corner[i];
+        } else {
+            /* Constant on both halves, and with the same value, which each half takes at its corner. */
+            size_t stride = TILE_WORDS, digit = 1;
+            for (; !(frees & digit); digit *= 2) stride *= 3;
+            const Marks *low = (Marks *)(tile - 2 * stride), *high = (Marks *)(tile - stride);
+            const Marks *low_value = (Marks *)true_at_corner;
+            const Marks *high_value = (Marks *)(true_at_corner + digit * TILE_WORDS);
+            for (int i = 0; i < TILE_VECTORS; i++)
+                ((Marks *)tile)[i] = low[i] & high[i] & ~(low_value[i] ^ high_value[i]);
+        }
+        const size_t digit = ~frees & (frees + 1); /* count up in ternary */
+        if (digit >> outer) return;
+        frees = (frees & ~(digit - 1)) | (ones & digit);
+        ones ^= digit;
+    }
+}
+
+/* One round: marks each subcube that some free input splits into two marked halves. Halves have lower
+   numbers, so counting down works in place. One readable tile must precede `tiles`. */
+static TARGET void deepen_subcubes(uint32_t *tiles, int outer) {
+    size_t strides[MOST_DIGITS] = {TILE_WORDS}, ones = 0, frees = ((size_t)1 << outer) - 1;
+    for (int digit = 0; digit < outer; digit++) strides[digit + 1] = 3 * strides[digit];
+    for (uint32_t *tile = tiles + strides[outer] - TILE_WORDS;; tile -= TILE_WORDS) {
+        if (!tile_is_solved(tile)) {
+            Marks next[TILE_VECTORS];
+            for (int i = 0; i < TILE_VECTORS; i++) {
+                const uint32_t *words = tile + i * MARK_WORDS;
+                const Marks now = *(Marks *)words;
+                next[i] = now | (now << 1 & now << 2 & 0444444444) | (now << 3 & now << 6 & 0700700700) |
+                          (now << 9 & now << 18 & 0777000000);
+                for (int digit = 0, stride = 1; digit < 4; digit++, stride *= 3)
+                    next[i] |= *(Marks *)(words - stride) & *(Marks *)(words - 2 * stride) &
+                               ((Marks *)word_digit_is_free[digit])[i];
+            }
+            for (size_t left = frees; left; left &= left - 1) {
+                const size_t stride = strides[__builtin_ctzll(left)];
+                for (int i = 0; i < TILE_VECTORS; i++)
+                    next[i] |= ((Marks *)(tile - stride))[i] & ((Marks *)(tile - 2 * stride))[i];
+            }
+            for (int i = 0; i < TILE_VECTORS; i++) ((Marks *)tile)[i] = next[i];
+        }
+        if (tile == tiles) return;
+        const size_t digit = (ones | frees) & -(ones | frees); /* count down in ternary */
+        ones ^= digit;
+        frees = (frees & ~digit) | (digit - 1);
+    }
+}

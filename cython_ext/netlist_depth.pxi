@@ -1,0 +1,241 @@
+# The decision-tree depth of a restricted circuit.
+#
+# Depth adds up where a symmetric gate joins non-constant parts on disjoint inputs, and a decision node over
+# such parts costs its test plus its deeper branch. That settles read-once formulas of any size, and cuts
+# other circuits into cores, which are tabulated or, past the budget, bracketed.
+
+cdef enum:
+    MOST_NESTED_SPLITS = 64  # bounds the C stack, and the time spent walking the same gates again
+    MOST_TABLE_INPUTS = 28
+    PROBE_FIRST_INPUTS = 13  # from here on, probing costs less than a table
+    WORK_PER_EDGE = 5
+
+
+cdef inline bint is_symmetric(const Net* net, int node) noexcept nogil:
+    cdef int at
+    if net.kind[node] == COUNT:
+        for at in range(net.start[node] + 1, net.start[node + 1]):
+            if net.weight[at] != net.weight[at - 1]:
+                return False
+    return net.kind[node] != MUX
+
+
+@cython.final
+cdef class NetlistSolver(Workspace):
+    cdef Meter meter
+    cdef Simplifier simplifier
+    cdef Extractor cone, core
+    cdef Program program
+    cdef TableSolver tables
+    cdef Prober prober
+    cdef Buffer scratch_buffer
+    cdef int32_t root
+    cdef const Net* net
+    # For each node of the cone:
+    cdef int32_t* uses
+    cdef int32_t* ceiling  # an upper bound on its depth, exact where it is read-once
+    cdef int32_t* read_once
+    cdef int32_t* owner  # 1 + the member from which `join_members` first reached it, or 0
+    cdef int32_t* reached
+    # For each operand of the gates being split, as a stack:
+    cdef int32_t* member
+    cdef int32_t* leader
+    cdef int32_t* next_member
+    cdef int32_t* roots
+
+    def __init__(self, netlist, int root, Meter meter):
+        self.meter, self.root = meter, root
+        self.simplifier = Simplifier(netlist)
+        self.cone = Extractor.sized_for(&self.simplifier.source)
+        self.core = Extractor.sized_for(&self.simplifier.source)
+        self.net = &self.cone.net
+        self.program, self.tables = Program(), TableSolver(meter)
+        self.prober = Prober(self.program, self.tables)
+        cdef size_t nodes = len(netlist.kinds), edges = len(netlist.operands) + 1
+        self.uses, self.ceiling, self.read_once = self.integers(nodes), self.integers(nodes), self.integers(nodes)
+        self.owner, self.reached = self.integers(nodes), self.integers(nodes)
+        self.member, self.leader = self.integers(edges), self.integers(edges)
+        self.next_member, self.roots = self.integers(edges), self.integers(edges)
+
+    cdef int solve(self, const uint8_t* values, int64_t budget, Depth* depth) except -1 nogil:
+        cdef const Net* source = &self.simplifier.source
+        self.meter.spend(source.inputs + WORK_PER_EDGE * source.start[source.nodes])
+        self.meter.grant(budget)
+        self.simplifier.simplify(values)
+        cdef int32_t root = self.simplifier.literal(self.root)
+        if root < 2:
+            depth[0] = Depth(0, 0, root)
+            return 0
+        self.cone.extract(&self.simplifier.net, &root, 1, False)
+        self.survey()
+        return self.solve_part(self.cone.literal(root), 0, 0, depth)
+
+    cdef int survey(self) except -1 nogil:
+        cdef const Net* net = self.net
+        cdef int node, at, operand, total, read_once
+        memset(self.uses, 0, net.nodes * sizeof(int32_t))
+        for at in range(net.start[net.nodes]):
+            self.uses[net.operand[at] >> 1] += 1
+        for node in range(1, net.inputs + 1):
+            self.ceiling[node] = self.read_once[node] = 1
+        for node in range(net.inputs + 1, net.nodes):
+            total, read_once = 0, net.kind[node] == MUX or is_symmetric(net, node)
+            for at in range(net.start[node], net.start[node + 1]):
+                operand = net.operand[at] >> 1
+                total = min(total + self.ceiling[operand], 3 * net.inputs)
+                if operand and not (self.read_once[operand] and self.uses[operand] == 1):
+                    read_once = False
+            if net.kind[node] == MUX:
+                at = net.start[node]
+                total -= min(self.ceiling[net.operand[at + 1] >> 1], self.ceiling[net.operand[at + 2] >> 1])
+            self.ceiling[node], self.read_once[node] = min(total, net.inputs), read_once
+        return self.meter.spend(3 * WORK_PER_EDGE * net.start[net.nodes])
+
+    cdef int solve_part(self, int literal, int first, int nesting, Depth* depth) except -1 nogil:
+        """The depth of a literal whose cone nothing else reads. The member stack is free from `first` on."""
+        cdef int node = literal >> 1
+        if self.read_once[node]:
+            depth[0] = Depth(self.ceiling[node], self.ceiling[node], 0)
+            return 0
+        if not (nesting < MOST_NESTED_SPLITS and is_symmetric(self.net, node)
+                and self.split(node, first, nesting + 1, depth)):
+            self.roots[0] = 2 * node
+            self.solve_core(AND, 1, depth)
+        depth.value ^= literal & 1
+        return 0
+
+    cdef int split(self, int node, int first, int nesting, Depth* depth) except -1 nogil:
+        """Adds up the independent parts of a symmetric gate. Returns 0 where the rule does not apply."""
+        cdef int kind = self.net.kind[node], negated = 0, index, count, at
+        cdef int last = self.list_members(node, first, &negated)
+        cdef bint may_be_decided = False
+        cdef Depth part
+        if self.join_members(first, last) < last - first and kind == COUNT:
+            return 0
+        depth[0] = Depth(0, 0, negated if kind == XOR else kind == AND)
+        for index in range(first, last):
+            if self.leader[index] != index:
+                continue
+            count, at = 0, index
+            while at >= 0:
+                self.roots[count] = self.member[at]
+                count, at = count + 1, self.next_member[at]
+            if count == 1:
+                self.solve_part(self.member[index], last, nesting, &part)
+            else:
+                self.solve_core(kind, count, &part)
+            if part.low == 0 and kind == COUNT:
+                return 0
+            if part.high:
+                may_be_decided |= part.low == 0 and kind != XOR
+                depth.low += part.low
+                depth.high += part.high
+            elif kind == XOR:
+                depth.value ^= part.value
+            elif part.value == (kind == OR):
+                depth[0] = part
+                return 1
+        if may_be_decided:
+            depth.low = 0
+        return 1
+
+    cdef int list_members(self, int node, int first, int* negated) noexcept nogil:
+        """Stacks a gate's operands, opening up like gates that only it reads. Returns the stack's new top."""
+        cdef const Net* net = self.net
+        cdef int kind = net.kind[node], last = first, index = first, literal, child, at
+        for at in range(net.start[node], net.start[node + 1]):
+            self.member[last] = net.operand[at]
+            last += 1
+        while index < last and kind != COUNT:
+            literal = self.member[index]
+            child = literal >> 1
+            if self.uses[child] > 1 or net.kind[child] != (AND + OR - kind if literal & 1 and kind != XOR else kind):
+                index += 1
+                continue
+            if kind == XOR:
+                negated[0] ^= literal & 1
+                literal &= ~1
+            self.member[index] = net.operand[net.start[child]] ^ literal & 1
+            for at in range(net.start[child] + 1, net.start[child + 1]):
+                self.member[last] = net.operand[at] ^ literal & 1
+                last += 1
+        return last
+
+    cdef inline int find_leader(self, int index) noexcept nogil:
+        while self.leader[index] != index:
+            self.leader[index] = self.leader[self.leader[index]]
+            index = self.leader[index]
+        return index
+
+    cdef int join_members(self, int first, int last) except -1 nogil:
+        """Chains members that share an input behind one leader. Returns the number of leaders."""
+        cdef const Net* net = self.net
+        cdef int head = 0, tail = 0, groups = last - first, index, at
+        for index in range(first, last):
+            self.leader[index], self.next_member[index] = index, -1
+            tail = self.reach(self.member[index] >> 1, index, tail)
+            while head < tail:
+                for at in range(net.start[self.reached[head]], net.start[self.reached[head] + 1]):
+                    tail = self.reach(net.operand[at] >> 1, index, tail)
+                head += 1
+        for at in range(tail):
+            self.owner[self.reached[at]] = 0
+        for index in range(first, last):
+            at = self.find_leader(index)
+            if at != index:
+                self.next_member[index], self.next_member[at] = self.next_member[at], index
+                groups -= 1
+        self.meter.spend(3 * WORK_PER_EDGE * tail)
+        return groups
+
+    cdef inline int reach(self, int node, int index, int tail) noexcept nogil:
+        cdef int other
+        if self.owner[node]:
+            other = self.find_leader(self.owner[node] - 1)
+            self.leader[other] = self.find_leader(index)
+        elif node:
+            self.owner[node], self.reached[tail] = index + 1, node
+            return tail + 1
+        return tail
+
+    cdef int solve_core(self, int kind, int count, Depth* depth) except -1 nogil:
+        """The depth of a gate of this kind over the first `count` of `roots`."""
+        cdef Net* core = &self.core.net
+        cdef int ceiling = 0, index
+        self.core.extract(self.net, self.roots, count, False)
+        cdef int end = core.start[core.nodes], inputs = core.inputs
+        for index in range(count):
+            core.operand[end + index] = self.core.literal(self.roots[index])
+            ceiling = min(ceiling + self.ceiling[self.roots[index] >> 1], inputs)
+        cdef int32_t root = close_gate(core, kind, end + count)
+        self.program.compile(core, &root, 1, NULL)
+        self.meter.spend(8 * WORK_PER_EDGE * self.program.length)
+        cdef uint64_t* scratch = <uint64_t*>self.reserve(&self.scratch_buffer, self.program.scratch_bytes())
+        depth[0] = Depth(0, ceiling, 0)
+        if inputs >= PROBE_FIRST_INPUTS:
+            self.prober.raise_low(core, scratch, depth)
+            if depth.low == depth.high or inputs > MOST_TABLE_INPUTS or not self.meter.affords(
+                (self.program.length + 64.0) * table_words(inputs) / LANE_WORDS
+            ):
+                return 0
+        self.tabulate(inputs, scratch)
+        return self.tables.solve(inputs, depth)
+
+    cdef int tabulate(self, int inputs, uint64_t* scratch) except -1 nogil:
+        cdef size_t words = max(table_words(inputs), <size_t>LANE_WORDS), first = 0
+        cdef size_t block = min(words, <size_t>BLOCK_LANES * LANE_WORDS)
+        cdef Ports ports = Ports(NULL, self.tables.table(inputs), 0, words)
+        while first < words:
+            self.program.run(scratch, &ports, first, first + block)
+            self.meter.spend(self.program.length * (block // LANE_WORDS))
+            first += block
+        return 0
+
+
+def netlist_depth(netlist, int root, int64_t budget, checkpoint):
+    cdef NetlistSolver solver = NetlistSolver(netlist, root, Meter(checkpoint))
+    cdef uint8_t[::1] values = np.full(netlist.inputs, FREE, np.uint8)
+    cdef Depth depth
+    with nogil:
+        solver.solve(&values[0], budget, &depth)
+    return depth.low, depth.high
