@@ -1,0 +1,78 @@
+"""The kernels compiled from cython_ext/. They trust their arguments: callers validate and allocate.
+
+Rows of words have a length that is a multiple of 8, and truth tables have at least 8 words.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .evaluation.netlist import Netlist
+
+_Words = NDArray[np.uint64]
+_Bytes = NDArray[np.uint8]
+_Int32s = NDArray[np.int32]
+_Int64s = NDArray[np.int64]
+_Reals = NDArray[np.float64]
+_Checkpoint = Callable[[], None]
+_NetlistFields = tuple[int, _Bytes, _Int32s, _Int32s, _Int64s, _Int64s]
+
+def supports_instruction_set(name: str) -> bool: ...
+def select_instruction_set(name: str) -> None: ...
+def draw_restriction(key: int, trial: int, p: float, count: int) -> _Bytes:
+    """For each input 0, 1, or 2 where it is free."""
+
+def fill_uniform(rows: _Words, key: int, first_word: int) -> None: ...
+def flip_each(rows: _Words, key: int, first_word: int, probability: float) -> None: ...
+def flip_one(rows: _Words, key: int, first_word: int) -> _Int64s:
+    """Flips one random row of each example, and returns which."""
+
+def simplify(netlist: Netlist, values: _Bytes) -> tuple[_NetlistFields, _Int32s]:
+    """The restricted netlist, and the literal that each node became."""
+
+def extract(netlist: Netlist, roots: _Int32s, ordered: bool) -> tuple[_NetlistFields, _Int32s, _Int32s]:
+    """The cone of `roots`, their literals in it, and the node that each of its nodes came from."""
+
+class Program:
+    @property
+    def instructions(self) -> int: ...
+    def evaluate(self, inputs: _Words | None, outputs: _Words, first: int, last: int) -> None:
+        """Fills words `first` to `last` of each output; without `inputs`, of its truth table."""
+
+def compile_program(netlist: Netlist, roots: _Int32s, rows: _Int32s) -> Program: ...
+def restrict_table(source: _Words, fixed: int, free: int, table: _Words, checkpoint: _Checkpoint) -> None: ...
+def table_depends_on(table: _Words, inputs: int, input: int) -> bool: ...
+def table_depth(table: _Words, inputs: int, budget: int, checkpoint: _Checkpoint) -> tuple[int, int]: ...
+def netlist_depth(netlist: Netlist, root: int, budget: int, checkpoint: _Checkpoint) -> tuple[int, int]: ...
+def table_trials(
+    table: _Words,
+    inputs: int,
+    key: int,
+    first: int,
+    p: float,
+    budget: int,
+    bounds: _Int32s,
+    checkpoint: _Checkpoint,
+) -> int: ...
+def netlist_trials(
+    netlist: Netlist,
+    root: int,
+    key: int,
+    first: int,
+    p: float,
+    budget: int,
+    bounds: _Int32s,
+    checkpoint: _Checkpoint,
+) -> int: ...
+def pack_rows(rows: _Bytes, sliced: _Words) -> None: ...
+def unpack_rows(sliced: _Words, rows: _Bytes) -> None: ...
+def walsh_block(table: _Words, sums: _Int32s) -> None: ...
+def walsh_pass(sums: _Int32s, stride: int, count: int, stages: int) -> None: ...
+def summarise_walsh(
+    sums: _Int32s, first: int, last: int, squares: _Int64s, row_squares: _Int64s, row_ranks: _Int64s
+) -> None: ...
+def count_disagreements(columns: _Words, labels: _Words, level_starts: _Int64s, counts: _Int64s) -> None:
+    """For each set of inputs, by size and then in lexicographic order, counts where its parity is not the label."""
+
+def add_terms(columns: _Words, sets: _Int32s, weights: _Reals, totals: _Reals) -> None: ...

@@ -1,0 +1,134 @@
+"""The whole report as data: each output's structure, spectrum, switching behaviour and learnability."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+
+from .arguments import draw_count, probability, proper_fraction, whole_number
+from .circuit import Circuit, Structure
+from .errors import ArgumentError
+from .fourier import spectrum as compute_spectrum
+from .fourier.base import Spectrum, Term
+from .function import BooleanFunction, as_function, cone_of
+from .learning.experiment import LearningResult, learn_and_test
+from .names import look_up
+from .quantity import Method, Quantity
+from .restriction.depth import decision_tree_depth
+from .restriction.survey import survey
+from .restriction.switching import Switching
+
+SECTIONS = ("structure", "spectrum", "switching", "learning")
+_NOISE_RATES = (0.01, 0.1, 0.25)
+_LARGEST_COEFFICIENTS = 8
+_LEAST_EPSILON = 1e-12
+
+
+@dataclass(frozen=True)
+class SpectrumSummary:
+    """What the report shows of a spectrum, without the table that lies behind it."""
+
+    method: Method
+    probability_true: Quantity
+    degree: Quantity
+    level_weights: tuple[Quantity, ...]  # up to the number of inputs in the cone
+    weights_above: tuple[Quantity, ...]
+    concentration_degree: Quantity
+    largest_coefficients: tuple[Term, ...] | None  # known only where the spectrum is exact
+    influences: Mapping[str, Quantity]  # of the inputs in the cone
+    total_influence: Quantity
+    noise_sensitivity: Mapping[float, Quantity]
+
+
+@dataclass(frozen=True)
+class SwitchingSummary:
+    decision_tree_depth: Quantity
+    width: int | None  # the w in Håstad's bound, where that applies
+    experiments: tuple[Switching, ...]
+
+
+@dataclass(frozen=True)
+class OutputAnalysis:
+    """A section that was not asked for is None."""
+
+    structure: Structure | None
+    spectrum: SpectrumSummary | None
+    switching: SwitchingSummary | None
+    learning: LearningResult | None
+
+
+@dataclass(frozen=True)
+class Analysis:
+    inputs: tuple[str, ...]
+    outputs: Mapping[str, OutputAnalysis]
+    seed: int
+    epsilon: float
+    notes: tuple[str, ...]
+
+
+def analyze(
+    f: BooleanFunction,
+    *,
+    only: str | Iterable[str] = SECTIONS,
+    epsilon: float = 0.1,
+    seed: int = 0,
+    p: float | Iterable[float] = (),
+    trials: int | None = None,
+    degree: int | None = None,
+    samples: int | None = None,
+    on_output: Callable[[str], None] | None = None,
+) -> Analysis:
+    """Analyses every output over the inputs in its cone. A truth table has no structure section.
+
+    `p` and `trials` set the switching experiments, and `degree` and `samples` the learner; what is not given is
+    chosen for each output. `on_output` is called with each output's name before work on it starts.
+    """
+    as_function(f)._require_outputs()
+    sections = {look_up(name, dict(zip(SECTIONS, SECTIONS, strict=True)), "section") for name in _several(only)}
+    rates = [probability("p", rate) for rate in _several(p)]
+    epsilon, seed = proper_fraction("epsilon", epsilon), whole_number("seed", seed)
+    if epsilon < _LEAST_EPSILON:
+        raise ArgumentError(f"epsilon must be at least {_LEAST_EPSILON}, not {epsilon}")
+    trials = None if trials is None else draw_count("trials", trials)
+    samples = None if samples is None else draw_count("samples", samples)
+    degree = None if degree is None else whole_number("degree", degree)
+
+    def analyze_output(name: str) -> OutputAnalysis:
+        if on_output:
+            on_output(name)
+        output = f[name] if isinstance(f, Circuit) else f
+        structure = output.structure if isinstance(output, Circuit) else None
+        summary = switching = learning = None
+        if sections & {"spectrum", "learning"}:
+            spectrum = compute_spectrum(output, seed=seed)
+            if "spectrum" in sections:
+                summary = _summarise(spectrum, epsilon)
+            if "learning" in sections:
+                learning = learn_and_test(cone_of(output), spectrum, epsilon, degree, samples, seed)
+            del spectrum  # its transform may be large
+        if "switching" in sections:
+            width = structure.circuit_class.width if structure else None
+            experiments = survey(cone_of(output), width, rates, trials, seed)
+            switching = SwitchingSummary(decision_tree_depth(output), width, tuple(experiments))
+        return OutputAnalysis(structure if "structure" in sections else None, summary, switching, learning)
+
+    outputs = {name: analyze_output(name) for name in f.outputs}
+    return Analysis(f.inputs, outputs, seed, epsilon, f.notes if isinstance(f, Circuit) else ())
+
+
+def _several(given: object) -> list[object]:
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def _summarise(spectrum: Spectrum, epsilon: float) -> SpectrumSummary:
+    levels = len(spectrum.cone_inputs) + 1
+    return SpectrumSummary(
+        spectrum.method,
+        spectrum.probability_true,
+        spectrum.degree,
+        spectrum.level_weights[:levels],
+        tuple(map(spectrum.weight_above, range(levels))),
+        spectrum.concentration_degree(epsilon),
+        spectrum.largest_coefficients(_LARGEST_COEFFICIENTS) if spectrum.method == "exact" else None,
+        {name: spectrum.influences[name] for name in spectrum.cone_inputs},
+        spectrum.total_influence,
+        {delta: spectrum.noise_sensitivity(delta) for delta in _NOISE_RATES},
+    )

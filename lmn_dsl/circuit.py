@@ -1,0 +1,157 @@
+"""The circuit that users hold."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from .evaluation.bits import Words
+from .evaluation.compiled import CompiledNetwork
+from .evaluation.cones import Cone, NetlistCone
+from .evaluation.evaluator import Evaluator
+from .function import BooleanFunction
+from .names import look_up
+from .network.circ_writer import write_circ
+from .network.gates import Network
+from .network.structure import CircuitClass, Classifier
+from .network.trees import TreeSize
+from .truth_table import TruthTable
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+@dataclass(frozen=True)
+class Structure:
+    """One output as it was written."""
+
+    inputs: tuple[str, ...]  # those in its cone
+    size: int
+    depth: int
+    circuit_class: CircuitClass
+    trees: Mapping[str, TreeSize]  # the declared trees in its cone
+
+
+class Circuit(BooleanFunction):
+    """An immutable circuit with named inputs and outputs. `load` and `parse` make one."""
+
+    def __init__(self, network: Network, outputs: Iterable[str], notes: Iterable[str] = ()) -> None:
+        self._network, self._notes = network, tuple(notes)
+        self._compiled, self._classifier = CompiledNetwork(network), Classifier(network)
+        self._roots = {
+            name: network.wires[name] if name in network.wires else 2 + 2 * self._input_positions[name]
+            for name in outputs
+        }
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        return self._network.inputs
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        return tuple(self._roots)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What reading the file changed, such as latches that were cut."""
+        return self._notes
+
+    @property
+    def size(self) -> int:
+        """The gates that the outputs read, as written. Inputs, constants and negations are free."""
+        return self._compiled.written_cone(list(self._roots.values())).netlist.gate_count
+
+    @property
+    def depth(self) -> int:
+        """The most gates on a path to an output, as written."""
+        return max((self._classifier.depths[root >> 1] for root in self._roots.values()), default=0)
+
+    @property
+    def structure(self) -> Structure:
+        """The size, depth and class of the only output."""
+        network, root = self._network, self._roots[self._only_output()]
+        cut = self._compiled.written_cone([root])
+        nodes = set(cut.origins[cut.netlist.inputs + 1 :].tolist()) | {root >> 1} if network.trees else set()
+        trees = {
+            name: size
+            for name in sorted(network.trees)
+            if (node := network.wires[name] >> 1) in nodes and (size := self._classifier.trees[node])
+        }
+        inputs = tuple(network.inputs[position] for position in cut.input_positions.tolist())
+        return Structure(inputs, cut.netlist.gate_count, self.depth, self._classifier.classify(root), trees)
+
+    @property
+    def graph(self) -> nx.DiGraph[str | int]:
+        """A frozen networkx DAG with edges from operand to gate. Each node has a `kind` and its `operands`."""
+        return self._graph
+
+    def __getitem__(self, outputs: str | Iterable[str]) -> Circuit:
+        """One output, or several, over the same inputs. A vector's name selects all its elements."""
+        chosen = []
+        for name in outputs if isinstance(outputs, list | tuple) else [outputs]:
+            if isinstance(name, str) and name not in self._roots:
+                chosen += (elements := [output for output in self._roots if output.startswith(f"{name}[")])
+                if elements:
+                    continue
+            look_up(name, self._roots, "output")
+            chosen.append(str(name))
+        selection = Circuit(self._network, (), self._notes)
+        selection._roots = {name: self._roots[name] for name in chosen}
+        selection._compiled, selection._classifier = self._compiled, self._classifier
+        return selection
+
+    __iter__ = None  # or Python would iterate by indexing with 0, 1, ...
+
+    def restrict(self, fixed: Mapping[str, Any]) -> Circuit:
+        """The simplified circuit over the inputs that `fixed` leaves free, with its names kept."""
+        return Circuit(self._compiled.restrict(self._restriction_values(fixed), self._roots), self._roots, self._notes)
+
+    def cone(self) -> Circuit:
+        """The simplified circuit over just the inputs that its outputs read."""
+        read = set(self._compiled.written_cone(list(self._roots.values())).input_positions.tolist())
+        return self.restrict({name: 0 for position, name in enumerate(self.inputs) if position not in read})
+
+    def truth_table(self) -> TruthTable:
+        """The table of the only output, over all inputs."""
+        name = self._only_output()
+        return self.truth_tables()[name]
+
+    def truth_tables(self) -> dict[str, TruthTable]:
+        """The table of every output, over all inputs, in one pass."""
+        tables = self._evaluator.tabulate(len(self.inputs))
+        return {name: TruthTable._wrap(words, self.inputs) for name, words in zip(self._roots, tables, strict=True)}
+
+    def to_circ(self) -> str:
+        """Text that `parse` reads back as the same function, with the same inputs and outputs."""
+        self._require_outputs()
+        return write_circ(self._network, self._roots)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Circuit, (self._network, self.outputs, self._notes)
+
+    def __repr__(self) -> str:
+        ports = f"inputs {len(self.inputs):,}, outputs {len(self._roots):,}"
+        return f"<Circuit: {ports}, size {self.size:,}, depth {self.depth:,}>"
+
+    @cached_property
+    def _graph(self) -> nx.DiGraph[str | int]:
+        from .network.graph import build_graph  # networkx is slow to import
+
+        return build_graph(self._network, self._roots)
+
+    @cached_property
+    def _evaluator(self) -> Evaluator:
+        cut = self._compiled.simplified_cone(list(self._roots.values()))
+        return Evaluator(cut, cut.input_positions)
+
+    @property
+    def _work_per_lane(self) -> int:
+        return self._evaluator.work_per_lane
+
+    def _evaluate_sliced(self, columns: Words) -> Words:
+        return self._evaluator.evaluate(columns)
+
+    def _output_cone(self, output: str) -> Cone:
+        return NetlistCone(self._compiled.simplified_cone([self._roots[output]]), self.inputs)

@@ -1,0 +1,94 @@
+"""The argument and the options that every command has."""
+
+import functools
+import json
+import re
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from ..arguments import whole_number
+from ..circuit import Circuit
+from ..errors import ArgumentError
+from ..evaluation.parallel import use_threads
+from ..loading import load
+from ..names import printable, quoted
+from ..report.json_report import FORMAT
+
+_ASSIGNMENT = re.compile(r'\s*("(?:[^"\\]|\\.)*"|[^=,]+?)\s*=\s*([^,]*?)\s*(?:,\s*|\Z)')
+
+
+@dataclass(frozen=True)
+class Job:
+    path: str
+    circuit: Circuit  # with just the chosen outputs
+    seed: int
+    as_json: bool
+
+    def print_notes(self) -> None:
+        for note in self.circuit.notes:
+            click.echo(f"Note: {note}.", err=True)
+
+
+def circuit_command(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds FILE and the shared options, and passes the command a Job in their place."""
+
+    @click.argument("file", type=click.Path(readable=False))
+    @click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Give a param another value.")
+    @click.option("--output", "outputs", multiple=True, metavar="NAME", help="Keep only this output; may be repeated.")
+    @click.option("--seed", default=0, show_default=True, metavar="N", help="One seed always gives one result.")
+    @click.option("--threads", type=int, metavar="N", help="Threads to use.  [default: one per core]")
+    @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+    @functools.wraps(command)
+    def run(
+        file: str,
+        settings: tuple[str, ...],
+        outputs: tuple[str, ...],
+        seed: int,
+        threads: int | None,
+        as_json: bool,
+        **own: Any,
+    ) -> None:
+        with use_threads(threads):
+            circuit = load(file, **parse_assignments(settings, "--set"))
+            if not circuit.outputs:
+                raise ArgumentError(f"{printable(file)} has no outputs")
+            command(
+                Job(file, circuit[outputs] if outputs else circuit, whole_number("seed", seed), as_json),
+                **own,
+            )
+
+    return run
+
+
+def parse_assignments(texts: Iterable[str], option: str) -> dict[str, int]:
+    """Reads `a=1,x[3]=0`. A name with a comma or an equals sign goes in double quotes."""
+    values: dict[str, int] = {}
+    for text in texts:
+        at = 0
+        while at < len(text):
+            if not (match := _ASSIGNMENT.match(text, at)):
+                raise ArgumentError(f"{option} takes NAME=VALUE, not {quoted(text[at:])}")
+            try:
+                name = json.loads(match[1]) if match[1].startswith('"') else match[1]
+                value = int({"true": "1", "false": "0"}.get(match[2].lower(), match[2]))
+            except ValueError:
+                raise ArgumentError(
+                    f"{option} takes a name and a whole number, not {quoted(match[0].strip(' ,'))}"
+                ) from None
+            if values.setdefault(name, value) != value:
+                raise ArgumentError(f"{option} gives {quoted(name)} two different values")
+            at = match.end()
+    return values
+
+
+def print_json(fields: dict[str, Any], last_key: str | None = None, last_value: Iterable[str] = ()) -> None:
+    """Prints one object. Its last value may come as pieces of JSON text, so that it need not fit in memory."""
+    sys.stdout.write(json.dumps({"format": FORMAT, **fields}, allow_nan=False).removesuffix("}"))
+    if last_key:
+        sys.stdout.write(f', "{last_key}": ')
+        sys.stdout.writelines(last_value)
+    sys.stdout.write("}\n")

@@ -1,0 +1,40 @@
+"""`lmndsl sample`."""
+
+import sys
+from collections.abc import Iterator
+
+import click
+import numpy as np
+
+from ..report.rows import bit_lines, csv_header
+from ..sampling import ExampleStream
+from .options import Job, circuit_command, print_json
+
+
+@click.command("sample")
+@circuit_command
+@click.option("--count", type=int, required=True, metavar="M", help="The number of examples.")
+@click.option("--noise", default=0.0, show_default=True, metavar="R", help="The probability that a label is flipped.")
+def sample_command(job: Job, count: int, noise: float) -> None:
+    """Print labelled uniform examples, as CSV.
+
+    \b
+    Example:
+      lmndsl sample examples/dnf.circ --count 1000 --noise 0.05 > examples.csv
+    """
+    circuit, stream = job.circuit, ExampleStream(job.circuit, count, job.seed, noise)
+    job.print_notes()
+    if job.as_json:
+        fields = {"seed": job.seed, "noise": noise, "inputs": circuit.inputs, "outputs": circuit.outputs}
+        print_json(fields, "rows", _json_pieces(stream))
+    else:
+        sys.stdout.write(csv_header((*circuit.inputs, *circuit.outputs)))
+        sys.stdout.writelines(bit_lines(np.hstack(chunk)) for chunk in stream)
+
+
+def _json_pieces(stream: ExampleStream) -> Iterator[str]:
+    yield "["
+    for number, chunk in enumerate(stream):
+        text = bit_lines(np.hstack(chunk), ",[", "]")
+        yield text if number else text[1:]
+    yield "]"

@@ -1,0 +1,56 @@
+"""`lmndsl table`."""
+
+import json
+import sys
+from collections.abc import Iterator, Mapping
+
+import click
+import numpy as np
+
+from ..evaluation.bits import Bytes
+from ..report.rows import bit_lines, csv_header
+from ..truth_table import TruthTable
+from .options import Job, circuit_command, print_json
+
+_VALUES_PER_CHUNK = 1 << 21
+
+
+@click.command("table")
+@circuit_command
+@click.option("--cone", is_flag=True, help="Leave out the inputs that the outputs do not read.")
+def table_command(job: Job, cone: bool) -> None:
+    """Print the truth table, as CSV. The first input changes fastest.
+
+    \b
+    Example:
+      lmndsl table examples/adder.circ --output 's[1]' --cone
+    """
+    circuit = job.circuit.cone() if cone else job.circuit
+    tables = circuit.truth_tables()
+    job.print_notes()
+    if job.as_json:
+        print_json({"inputs": circuit.inputs}, "outputs", _json_pieces(tables))
+        return
+    sys.stdout.write(csv_header((*circuit.inputs, *tables)))
+    inputs = len(circuit.inputs)
+    for rows in _chunks(1 << inputs, inputs + len(tables)):
+        numbers = np.arange(rows.start, rows.stop, dtype="<u4").view(np.uint8).reshape(-1, 4)
+        columns = np.unpackbits(numbers, axis=1, count=inputs, bitorder="little")
+        sys.stdout.write(bit_lines(np.column_stack([columns, *(_values(table, rows) for table in tables.values())])))
+
+
+def _chunks(rows: int, width: int) -> Iterator[range]:
+    step = 8 * max(_VALUES_PER_CHUNK // (8 * width), 1)
+    return (range(first, min(first + step, rows)) for first in range(0, rows, step))
+
+
+def _values(table: TruthTable, rows: range) -> Bytes:
+    return np.unpackbits(table.packed[rows.start // 8 :], count=len(rows), bitorder="little")
+
+
+def _json_pieces(tables: Mapping[str, TruthTable]) -> Iterator[str]:
+    for number, (name, table) in enumerate(tables.items()):
+        yield f'{", " if number else "{"}{json.dumps(name)}: "'
+        yield from ((_values(table, rows) + ord("0")).tobytes().decode() for rows in _chunks(len(table), 1))
+        yield '"'
+    yield "}"

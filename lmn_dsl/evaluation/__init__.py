@@ -1,0 +1,7 @@
+"""Flat netlists, truth tables and bit-sliced examples: the layer that feeds the compiled kernels."""
+
+import os
+
+from .instruction_sets import use_instruction_set
+
+use_instruction_set(os.environ.get("LMNDSL_INSTRUCTION_SET") or "avx512")

@@ -1,0 +1,49 @@
+"""Learns a known function from its sampled evaluations, and tests the result on fresh ones."""
+
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from ..evaluation.bits import Words, unpack_row
+from ..evaluation.cones import Cone
+from ..evaluation.parallel import add_up
+from ..evaluation.seeds import stream_key, uniform_examples
+from ..fourier.base import Spectrum
+from ..quantity import DEFAULT_CONFIDENCE, Quantity
+from .low_degree import fit
+from .planning import Plan, plan_learning
+
+TEST_SAMPLES = 20_000
+
+
+@dataclass(frozen=True)
+class LearningResult:
+    plan: Plan
+    test_error: Quantity  # on TEST_SAMPLES examples that played no part in fitting
+    weight_left_out: Quantity
+    guaranteed_error: float | None  # the theorem's bound, where the plan has its samples and the weight is exact
+
+
+def learn_and_test(
+    cone: Cone, spectrum: Spectrum, epsilon: float, degree: int | None, samples: int | None, seed: int
+) -> LearningResult:
+    inputs, plan = len(cone.inputs), plan_learning(cone, spectrum, epsilon, degree, samples)
+
+    def draw(purpose: str, first: int, count: int) -> tuple[Words, Words]:
+        columns = uniform_examples(stream_key(seed, purpose), inputs, first, count)
+        return columns, cone.evaluate(columns)
+
+    polynomial = fit(partial(draw, "training"), inputs, plan.samples, plan.degree)
+    step = polynomial.chunk_size(inputs)
+
+    def count_mistakes(first: int) -> int:
+        count = min(step, TEST_SAMPLES - first)
+        columns, labels = draw("test", first, count)
+        return int(np.count_nonzero(polynomial.is_negative(columns)[:count] != unpack_row(labels, count)))
+
+    mistakes = add_up(count_mistakes, range(0, TEST_SAMPLES, step), 0)
+    left_out = spectrum.weight_above(plan.degree)
+    is_guaranteed = plan.samples >= plan.theorem_samples and left_out.method == "exact"
+    test_error = Quantity.proportion(mistakes, TEST_SAMPLES, DEFAULT_CONFIDENCE)
+    return LearningResult(plan, test_error, left_out, left_out.high + epsilon / 2 if is_guaranteed else None)

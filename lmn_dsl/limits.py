@@ -1,0 +1,29 @@
+"""Every hard limit, as docs/limits.md states them. Input past one is refused."""
+
+from .errors import LimitError
+
+FILE_BYTES = 256 << 20
+INPUTS = 1_000_000  # the kernel that picks a random input needs at most 2**20
+OUTPUTS = 1_000_000
+GATES = 2_000_000
+OPERANDS = 10_000_000  # over all gates
+LOOKUP_INPUTS = 16
+
+LIST_ITEMS = 4_000_000
+LIST_NESTING = 32
+INTEGER_BITS = 4096
+MODULUS = 2**32  # keeps the sum of OPERANDS remainders inside the kernels' 64 bits
+NESTED_CALLS = 200_000
+BUILD_STEPS = 20_000_000
+
+TABLE_INPUTS = 32
+TRANSFORM_INPUTS = 30  # the transform's integers are 32 bits wide
+TREE_NODES = 200_000
+COEFFICIENTS = 4_000_000
+DRAWS = 10**12  # trials or examples in one call
+
+
+def require_at_most(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        found = f"{count:,}" if count < 10**18 else "over 10^18"
+        raise LimitError(f"{found} {what} are past the limit of {limit:,}")

@@ -1,0 +1,50 @@
+"""The building blocks of the terminal report. Every cell is plain text, so a name is never read as markup."""
+
+from collections.abc import Iterable, Sequence
+
+from rich.console import RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from ..names import printable
+
+_BAR_WIDTH = 24
+
+
+def heading(title: str, remark: str = "") -> RenderableType:
+    return Text.assemble("\n", (printable(title), "bold"), (f"  {printable(remark)}" if remark else "", "dim"))
+
+
+def sentence(text: str) -> RenderableType:
+    return _indented(Text(printable(text)))
+
+
+def facts(rows: Iterable[tuple[str, object]]) -> RenderableType:
+    grid = Table.grid(padding=(0, 2))
+    grid.add_column(overflow="fold")
+    grid.add_column(overflow="fold")
+    for label, value in rows:
+        grid.add_row(Text(printable(label)), Text(printable(str(value))))
+    return _indented(grid)
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> RenderableType:
+    grid = Table(box=None, padding=(0, 1), pad_edge=False, header_style="italic")
+    for title in header:
+        grid.add_column(Text(title), overflow="fold")  # the default would cut digits off
+    for row in rows:
+        grid.add_row(*(Text(printable(str(cell))) for cell in row))
+    return _indented(grid, space_above=1)
+
+
+def bar(share: float) -> str:
+    return "#" * round(share * _BAR_WIDTH)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _indented(content: RenderableType, space_above: int = 0) -> RenderableType:
+    return Padding(content, (space_above, 0, 0, 2), expand=False)

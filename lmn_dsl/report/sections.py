@@ -1,0 +1,133 @@
+"""The four sections of one output's terminal report."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+
+from ..analysis import SpectrumSummary, SwitchingSummary
+from ..circuit import Structure
+from ..learning.experiment import TEST_SAMPLES, LearningResult
+from ..learning.planning import DELTA
+from ..names import listed, shorten
+from ..network.structure import CircuitClass
+from ..network.trees import MOST_LEAVES_COUNTED, TreeSize
+from ..restriction.survey import hastad_bound
+from .layout import bar, counted, facts, heading, sentence, table
+
+Blocks = Iterator[RenderableType]
+
+_MOST_INFLUENCES = 8
+_MOST_TREES = 8
+_SAMPLED_LEVELS = (0, 1, 2, 4, 8, 16, 32, 64)
+_TAILS = (1, 2, 3)
+
+
+def structure_section(structure: Structure) -> Blocks:
+    yield heading("Structure", "as written")
+    inputs = f"{len(structure.inputs):,}" + (f" ({listed(structure.inputs, 6)})" if structure.inputs else "")
+    rows = [
+        ("inputs", inputs),
+        ("size", counted(structure.size, "gate")),
+        ("depth", f"{structure.depth:,}"),
+        ("class", _class_text(structure.circuit_class)),
+    ]
+    trees = [(f"tree {shorten(name)}", _tree_text(tree)) for name, tree in structure.trees.items()]
+    yield facts(rows + trees[:_MOST_TREES])
+    if len(trees) > _MOST_TREES:
+        yield sentence(f"and {counted(len(trees) - _MOST_TREES, 'more tree')}, which --json lists")
+
+
+def spectrum_section(spectrum: SpectrumSummary, epsilon: float) -> Blocks:
+    inputs, is_exact = len(spectrum.influences), spectrum.method == "exact"
+    yield heading("Spectrum", "exact" if is_exact else f"sampled, since {inputs:,} inputs are too many for a table")
+    yield facts(
+        [
+            ("Pr[true]", spectrum.probability_true),
+            ("degree", spectrum.degree),
+            (f"concentration degree at epsilon {epsilon:g}", spectrum.concentration_degree),
+            ("total influence", spectrum.total_influence),
+            *((f"noise sensitivity at {delta:g}", each) for delta, each in spectrum.noise_sensitivity.items()),
+        ]
+    )
+    levels = range(int(spectrum.degree.high) + 1) if is_exact else [k for k in _SAMPLED_LEVELS if k <= inputs]
+    weights, above = spectrum.level_weights, spectrum.weights_above
+    yield table(
+        ("level", "weight", "weight above", ""),
+        ((k, weights[k], above[k], bar(weights[k].low) if is_exact else "") for k in levels),
+    )
+    if spectrum.largest_coefficients:
+        yield table(
+            ("largest coefficients", "set"),
+            (
+                (f"{term.coefficient.low:+.4g}", f"{{{listed(term.inputs, 26)}}}")
+                for term in spectrum.largest_coefficients
+            ),
+        )
+    ranked = sorted(spectrum.influences.items(), key=lambda item: -(item[1].value or 0))
+    if ranked:
+        yield table(
+            ("input", "influence", ""),
+            ((shorten(name), each, bar(each.value or 0)) for name, each in ranked[:_MOST_INFLUENCES]),
+        )
+    if inputs > _MOST_INFLUENCES:
+        yield sentence(f"and {counted(inputs - _MOST_INFLUENCES, 'more input')}, down to {ranked[-1][1]}")
+
+
+def switching_section(switching: SwitchingSummary) -> Blocks:
+    yield heading("Switching", "decision-tree depth when each input stays free with probability p")
+    yield facts([("depth with no restriction", switching.decision_tree_depth)])
+    width, rows = switching.width, list[tuple[object, ...]]()
+    for run in switching.experiments:
+        rows.append((f"{run.p:.4g}", f"{run.trials:,}", *map(run.tail, _TAILS), run.deepest))
+        if width is not None:
+            bounds = [hastad_bound(run.p, width, t) for t in _TAILS]
+            rows.append(("", "(5pw)^t", *(f"{bound:.4g}" if bound < 1 else "vacuous" for bound in bounds), ""))
+    yield table(("p", "trials", *(f"Pr[depth >= {t}]" for t in _TAILS), "deepest"), rows)
+    if width is None:
+        yield sentence("Håstad's bound (5pw)^t does not apply: this is not a DNF, a CNF or a tree.")
+    else:
+        yield sentence(f"(5pw)^t is Håstad's bound on Pr[depth >= t], here with width w = {width:,}.")
+    if bracketed := sum(run.bracketed for run in switching.experiments):
+        yield sentence(f"In {counted(bracketed, 'trial')} the depth was only bracketed; the intervals allow for that.")
+
+
+def learning_section(learning: LearningResult, epsilon: float) -> Blocks:
+    plan = learning.plan
+    yield heading("Learning", "the low-degree algorithm of Linial, Mansour and Nisan")
+    yield facts(
+        [
+            ("degree", f"{plan.degree} ({counted(plan.coefficients, 'coefficient')})"),
+            ("examples", f"{plan.samples:,}"),
+            (f"weight above degree {plan.degree}", learning.weight_left_out),
+            (f"error on {TEST_SAMPLES:,} fresh examples", learning.test_error),
+        ]
+    )
+    if learning.guaranteed_error is not None:
+        yield sentence(
+            f"The theorem bounds the error by that weight plus {epsilon / 2:g}, which is "
+            f"{learning.guaranteed_error:.3g}, with probability {1 - DELTA:g}."
+        )
+    elif plan.samples < plan.theorem_samples:
+        yield sentence(
+            f"To bound the error by that weight plus {epsilon / 2:g}, the theorem would need "
+            f"{plan.theorem_samples:,} examples."
+        )
+    if learning.weight_left_out.low > epsilon / 2:
+        yield sentence(f"For an error of epsilon = {epsilon:g}, the theorem would need a higher degree.")
+
+
+def _class_text(kind: CircuitClass) -> str:
+    if kind.tree:
+        return f"decision tree, {_tree_text(kind.tree)}"
+    if kind.terms is not None:
+        return f"{kind.name} of width {kind.width:,}, {counted(kind.terms, 'term' if kind.name == 'DNF' else 'clause')}"
+    return f"depth-{kind.layers} AND/OR circuit" if kind.layers else f"other: it has {' and '.join(kind.other_gates)}"
+
+
+def _tree_text(tree: TreeSize) -> str:
+    leaves = (
+        f"{tree.leaves:,}"
+        if tree.leaves < 10**15
+        else f"{'over ' * (tree.leaves == MOST_LEAVES_COUNTED)}{tree.leaves:.3g}"
+    )
+    return f"depth {tree.depth:,}, {leaves} {'leaf' if tree.leaves == 1 else 'leaves'}"

@@ -1,0 +1,84 @@
+"""An analysis as tables for the terminal: four sections for one output, one row each for several."""
+
+import shlex
+from collections.abc import Iterator
+from typing import TextIO
+
+from rich.console import Console, RenderableType
+from rich.text import Text
+
+from ..analysis import Analysis, OutputAnalysis
+from ..names import printable, shorten
+from ..quantity import DEFAULT_CONFIDENCE
+from ..restriction.survey import COMMON_RATE
+from .layout import counted, heading, sentence, table
+from .sections import learning_section, spectrum_section, structure_section, switching_section
+
+_PIPED_WIDTH = 200  # so that no row of a table wraps in a file
+_FIRST_TO_GO = ("class", "depth", "LMN\ndeg", "size", "deg", "in", "DT")
+
+
+def print_analysis(analysis: Analysis, title: str, stream: TextIO) -> None:
+    console = Console(file=stream, highlight=False, width=None if stream.isatty() else _PIPED_WIDTH)
+    with console.capture() as capture:
+        for block in _blocks(analysis, title, console.width):
+            console.print(block)
+    stream.writelines(line.rstrip(" ") + "\n" for line in capture.get().splitlines())
+
+
+def _blocks(analysis: Analysis, title: str, width: int) -> Iterator[RenderableType]:
+    (name, first), *others = analysis.outputs.items()
+    outputs = counted(len(analysis.outputs), "output") if others else f"output {shorten(name)}"
+    yield Text(
+        f"{printable(title)}: {counted(len(analysis.inputs), 'input')}, {outputs}, seed {analysis.seed}",
+        "bold",
+    )
+    yield from (sentence(f"Note: {note}.") for note in analysis.notes)
+    if others:
+        yield _summary_table(analysis, width)
+        yield heading("", f"Open one output with --output {shlex.quote(shorten(name))}.")
+    else:
+        if first.structure:
+            yield from structure_section(first.structure)
+        if first.spectrum:
+            yield from spectrum_section(first.spectrum, analysis.epsilon)
+        if first.switching:
+            yield from switching_section(first.switching)
+        if first.learning:
+            yield from learning_section(first.learning, analysis.epsilon)
+    if first.spectrum or first.switching or first.learning:
+        yield Text(
+            f"\nPlain numbers are exact. x ±e, <x and [x, y] hold with {DEFAULT_CONFIDENCE:.0%} confidence or more.",
+            "dim",
+        )
+
+
+def _summary_table(analysis: Analysis, width: int) -> RenderableType:
+    rows = [{"output": shorten(name), **dict(_summary(output))} for name, output in analysis.outputs.items()]
+    widths = {title: max(map(len, [*title.split("\n"), *(str(row[title]) for row in rows)])) + 2 for title in rows[0]}
+    for title in _FIRST_TO_GO:  # on a narrow terminal, fewer columns read better than folded ones
+        if sum(widths.values()) > width:
+            widths.pop(title, None)
+    return table(list(widths), ([row[title] for title in widths] for row in rows))
+
+
+def _summary(output: OutputAnalysis) -> Iterator[tuple[str, object]]:
+    """Each column's heading and cell."""
+    if structure := output.structure:
+        kind = structure.circuit_class
+        yield "in", len(structure.inputs)
+        yield "size", structure.size
+        yield "depth", structure.depth
+        names = {"decision tree": "tree", "AND/OR circuit": "AND/OR", "other": "other"}
+        yield "class", names.get(kind.name, f"{kind.width}-{kind.name}")
+    if spectrum := output.spectrum:
+        yield "Pr[true]", spectrum.probability_true
+        yield "deg", spectrum.degree
+        yield "influence", spectrum.total_influence
+    if switching := output.switching:
+        yield "DT", switching.decision_tree_depth
+        run = next((run for run in switching.experiments if run.p == COMMON_RATE), switching.experiments[0])
+        yield f"Pr[DT >= 1]\nat p = {run.p:.3g}", run.tail(1)
+    if learning := output.learning:
+        yield "LMN\ndeg", learning.plan.degree
+        yield "LMN\nerror", learning.test_error

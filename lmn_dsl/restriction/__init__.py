@@ -1,0 +1,1 @@
+"""Random restrictions, decision-tree depth, and how the first collapses the second."""

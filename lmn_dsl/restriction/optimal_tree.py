@@ -1,0 +1,84 @@
+"""A decision tree that attains the least depth."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+from .. import limits
+from ..circuit import Circuit
+from ..errors import LimitError
+from ..evaluation.cones import Cone, TableCone
+from ..function import BooleanFunction, as_function
+from ..names import quoted
+from ..network.builder import NetworkBuilder
+from ..trampoline import Steps, run_steps
+from .depth import DEPTH_BUDGET, depth_bounds
+
+_TABLE_INPUTS = 12  # from here down, equal subfunctions are recognised by their tables
+_TIDY_NODES = 200  # while a tree is small enough to read, every test is weighed for the fewest leaves
+
+
+class _Subfunction(NamedTuple):
+    cone: Cone
+    depth: int  # an upper bound, which a tree attains
+
+
+def optimal_tree(f: BooleanFunction) -> Circuit:
+    """For each output a decision tree of the least depth, over the same inputs. Equal subtrees are shared."""
+    as_function(f)._require_outputs()
+    grower, wires = _Grower(f.inputs), {}
+    for name in f.outputs:
+        cone = f._output_cone(name)
+        low, high = depth_bounds(cone, DEPTH_BUDGET)
+        if low < high:
+            raise LimitError(
+                f"the decision-tree depth of {quoted(name)} is only known to lie from {low:,} to {high:,}, so no "
+                "tree can be called optimal; fix more of its inputs"
+            )
+        wires[name] = run_steps(grower.grow(_Subfunction(cone, high)))
+    return Circuit(grower.builder.finish(wires, set(wires).difference(f.inputs)), f.outputs)
+
+
+class _Grower:
+    def __init__(self, inputs: tuple[str, ...]) -> None:
+        self.builder = NetworkBuilder()
+        self._inputs = {name: self.builder.add_input(name) for name in inputs}
+        self._grown: dict[Hashable, int] = {}
+
+    def grow(self, function: _Subfunction) -> Steps[int]:
+        cone = function.cone
+        if function.depth == 0:
+            while cone.inputs:
+                cone = cone.fix(0, 0)
+            return int(cone.table()[0]) & 1
+        key = cone.fingerprint
+        if key not in self._grown:
+            limits.require_at_most(len(self._grown), limits.TREE_NODES, "different subtrees")
+            position, halves = self._choose_test(function)
+            if_false = yield self.grow(halves[0])
+            if_true = yield self.grow(halves[1])
+            self._grown[key] = self.builder.decision(self._inputs[cone.inputs[position]], if_true, if_false)
+        return self._grown[key]
+
+    def _choose_test(self, function: _Subfunction) -> tuple[int, list[_Subfunction]]:
+        cone, choices = function.cone, []
+        weigh_all = len(self._grown) < _TIDY_NODES and len(cone.inputs) <= _TABLE_INPUTS
+        for position in range(len(cone.inputs)):
+            halves: list[_Subfunction] = []
+            for value in (0, 1):
+                half = _subfunction(cone.fix(position, value))
+                if half.depth >= function.depth:
+                    break
+                halves.append(half)
+            else:
+                choices.append((position, halves))
+                if not weigh_all:
+                    break
+        if not choices:
+            raise LimitError("the depth is known, but finding a tree that attains it is past the work budget")
+        return min(choices, key=lambda choice: sum(1 << len(half.cone.inputs) for half in choice[1]))
+
+
+def _subfunction(cone: Cone) -> _Subfunction:
+    if len(cone.inputs) <= _TABLE_INPUTS and not isinstance(cone, TableCone):
+        cone = TableCone(cone.table(), cone.inputs)
+    return _Subfunction(cone, cone.depth_bounds(DEPTH_BUDGET)[1])
