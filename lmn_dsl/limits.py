@@ -12,7 +12,7 @@ LOOKUP_INPUTS = 16
 LIST_ITEMS = 4_000_000
 LIST_NESTING = 32
 INTEGER_BITS = 4096
-MODULUS = 2**32  # keeps the sum of OPERANDS remainders inside the kernels' 64 bits
+MODULUS = 2**38  # keeps the sum of OPERANDS remainders inside the kernels' 64 bits
 NESTED_CALLS = 200_000
 BUILD_STEPS = 20_000_000
 

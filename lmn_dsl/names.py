@@ -81,7 +81,9 @@ def show_cycle(names: Sequence[str]) -> str:
 def nearest(name: str, known: Iterable[str]) -> str:
     """The end of a message that suggests the closest known name, or nothing."""
     by_lower_case = {other[:60].lower(): other for other in islice(known, _MOST_SUGGESTION_CANDIDATES)}
-    close = difflib.get_close_matches(name[:60].lower(), by_lower_case, n=1, cutoff=0.5)
+    typed = name[:60].lower()
+    close = difflib.get_close_matches(typed, by_lower_case, cutoff=0.5)
+    close.sort(key=lambda other: sorted(other) != sorted(typed))  # swapped letters are the likeliest slip
     return f"; did you mean {quoted(by_lower_case[close[0]])}?" if close else ""
 
 

@@ -106,7 +106,7 @@ def _hint_from_neighbours(previous: Token, token: Token, expected: set[str], ins
         return f"brackets are required where 'not' meets '{previous}': write ~ or (not ...)"
     if token == "if" and "NUMBER" in expected:
         return f"an 'if' after '{previous}' needs brackets: (if test then u else v)"
-    if token == "if" and "PLUS" in expected and not inside:
+    if token == "if" and previous.type != "SEMICOLON" and not inside:
         return "a choice is written 'if test then u else v'"
     if token == "=" and previous in KEYWORDS:
         return f"'{previous}' is a keyword; as a name it goes in double quotes"
@@ -114,9 +114,9 @@ def _hint_from_neighbours(previous: Token, token: Token, expected: set[str], ins
         return f"it is a keyword, and a name should follow '{previous}'; a keyword as a name goes in double quotes"
     if token == "//" and "PARAM" in expected:
         return "comments start with #"
-    if token == "=" and "COMPARE" in expected and not inside:
-        return "equality is written ==, and a statement starts with a name or a keyword"
-    if expected == {"EQUAL", "LSQB"} and previous.type == "NAME":
+    if token == "=" and expected & {"COMPARE", "THEN", "PARAM"} and not inside:
+        return "equality is written ==, and each statement defines one name"
+    if expected - {"LSQB"} == {"EQUAL"} and not inside and previous.type == "NAME":
         return (
             f"{quoted(previous)} starts a statement, so '=' should follow it. If it belongs to the statement "
             "before, a comma or an operator (&, |, ^) is missing; if it is a comment, start it with #"

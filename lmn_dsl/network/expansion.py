@@ -6,7 +6,7 @@ from functools import cache
 from .builder import NetworkBuilder
 from .gates import FALSE, Gate, Kind, Network
 
-_LIMB_BITS = 32
+_LIMB_BITS = 12  # so that the moduli below stay within limits.MODULUS for any number of operands
 
 
 def is_lookup(gate: Gate) -> bool:

@@ -1,0 +1,37 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from lmn_dsl.evaluation import instruction_sets
+
+# Seeded and untimed. The instruction set may stay the same across a property's examples.
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+ROOT = Path(__file__).parent.parent
+
+
+@pytest.fixture(params=["baseline", "avx2", "avx512"])
+def instruction_set(request):
+    if request.param not in instruction_sets.AVAILABLE:
+        pytest.skip(f"this processor does not run {request.param}")
+    assert instruction_sets.use_instruction_set(request.param) == request.param
+    yield request.param
+    instruction_sets.use_instruction_set("avx512")
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    folder = Path(os.environ.get("LMNDSL_CORPUS") or ROOT.parent / "shared" / "corpus")
+    if not folder.is_dir():
+        pytest.skip("the corpus of public circuits is absent; name its folder in LMNDSL_CORPUS")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def examples():
+    return ROOT / "examples"

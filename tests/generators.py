@@ -1,0 +1,139 @@
+"""Seeded random circuits, each as `.circ` text together with an evaluation that shares no code with the product."""
+
+import operator
+import random
+from dataclasses import dataclass
+
+import numpy as np
+from hypothesis import strategies as st
+from naive import all_rows
+
+import lmn_dsl as lmn
+
+COMPARISONS = {"<": operator.lt, "<=": operator.le, "==": operator.eq, "!=": operator.ne, ">=": operator.ge}
+KINDS = ("AND", "OR", "XOR", "NAND", "NOR", "XNOR", "MAJ", "if", "count", "between", "mod")
+seeds = st.integers(0, 2**32)
+
+
+@dataclass
+class Case:
+    text: str
+    rows: np.ndarray
+    values: np.ndarray  # one column for each output
+
+    @property
+    def circuit(self):
+        return lmn.parse(self.text)
+
+    @property
+    def table(self):
+        return self.values[:, 0]
+
+    def __repr__(self):
+        return self.text
+
+
+def random_gate(rng, kind, operands):
+    """The text and the values of one gate over (text, values) operands."""
+    texts, values = zip(*operands, strict=True)
+    ones = sum(value.astype(int) for value in values)
+    if kind == "if":
+        return f"(if {texts[0]} then {texts[1]} else {texts[2]})", np.where(*values)
+    if kind.isupper():
+        results = {"AND": ones == len(values), "OR": ones > 0, "XOR": ones % 2 == 1, "MAJ": 2 * ones > len(values)}
+        results |= {"NAND": ~results["AND"], "NOR": ~results["OR"], "XNOR": ~results["XOR"]}
+        return f"{kind}({', '.join(texts)})", results[kind]
+    scale = rng.choice([1, 1, 1, 3, 20, 2**40, 2**61, 2**130])
+    weights = [rng.randint(-scale, scale) for _ in values] if rng.random() < 0.6 else [scale] * len(values)
+    text = " + ".join(f"{weight}*{each}" for weight, each in zip(weights, texts, strict=True))
+    total = sum(weight * value.astype(object) for weight, value in zip(weights, values, strict=True))
+    if kind == "mod":
+        modulus = rng.choice([1, 2, 3, 4, 5, 7, 8, 12, 1000, 2**38 - 5])
+        text, total = f"({text} - 2) % {modulus}", (total - 2) % modulus
+    first, second = sorted(rng.choice(total) + rng.choice([0, 0, 0, 1, -1]) for _ in range(2))
+    if kind == "between" or rng.random() < 0.2:
+        return f"({first} <= {text} <= {second})", (first <= total) & (total <= second)
+    symbol = rng.choice(list(COMPARISONS))
+    return f"({text} {symbol} {first})", COMPARISONS[symbol](total, first)
+
+
+def negated_at_random(rng, signal):
+    return (f"~{signal[0]}", ~signal[1]) if rng.random() < 0.4 else signal
+
+
+def input_signals(rows):
+    return [(f"x[{position}]", column.astype(bool)) for position, column in enumerate(rows.T)]
+
+
+def random_circuit(seed, inputs, gates=None, outputs=1, rows=None, kinds=KINDS):
+    """Any gate may read anything before it, constants and repeats included."""
+    rng, rows = random.Random(seed), all_rows(inputs) if rows is None else rows
+    signals, lines = [("0", np.zeros(len(rows), bool)), *input_signals(rows)], [f"input x[{inputs}]"]
+    for number in range(rng.randint(0, 12) if gates is None else gates):
+        kind = rng.choice(kinds)
+        picks = [
+            rng.choice(signals[-3:] if rng.random() < 0.3 else signals)
+            for _ in range(3 if kind == "if" else rng.randint(1, 5))
+        ]
+        text, values = random_gate(rng, kind, [negated_at_random(rng, pick) for pick in picks])
+        lines.append(f"w{number} = {text}")
+        signals.append((f"w{number}", values))
+    chosen = [negated_at_random(rng, rng.choice(signals) if number else signals[-1]) for number in range(outputs)]
+    rng.shuffle(lines)
+    lines += [f"output f{number} = {text}" for number, (text, _) in enumerate(chosen)]
+    return Case("\n".join(lines), rows, np.column_stack([values for _, values in chosen]))
+
+
+def random_formula(seed, inputs, kinds=KINDS):
+    """Mostly read-once, with an input repeated here and there: what the depth solver takes apart."""
+    rng, rows = random.Random(seed), all_rows(inputs)
+    signals = input_signals(rows)
+    parts = list(signals)
+    for _ in range(rng.randint(0, 4)):
+        at = rng.randrange(len(parts))
+        parts.insert(at, parts[at] if rng.random() < 0.7 else rng.choice(signals))
+    while len(parts) > 1:
+        size = min(rng.randint(2, 4), len(parts))
+        at, kind = rng.randint(0, len(parts) - size), rng.choice([kind for kind in kinds if kind != "if" or size == 3])
+        parts[at : at + size] = [
+            random_gate(rng, kind, [negated_at_random(rng, each) for each in parts[at : at + size]])
+        ]
+    return Case(f"input x[{inputs}]\noutput f0 = {parts[0][0]}", rows, parts[0][1][:, None])
+
+
+def random_tree(seed, inputs, depth):
+    rng, rows = random.Random(seed), all_rows(inputs)
+    signals = input_signals(rows)
+
+    def grow(levels):
+        if levels == 0 or not signals:
+            bit = rng.randint(0, 1)
+            return str(bit), np.full(len(rows), bool(bit))
+        return random_gate(rng, "if", [rng.choice(signals), grow(levels - 1), grow(rng.randint(0, levels - 1))])
+
+    text, values = grow(depth)
+    return Case(f"input x[{inputs}]\ntree f0 = {text}\noutput f0", rows, values[:, None])
+
+
+def random_table(seed, inputs):
+    rng = np.random.default_rng(seed)
+    return rng.random(2**inputs) < rng.choice([0.5, 0.5, 0.1, 0.98])
+
+
+def circuits(most_inputs, **options):
+    return st.builds(lambda seed, inputs: random_circuit(seed, inputs, **options), seeds, st.integers(0, most_inputs))
+
+
+def single_outputs(most_inputs):
+    """Every shape of circuit, from 0 inputs upward."""
+    return (
+        circuits(most_inputs)
+        | st.builds(random_formula, seeds, st.integers(1, most_inputs))
+        | st.builds(random_tree, seeds, st.integers(0, most_inputs), st.integers(0, 6))
+    )
+
+
+def tables(most_inputs):
+    return st.builds(random_table, seeds, st.integers(0, most_inputs)) | single_outputs(most_inputs).map(
+        lambda case: case.table
+    )
