@@ -14,7 +14,7 @@ LIST_NESTING = 32
 INTEGER_BITS = 4096
 MODULUS = 2**38  # keeps the sum of OPERANDS remainders inside the kernels' 64 bits
 NESTED_CALLS = 200_000
-BUILD_STEPS = 20_000_000
+BUILD_STEPS = 10_000_000
 
 TABLE_INPUTS = 32
 TRANSFORM_INPUTS = 30  # the transform's integers are 32 bits wide

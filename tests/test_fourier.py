@@ -172,13 +172,19 @@ def test_intervals_cover_as_often_as_they_claim(examples):
     f = lmn.load(examples / "dnf.circ")
 
     def estimates(s):
-        return s.probability_true, s.total_influence, s.influences["c"], s.noise_sensitivity(0.1), s.coefficient("i")
+        return s.probability_true, s.total_influence, s.noise_sensitivity(0.1), s.coefficient("i")
 
     truths = values_of(estimates(lmn.spectrum(f)))
     runs = [estimates(lmn.spectrum(f, samples=2000, seed=seed)) for seed in range(400)]
     coverage = np.mean([list(map(covers, run, truths)) for run in runs], axis=0)
     assert coverage.min() >= 0.92
     assert coverage.max() < 0.995
+
+
+def test_the_intervals_of_all_influences_hold_together(examples):
+    f, truth = lmn.load(examples / "majority.circ", n=101), math.comb(100, 50) / 2**100
+    runs = [lmn.spectrum(f, samples=50_000, seed=seed).influences.values() for seed in range(100)]
+    assert sum(all(covers(each, truth) for each in run) for run in runs) >= 92
 
 
 @pytest.mark.parametrize(

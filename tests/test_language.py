@@ -82,7 +82,8 @@ def test_expressions(expression, reference):
 
 def test_statements_come_in_any_order():
     f = lmn.parse(
-        "output g, f; f = y[0] & twice(x[1]); input y[len(x) - 1]; def twice(w) = w; g = ~f input x[n] param n = m + 1 param m = 1"
+        "output g, f; f = y[0] & twice(x[1]); input y[len(x) - 1]; def twice(w) = w;"
+        "g = ~f input x[n] param n = m + 1 param m = 1"
     )
     assert (f.inputs, f.outputs) == (("y[0]", "x[0]", "x[1]"), ("g", "f"))
     assert_computes(f, lambda y, _, x: [not (y and x), y and x])
@@ -95,7 +96,8 @@ def test_parameters_can_be_replaced():
 
 def test_names():
     f = lmn.parse(
-        'input α, संकेत, 入力, A, a, "if", "1GAT(0)", "q\\"\\u00e9\\n", 2nd output sum = sum([α, "α"]) > 1 output AND = AND(a)'
+        'input α, संकेत, 入力, A, a, "if", "1GAT(0)", "q\\"\\u00e9\\n", 2nd '
+        'output sum = sum([α, "α"]) > 1 output AND = AND(a)'
     )
     assert f.inputs == ("α", "संकेत", "入力", "A", "a", "if", "1GAT(0)", 'q"é\n', "2nd")
     assert f.outputs == ("sum", "AND")

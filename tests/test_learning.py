@@ -1,3 +1,4 @@
+import math
 from itertools import combinations
 
 import naive
@@ -81,8 +82,17 @@ def test_the_guarantee_holds(examples, name):
 def test_wide_parity_is_not_learned(examples):
     learning = lmn.analyze(lmn.load(examples / "parity.circ", n=40), only="learning").outputs["f"].learning
     assert learning.test_error.value == pytest.approx(0.5, abs=0.02)
-    assert learning.weight_left_out.low > 0.99
+    assert learning.weight_left_out.low > 0.98
     assert learning.guaranteed_error is None
+
+
+@pytest.mark.parametrize("samples", [1, 2, 300, 200_000])
+def test_the_weight_left_out_of_a_wide_function(examples, samples):
+    f, truth = lmn.load(examples / "majority.circ", n=101), 1 - 101 * (math.comb(100, 50) / 2**100) ** 2
+    for seed in range(5):
+        analysis = lmn.analyze(f, only="learning", degree=2, samples=samples, seed=seed)
+        left_out = analysis.outputs["f"].learning.weight_left_out
+        assert left_out.low <= truth <= left_out.high < left_out.low + 30 / samples**0.5
 
 
 def test_the_test_examples_are_fresh(examples):

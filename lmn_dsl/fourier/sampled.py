@@ -64,7 +64,9 @@ class SampledSpectrum(Spectrum):
 
     def _cone_influences(self) -> list[Quantity]:
         interval = cache(Quantity.proportion)  # wide circuits repeat the same few counts
-        return [interval(changes, flips, self._confidence) for flips, changes in self._flip_counts.T.tolist()]
+        # The intervals hold all together, so they also hold for whichever inputs look the most influential.
+        each = 1 - (1 - self._confidence) / max(self._width, 1)
+        return [interval(changes, flips, each) for flips, changes in self._flip_counts.T.tolist()]
 
     def _coefficient(self, positions: list[int]) -> Quantity:
         def disagrees(columns: Words, first: int) -> Words:

@@ -27,8 +27,7 @@ def calculate(operator: str, left: Value, right: Value) -> Value:
     if isinstance(left, int) and isinstance(right, int):
         return checked(_on_integers(operator, left, right))
     if operator == "+" and isinstance(left, Items) and isinstance(right, Items):
-        require_list_size(left.size + right.size)
-        return Items.of((*left, *right))
+        return left.joined(right)
     if operator in ("+", "-"):
         return weighted_sum([(1, left), (1 if operator == "+" else -1, right)])
     if operator == "*":

@@ -141,7 +141,7 @@ class Interpreter(ABC):
             self.at = operator.at
             result = calculate(operator.text, result, value)
             if isinstance(result, Items):
-                self.spend(len(result) // 8)
+                self.spend(len(result) // 4)
         return result
 
     def _comparison(self, chain: syntax.Comparison, scope: Scope) -> Steps[Value]:

@@ -23,6 +23,8 @@ _CHARACTER_HINTS = {
 _WORD_HINTS = {
     "&&": "write a single &",
     "||": "write a single |",
+    "->": "write an implication as ~a | b",
+    "<<": "write a shift as a product with 2**k",
     "elif": "write 'else if'",
     "return": "a definition is written 'def name(arguments) = expression'",
 }
@@ -45,6 +47,7 @@ class Mistake(Exception):
 
 class _Context(NamedTuple):
     previous: Token | None
+    before_previous: Token | None
     unfinished: list[Token]  # open brackets, and each `then` that still waits for its `else`
 
 
@@ -62,12 +65,19 @@ def explain_syntax_error(parser: Lark, source: Source, error: UnexpectedInput) -
     ended = token.type == "$END"
     at = (token.end_pos or 0) if ended else (token.start_pos or 0)
     found = "the end of the text" if ended else quoted(token)
-    previous, unfinished = _context_before(parser, source, at)
+    previous, before_previous, unfinished = _context_before(parser, source, at)
     opened = unfinished[-1] if unfinished else None
     expected = set(error.accepts or ())
 
     if previous and (hint := _hint_from_neighbours(previous, token, expected, inside=bool(opened))):
-        return (previous.start_pos or 0) if previous.type == "NAME" and ended else at, f"found {found}; {hint}"
+        return at, f"found {found}; {hint}"
+    if previous and previous.type == "NAME" and expected == {"EQUAL"} and before_previous not in _STATEMENT_WORDS:
+        return previous.start_pos or 0, (
+            f"{quoted(previous)} starts a statement, but no '=' follows it. If it belongs to the statement before, "
+            "a comma or an operator (&, |, ^) is missing; if it is a comment, start it with #"
+        )
+    if token == "//" and "PARAM" in expected:
+        return at, "found '//'; comments start with #"
     if token in (")", "]") and not any(each in _CLOSING for each in unfinished):
         return at, f"unbalanced bracket: this '{token}' closes nothing"
     if "NUMBER" in expected:
@@ -112,24 +122,17 @@ def _hint_from_neighbours(previous: Token, token: Token, expected: set[str], ins
         return f"'{previous}' is a keyword; as a name it goes in double quotes"
     if token in KEYWORDS and "NAME" in expected and not expected & {"NUMBER", "PARAM"}:
         return f"it is a keyword, and a name should follow '{previous}'; a keyword as a name goes in double quotes"
-    if token == "//" and "PARAM" in expected:
-        return "comments start with #"
     if token == "=" and expected & {"COMPARE", "THEN", "PARAM"} and not inside:
         return "equality is written ==, and each statement defines one name"
-    if expected - {"LSQB"} == {"EQUAL"} and not inside and previous.type == "NAME":
-        return (
-            f"{quoted(previous)} starts a statement, so '=' should follow it. If it belongs to the statement "
-            "before, a comma or an operator (&, |, ^) is missing; if it is a comment, start it with #"
-        )
     return None
 
 
 def _context_before(parser: Lark, source: Source, at: int) -> _Context:
-    previous, unfinished = None, []
+    previous, before_previous, unfinished = None, None, []
     for token in parser.lex(source.text[:at]):
         if token in _CLOSING or token == "then":
             unfinished.append(token)
         elif token in (")", "]", "else"):
             unfinished.pop()
-        previous = token
-    return _Context(previous, unfinished)
+        previous, before_previous = token, previous
+    return _Context(previous, before_previous, unfinished)

@@ -69,6 +69,10 @@ class Items:
         span = self.span[part]
         return Items(self.store, span, self.nesting, self.size - len(self.span) + len(span))
 
+    def joined(self, other: Items) -> Items:
+        require_list_size(size := self.size + other.size)
+        return Items((*self, *other), range(len(self) + len(other)), max(self.nesting, other.nesting), size)
+
     def __len__(self) -> int:
         return len(self.span)
 
@@ -76,7 +80,7 @@ class Items:
         return self.store[self.span[position]]
 
     def __iter__(self) -> Iterator[Value]:
-        return map(self.store.__getitem__, self.span)
+        return iter(self.store) if self.span == range(len(self.store)) else map(self.store.__getitem__, self.span)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Items) or len(self) != len(other):

@@ -1,5 +1,6 @@
 """Learns a known function from its sampled evaluations, and tests the result on fresh ones."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,6 +14,7 @@ from ..fourier.base import Spectrum
 from ..quantity import DEFAULT_CONFIDENCE, Quantity
 from .low_degree import fit
 from .planning import Plan, plan_learning
+from .polynomial import Polynomial
 
 TEST_SAMPLES = 20_000
 
@@ -44,6 +46,24 @@ def learn_and_test(
 
     mistakes = add_up(count_mistakes, range(0, TEST_SAMPLES, step), 0)
     left_out = spectrum.weight_above(plan.degree)
+    if left_out.method != "exact":
+        left_out = _weight_left_out(polynomial)
     is_guaranteed = plan.samples >= plan.theorem_samples and left_out.method == "exact"
     test_error = Quantity.proportion(mistakes, TEST_SAMPLES, DEFAULT_CONFIDENCE)
     return LearningResult(plan, test_error, left_out, left_out.high + epsilon / 2 if is_guaranteed else None)
+
+
+def _weight_left_out(estimates: Polynomial) -> Quantity:
+    """From the learner's own M means of m examples, where no table gives the weight.
+
+    Their squares, less the noise, are a U-statistic for the weight kept, with variance at most
+    4/m + 2M/(m(m-1)). The interval is Chebyshev's.
+    """
+    terms, examples = estimates.term_count, estimates.scale
+    if examples == 1:
+        return Quantity(None, 0.0, 1.0, "sampled")
+    squares = math.fsum(np.concatenate([level.weights**2 for level in estimates.levels]))
+    left_out = 1 - (squares / examples - terms) / (examples - 1)
+    margin = math.sqrt((4 / examples + 2 * terms / (examples * (examples - 1))) / (1 - DEFAULT_CONFIDENCE))
+    value, low, high = (min(max(each, 0.0), 1.0) for each in (left_out, left_out - margin, left_out + margin))
+    return Quantity(value, low, high, "sampled")
