@@ -1,8 +1,11 @@
 """Circuits from files and from text."""
 
+import gc
 import os
 import reprlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import islice
 from numbers import Integral
 from pathlib import Path
 
@@ -19,6 +22,19 @@ _NETLIST_SUFFIXES = (".bench", ".aag", ".aig")
 _UNREAD_SUFFIXES = (".blif", ".pla", ".cnf", ".truth", ".v", ".gz")
 
 
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """Reading makes millions of objects that stay alive. Scanning them again and again takes up to half the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_cycle_collection()
 def parse(text: str, /, **parameters: int) -> Circuit:
     """The circuit that `.circ` text describes. Keywords replace the values of its `param`s."""
     if not isinstance(text, str):
@@ -27,6 +43,7 @@ def parse(text: str, /, **parameters: int) -> Circuit:
     return read_circ(Source(text, "<text>"), _integers(parameters))
 
 
+@_without_cycle_collection()
 def load(path: str | os.PathLike[str], /, **parameters: int) -> Circuit:
     """Reads ISCAS `.bench` or AIGER (`.aag`, `.aig`) by the extension, and anything else as `.circ`."""
     if not isinstance(path, str | os.PathLike):
@@ -50,7 +67,8 @@ def load(path: str | os.PathLike[str], /, **parameters: int) -> Circuit:
 def _read_bytes(name: str) -> bytes:
     try:
         with Path(name).open("rb") as file:
-            data = file.read(limits.FILE_BYTES + 1)
+            # In pieces, because a pipe or a device has no size to check first.
+            data = b"".join(islice(iter(lambda: file.read(1 << 20), b""), (limits.FILE_BYTES >> 20) + 1))
     except (OSError, ValueError) as error:
         reason = error.strerror if isinstance(error, OSError) else error
         raise ReadError(f"cannot read {quoted(name, 300)}: {reason}") from None

@@ -19,6 +19,8 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
+        if not sys.stdout:
+            raise click.ClickException("cannot write the output: standard output is closed")
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")
         try:

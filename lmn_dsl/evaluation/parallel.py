@@ -9,6 +9,7 @@ from contextvars import ContextVar
 from typing import TypeVar
 
 from ..arguments import whole_number
+from ..errors import LimitError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -54,6 +55,8 @@ def for_each(task: Callable[[Item], None], items: Sequence[Item]) -> None:
     with ThreadPoolExecutor(workers, initializer=_cancelled.set, initargs=(cancelled,)) as pool:
         try:
             done, _ = wait([pool.submit(work) for _ in range(workers)], return_when=FIRST_EXCEPTION)
+        except RuntimeError as error:  # from starting a thread; a task's own error is raised below
+            raise LimitError(f"the system refused to start {workers} threads ({error}); use fewer") from None
         finally:
             cancelled.set()
     for future in done:
