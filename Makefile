@@ -22,6 +22,8 @@ check-install: .venv/installed-lint
 
 benchmark: .venv/installed-peers
 	$(BIN)/python benchmarks/truth_tables.py
+	$(BIN)/python benchmarks/restriction_rate.py
+	$(BIN)/python benchmarks/large_experiments.py
 
 clean:
 	rm -rf .venv build dist *.egg-info lmn_dsl/*.so

@@ -6,15 +6,14 @@ goal is missed. On the default file, EPFL's sin.aig, aigverse needs about 11 GB.
 
 import argparse
 import hashlib
-import multiprocessing
 import os
-import resource
 import sys
 import time
-from collections.abc import Callable, Iterable
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
+
+from measuring import in_fresh_process, peak_megabytes
 
 CORPUS = Path(os.environ.get("LMNDSL_CORPUS") or Path(__file__).parents[2] / "shared" / "corpus")
 GOAL_RATIO, GOAL_MEGABYTES = 50, 250
@@ -27,8 +26,7 @@ class Measurement(NamedTuple):
 
 
 def finish(start: float, tables: Iterable[bytes]) -> Measurement:
-    seconds, peak = time.perf_counter() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    megabytes = peak * (1 if sys.platform == "darwin" else 1024) / 1e6
+    seconds, megabytes = time.perf_counter() - start, peak_megabytes()
     return Measurement(seconds, megabytes, [hashlib.sha256(table).hexdigest() for table in tables])
 
 
@@ -47,11 +45,6 @@ def with_aigverse(path: Path) -> Measurement:
     start = time.perf_counter()
     tables = simulate(read_aiger_into_aig(str(path)))
     return finish(start, (bytes.fromhex(table.to_hex())[::-1] for table in tables))
-
-
-def in_fresh_process(side: Callable[[Path], Measurement], path: Path) -> Measurement:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(side, path).result()
 
 
 def main() -> int:

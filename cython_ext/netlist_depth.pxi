@@ -21,12 +21,10 @@ cdef inline bint is_symmetric(const Net* net, int node) noexcept nogil:
 
 
 @cython.final
-cdef class NetlistSolver(Workspace):
-    cdef Meter meter
+cdef class NetlistSolver(Solver):
     cdef Simplifier simplifier
     cdef Extractor cone, core
     cdef Program program
-    cdef TableSolver tables
     cdef Prober prober
     cdef Buffer scratch_buffer
     cdef int32_t root
@@ -43,13 +41,14 @@ cdef class NetlistSolver(Workspace):
     cdef int32_t* next_member
     cdef int32_t* roots
 
-    def __init__(self, netlist, int root, Meter meter):
-        self.meter, self.root = meter, root
+    def __init__(self, netlist, int root, checkpoint):
+        Solver.__init__(self, netlist.inputs, checkpoint)
+        self.root = root
         self.simplifier = Simplifier(netlist)
         self.cone = Extractor.sized_for(&self.simplifier.source)
         self.core = Extractor.sized_for(&self.simplifier.source)
         self.net = &self.cone.net
-        self.program, self.tables = Program(), TableSolver(meter)
+        self.program = Program()
         self.prober = Prober(self.program, self.tables)
         cdef size_t nodes = len(netlist.kinds), edges = len(netlist.operands) + 1
         self.uses, self.ceiling, self.read_once = self.integers(nodes), self.integers(nodes), self.integers(nodes)
@@ -57,18 +56,34 @@ cdef class NetlistSolver(Workspace):
         self.member, self.leader = self.integers(edges), self.integers(edges)
         self.next_member, self.roots = self.integers(edges), self.integers(edges)
 
-    cdef int solve(self, const uint8_t* values, int64_t budget, Depth* depth) except -1 nogil:
+    cdef int restrict(self, const uint8_t* values) except -1 nogil:
+        """Leaves the restricted cone in `net`, and returns the output's literal there."""
         cdef const Net* source = &self.simplifier.source
         self.meter.spend(source.inputs + WORK_PER_EDGE * source.start[source.nodes])
-        self.meter.grant(budget)
         self.simplifier.simplify(values)
         cdef int32_t root = self.simplifier.literal(self.root)
+        self.cone.extract(&self.simplifier.net, &root, 1, False)
+        return self.cone.literal(root)
+
+    cdef int solve(self, const uint8_t* values, int64_t budget, Depth* depth) except -1 nogil:
+        cdef int root = self.restrict(values)
         if root < 2:
             depth[0] = Depth(0, 0, root)
             return 0
-        self.cone.extract(&self.simplifier.net, &root, 1, False)
+        self.meter.grant(budget)
         self.survey()
-        return self.solve_part(self.cone.literal(root), 0, 0, depth)
+        return self.solve_part(root, 0, 0, depth)
+
+    cdef int tabulate_some(self, uint8_t* values, uint64_t key, int most, int* live) except -1 nogil:
+        cdef int32_t root = self.restrict(values)
+        cdef int node
+        live[0] = self.net.inputs
+        if live[0] > most:
+            for node in range(most + 1, live[0] + 1):
+                values[self.cone.origin[node] - 1] = random_word(key, node) & 1
+            root = self.restrict(values)
+        self.tabulate(self.net.inputs, self.compile(self.net, root))
+        return self.net.inputs
 
     cdef int survey(self) except -1 nogil:
         cdef const Net* net = self.net
@@ -207,10 +222,7 @@ cdef class NetlistSolver(Workspace):
         for index in range(count):
             core.operand[end + index] = self.core.literal(self.roots[index])
             ceiling = min(ceiling + self.ceiling[self.roots[index] >> 1], inputs)
-        cdef int32_t root = close_gate(core, kind, end + count)
-        self.program.compile(core, &root, 1, NULL)
-        self.meter.spend(8 * WORK_PER_EDGE * self.program.length)
-        cdef uint64_t* scratch = <uint64_t*>self.reserve(&self.scratch_buffer, self.program.scratch_bytes())
+        cdef uint64_t* scratch = self.compile(core, close_gate(core, kind, end + count))
         depth[0] = Depth(0, ceiling, 0)
         if inputs >= PROBE_FIRST_INPUTS:
             self.prober.raise_low(core, scratch, depth)
@@ -221,6 +233,12 @@ cdef class NetlistSolver(Workspace):
         self.tabulate(inputs, scratch)
         return self.tables.solve(inputs, depth)
 
+    cdef uint64_t* compile(self, const Net* net, int32_t root) except NULL nogil:
+        """Returns scratch memory for running the program."""
+        self.program.compile(net, &root, 1, NULL)
+        self.meter.spend(8 * WORK_PER_EDGE * self.program.length)
+        return <uint64_t*>self.reserve(&self.scratch_buffer, self.program.scratch_bytes())
+
     cdef int tabulate(self, int inputs, uint64_t* scratch) except -1 nogil:
         cdef size_t words = max(table_words(inputs), <size_t>LANE_WORDS), first = 0
         cdef size_t block = min(words, <size_t>BLOCK_LANES * LANE_WORDS)
@@ -230,12 +248,3 @@ cdef class NetlistSolver(Workspace):
             self.meter.spend(self.program.length * (block // LANE_WORDS))
             first += block
         return 0
-
-
-def netlist_depth(netlist, int root, int64_t budget, checkpoint):
-    cdef NetlistSolver solver = NetlistSolver(netlist, root, Meter(checkpoint))
-    cdef uint8_t[::1] values = np.full(netlist.inputs, FREE, np.uint8)
-    cdef Depth depth
-    with nogil:
-        solver.solve(&values[0], budget, &depth)
-    return depth.low, depth.high

@@ -22,23 +22,71 @@ cdef inline uint64_t biased_word(uint64_t key, double probability) noexcept nogi
     return below
 
 
-cdef void draw_values(uint64_t key, uint64_t trial, double p, uint8_t* values, int count) noexcept nogil:
-    cdef uint64_t trial_key = random_word(key, trial), free, fixed
-    cdef int word, bit
-    for word in range((count + 63) // 64):
-        fixed = random_word(trial_key, 2 * word)
-        for bit in range(min(64, count - 64 * word)):
-            values[64 * word + bit] = fixed >> bit & 1
-        free = biased_word(random_word(trial_key, 2 * word + 1), p)
-        while free and 64 * word + lowest_bit(free) < count:
-            values[64 * word + lowest_bit(free)] = FREE
-            free &= free - 1
+cdef inline uint64_t random_below(uint64_t word, uint64_t bound) noexcept nogil:
+    return (word >> 20) * bound >> 44  # 44 random bits times a bound of at most 2^20 fit one word
 
 
-def draw_restriction(uint64_t key, uint64_t trial, double p, int count):
-    cdef uint8_t[::1] values = np.empty(count, np.uint8)
-    draw_values(key, trial, p, &values[0], count)
-    return np.asarray(values)
+cdef inline uint64_t bits_to_bytes(uint64_t word) noexcept nogil:
+    """The lowest eight bits, one in each byte."""
+    return ((word & 0x7F) * <uint64_t>0x0002040810204081 & <uint64_t>0x0001010101010101) | (word >> 7 & 1) << 56
+
+
+@cython.final
+cdef class Restrictions(Workspace):
+    """Numbered random restrictions of `total` inputs, of which only those at `positions`, ascending, are wanted.
+
+    Exactly `k` inputs are free or, where k is negative, each with probability `p`.
+    """
+
+    cdef uint64_t key
+    cdef double p
+    cdef int k, total, count
+    cdef const int32_t[::1] positions
+    cdef uint64_t* chosen
+    cdef uint8_t* values
+
+    def __init__(self, uint64_t key, double p, int k, int total, const int32_t[::1] positions):
+        self.key, self.p, self.k, self.total = key, p, k, total
+        self.positions, self.count = positions, positions.shape[0]
+        self.chosen = <uint64_t*>self.allocate(total // 8 + 8)
+        self.values = <uint8_t*>self.allocate(self.count)
+
+    cdef uint64_t draw(self, uint64_t trial) noexcept nogil:
+        """Fills `values`, and returns a key for whatever else this trial draws."""
+        cdef uint64_t key = random_word(self.key, trial), free, fixed
+        cdef uint64_t spread[8]
+        cdef const int32_t* positions = &self.positions[0]
+        cdef uint8_t* values = self.values
+        cdef int index = 0, count = self.count, word, byte
+        if self.k >= 0:
+            self.choose(random_word(key, 1))
+        while index < count:
+            word = positions[index] >> 6
+            free = self.chosen[word] if self.k >= 0 else biased_word(random_word(key, 2 * word + 3), self.p)
+            fixed = random_word(key, 2 * word + 2) & ~free
+            for byte in range(8):
+                spread[byte] = bits_to_bytes(fixed >> 8 * byte) + FREE * bits_to_bytes(free >> 8 * byte)
+            while index < count and positions[index] >> 6 == word:
+                values[index] = (<uint8_t*>spread)[positions[index] & 63]
+                index += 1
+        return random_word(key, 0)
+
+    cdef void choose(self, uint64_t key) noexcept nogil:
+        """A uniform set of k inputs, by Floyd's method."""
+        cdef int last, pick
+        memset(self.chosen, 0, self.total // 8 + 8)
+        for last in range(self.total - self.k, self.total):
+            pick = random_below(random_word(key, last), last + 1)
+            if self.chosen[pick >> 6] >> (pick & 63) & 1:
+                pick = last
+            self.chosen[pick >> 6] |= <uint64_t>1 << (pick & 63)
+
+    cdef inline int64_t work(self) noexcept nogil:
+        return 20 + self.count + (3 * self.k + self.total // 256 if self.k >= 0 else 0)
+
+    def values_of(self, uint64_t trial):
+        self.draw(trial)
+        return copy_out(self.values, self.count, np.uint8)
 
 
 def fill_uniform(uint64_t[:, ::1] rows, uint64_t key, uint64_t first_word):
@@ -63,8 +111,7 @@ def flip_one(uint64_t[:, ::1] rows, uint64_t key, uint64_t first_word):
     cdef int64_t[::1] flipped = np.empty(64 * rows.shape[1], np.int64)
     with nogil:
         for example in range(flipped.shape[0]):
-            # 44 random bits times at most 2^20 rows fit one word.
-            row = (random_word(key, 64 * first_word + example) >> 20) * <uint64_t>rows.shape[0] >> 44
+            row = random_below(random_word(key, 64 * first_word + example), rows.shape[0])
             rows[row, example >> 6] ^= <uint64_t>1 << (example & 63)
             flipped[example] = row
     return np.asarray(flipped)

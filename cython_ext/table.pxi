@@ -68,13 +68,17 @@ cdef int copy_subcube(const uint64_t* source, uint64_t fixed, uint64_t free, uin
     cdef size_t index
     cdef int bit
     for index in range(words):
-        word = 0
-        for bit in range(64):
-            row = fixed | point
-            word |= (source[row >> 6] >> (row & 63) & 1) << bit
-            point = (point - free) & free
+        if free & 63 == 63:
+            word = source[(fixed | point) >> 6]
+            point = ((point | 63) - free) & free
+        else:
+            word = 0
+            for bit in range(64):
+                row = fixed | point
+                word |= (source[row >> 6] >> (row & 63) & 1) << bit
+                point = (point - free) & free
         table[index] = word
-        meter.spend(128)
+        meter.spend(2 if free & 63 == 63 else 128)
     return 0
 
 

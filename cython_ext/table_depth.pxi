@@ -10,9 +10,13 @@ cdef struct Depth:
     int value  # the constant, where high is 0
 
 
+cdef inline int outer_inputs(int inputs) noexcept nogil:
+    return max(inputs - TILE_INPUTS, 0)
+
+
 cdef inline size_t tile_count(int inputs) noexcept nogil:
     cdef size_t tiles = 1
-    for _ in range(inputs - TILE_INPUTS):
+    for _ in range(outer_inputs(inputs)):
         tiles *= 3
     return tiles
 
@@ -66,28 +70,31 @@ cdef class TableSolver(Workspace):
         depth.low = max(depth.low, self.search_subcubes(table, inputs, ceiling))
         return 1
 
-    cdef int search_subcubes(self, uint64_t* table, int inputs, int ceiling) except -1 nogil:
-        cdef int outer = max(inputs - TILE_INPUTS, 0), rounds
-        cdef size_t tiles = tile_count(inputs)
-        cdef size_t words = (1 + tiles + (<size_t>1 << outer)) * TILE_WORDS
-        cdef uint32_t* marks = <uint32_t*>self.reserve(&self.tile_buffer, words * sizeof(uint32_t)) + TILE_WORDS
-        if inputs < TILE_INPUTS:
-            table[1] = table[0]
-        self.meter.spend(WORK_PER_TILE * tiles)
-        loops.mark_constant_subcubes(table, outer, marks, marks + tiles * TILE_WORDS)
+    cdef int search_subcubes(self, const uint64_t* table, int inputs, int ceiling) except -1 nogil:
+        cdef uint32_t* marks = self.mark_constant(table, inputs)
+        cdef int rounds
         for rounds in range(1, ceiling):
-            self.meter.spend(WORK_PER_TILE * tiles)
-            loops.deepen_subcubes(marks, outer)
-            if tile_is_solved(marks + (tiles - 1) * TILE_WORDS):
+            if self.deepen(marks, inputs):
                 return rounds
         return ceiling
 
+    cdef uint32_t* tiles(self, int inputs) except NULL nogil:
+        """Room for a bit on each subcube, with one tile before it and scratch after it."""
+        cdef size_t tiles = 1 + tile_count(inputs) + (<size_t>1 << outer_inputs(inputs))
+        return <uint32_t*>self.reserve(&self.tile_buffer, tiles * TILE_WORDS * sizeof(uint32_t)) + TILE_WORDS
 
-def table_depth(const uint64_t[::1] table, int inputs, int64_t budget, checkpoint):
-    cdef TableSolver solver = TableSolver(Meter(checkpoint))
-    cdef Depth depth = Depth(0, inputs, 0)
-    with nogil:
-        memcpy(solver.table(inputs), &table[0], table_words(inputs) * sizeof(uint64_t))
-        solver.meter.grant(budget)
-        solver.solve(inputs, &depth)
-    return depth.low, depth.high
+    cdef uint32_t* mark_constant(self, const uint64_t* table, int inputs) except NULL nogil:
+        cdef uint32_t* marks = self.tiles(inputs)
+        cdef uint64_t one_tile[2]
+        if inputs < TILE_INPUTS:
+            one_tile[0] = one_tile[1] = table[0]
+            table = one_tile
+        self.meter.spend(WORK_PER_TILE * tile_count(inputs))
+        loops.mark_constant_subcubes(table, outer_inputs(inputs), marks, marks + tile_count(inputs) * TILE_WORDS)
+        return marks
+
+    cdef int deepen(self, uint32_t* marks, int inputs) except -1 nogil:
+        """Marks the subcubes that are one deeper, and returns whether the whole cube is among them."""
+        self.meter.spend(WORK_PER_TILE * tile_count(inputs))
+        loops.deepen_subcubes(marks, outer_inputs(inputs))
+        return tile_is_solved(marks + (tile_count(inputs) - 1) * TILE_WORDS)

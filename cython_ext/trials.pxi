@@ -1,51 +1,44 @@
-# Switching trials: draw a restriction, bound its depth. Row 0 of `bounds` takes the lower bounds, row 1 the
-# upper ones, and each function returns the work spent.
+# Switching trials. Each fills one column of `bounds` with lower and upper bounds on what it measures.
 
-def netlist_trials(netlist, int root, uint64_t key, uint64_t first, double p, int64_t budget,
-                   int32_t[:, ::1] bounds, checkpoint):
-    cdef NetlistSolver solver = NetlistSolver(netlist, root, Meter(checkpoint))
-    cdef uint8_t[::1] values = np.empty(netlist.inputs, np.uint8)
+cdef enum:
+    MOST_SPECTRUM_INPUTS = 14
+
+
+def depth_trials(Solver solver, Restrictions restrictions, uint64_t first, int64_t budget, int32_t[:, ::1] bounds):
     cdef Py_ssize_t trial
     cdef Depth depth
     with nogil:
         for trial in range(bounds.shape[1]):
-            draw_values(key, first + trial, p, &values[0], values.shape[0])
-            solver.solve(&values[0], budget, &depth)
+            restrictions.draw(first + trial)
+            solver.meter.spend(restrictions.work())
+            solver.solve(restrictions.values, budget, &depth)
             bounds[0, trial], bounds[1, trial] = depth.low, depth.high
-    return solver.meter.spent
 
 
-cdef int solve_subcube(TableSolver solver, const uint64_t* source, const uint8_t* values, int inputs,
-                       Depth* depth) except -1 nogil:
-    cdef uint64_t fixed = 0, free = 0
-    cdef int input, kept = 0, ceiling = 0
-    for input in range(inputs):
-        if values[input] != FREE:
-            fixed |= <uint64_t>values[input] << input
-            continue
-        ceiling += 1
-        # Free inputs past the budget are set to 0, which still gives a lower bound.
-        if kept < ALWAYS_EXACT_INPUTS or solver.meter.affords(<int64_t>4 << kept):
-            free |= <uint64_t>1 << input
-            kept += 1
-    copy_subcube(source, fixed, free, solver.table(kept), table_words(kept), solver.meter)
-    depth[0] = Depth(0, kept, 0)
-    solver.solve(kept, depth)
-    if kept < ceiling:
-        depth.high = ceiling
-    return 0
+def spectrum_trials(Solver solver, Restrictions restrictions, uint64_t first, int32_t[:, ::1] bounds):
+    """Rows 0 and 1 bound the degree, and rows 2 and 3 the size of a set drawn with its squared coefficient.
 
-
-def table_trials(const uint64_t[::1] table, int inputs, uint64_t key, uint64_t first, double p, int64_t budget,
-                 int32_t[:, ::1] bounds, checkpoint):
-    cdef TableSolver solver = TableSolver(Meter(checkpoint))
-    cdef uint8_t[::1] values = np.empty(inputs, np.uint8)
+    Where too many inputs are live, some more are fixed. That can only lower the degree, and the drawn set is
+    then distributed as a part of the true one.
+    """
+    cdef int32_t* sums = solver.integers(1 << MOST_SPECTRUM_INPUTS)
     cdef Py_ssize_t trial
-    cdef Depth depth
+    cdef uint64_t key
+    cdef int64_t weight_left
+    cdef int inputs, live, size, members, degree, drawn
     with nogil:
         for trial in range(bounds.shape[1]):
-            draw_values(key, first + trial, p, &values[0], inputs)
-            solver.meter.grant(budget)
-            solve_subcube(solver, &table[0], &values[0], inputs, &depth)
-            bounds[0, trial], bounds[1, trial] = depth.low, depth.high
-    return solver.meter.spent
+            key = restrictions.draw(first + trial)
+            inputs = solver.tabulate_some(restrictions.values, random_word(key, 0), MOST_SPECTRUM_INPUTS, &live)
+            size = 1 << max(inputs, 4)
+            loops.walsh_block(<const uint8_t*>solver.tables.table(inputs), sums, size)
+            solver.meter.spend(restrictions.work() + 4 * size)
+            weight_left, degree, drawn = random_word(key, 1) & (<int64_t>size * size - 1), 0, 0
+            for members in range(size):
+                if sums[members]:
+                    degree = max(degree, popcount(members))
+                    if weight_left >= 0:
+                        drawn = popcount(members)
+                        weight_left -= <int64_t>sums[members] * sums[members]
+            bounds[0, trial], bounds[1, trial] = degree, live if live > MOST_SPECTRUM_INPUTS else degree
+            bounds[2, trial], bounds[3, trial] = drawn, live if live > MOST_SPECTRUM_INPUTS else drawn

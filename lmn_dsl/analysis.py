@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
-from .arguments import draw_count, probability, proper_fraction, whole_number
+from . import limits
+from .arguments import draw_count, probability, proper_fraction, several, whole_number
 from .circuit import Circuit, Structure
 from .errors import ArgumentError
 from .fourier import spectrum as compute_spectrum
@@ -13,13 +14,15 @@ from .learning.experiment import LearningResult, learn_and_test
 from .names import look_up
 from .quantity import Method, Quantity
 from .restriction.depth import decision_tree_depth
-from .restriction.survey import survey
-from .restriction.switching import Switching
+from .restriction.distribution import Switching
+from .restriction.survey import SURVEY_TRIAL_BUDGET, Pilot
+from .restriction.switching import switching, switching_sweep
 
 SECTIONS = ("structure", "spectrum", "switching", "learning")
 _NOISE_RATES = (0.01, 0.1, 0.25)
 _LARGEST_COEFFICIENTS = 8
 _LEAST_EPSILON = 1e-12
+_DEPTH_BUDGET = 2 * 10**9  # less than for one function on its own, since a circuit may have hundreds of outputs
 
 
 @dataclass(frozen=True)
@@ -82,8 +85,8 @@ def analyze(
     chosen for each output. `on_output` is called with each output's name before work on it starts.
     """
     as_function(f)._require_outputs()
-    sections = {look_up(name, dict(zip(SECTIONS, SECTIONS, strict=True)), "section") for name in _several(only)}
-    rates = [probability("p", rate) for rate in _several(p)]
+    sections = {look_up(name, dict(zip(SECTIONS, SECTIONS, strict=True)), "section") for name in several(only)}
+    rates = [probability("p", rate) for rate in several(p)]
     epsilon, seed = proper_fraction("epsilon", epsilon), whole_number("seed", seed)
     if epsilon < _LEAST_EPSILON:
         raise ArgumentError(f"epsilon must be at least {_LEAST_EPSILON}, not {epsilon}")
@@ -96,7 +99,7 @@ def analyze(
             on_output(name)
         output = f[name] if isinstance(f, Circuit) else f
         structure = output.structure if isinstance(output, Circuit) else None
-        summary = switching = learning = None
+        summary = collapse = learning = None
         if sections & {"spectrum", "learning"}:
             spectrum = compute_spectrum(output, seed=seed)
             if "spectrum" in sections:
@@ -105,17 +108,24 @@ def analyze(
                 learning = learn_and_test(cone_of(output), spectrum, epsilon, degree, samples, seed)
             del spectrum  # its transform may be large
         if "switching" in sections:
-            width = structure.circuit_class.width if structure else None
-            experiments = survey(cone_of(output), width, rates, trials, seed)
-            switching = SwitchingSummary(decision_tree_depth(output), width, tuple(experiments))
-        return OutputAnalysis(structure if "structure" in sections else None, summary, switching, learning)
+            collapse = _survey(output, rates, trials, seed)
+        return OutputAnalysis(structure if "structure" in sections else None, summary, collapse, learning)
 
     outputs = {name: analyze_output(name) for name in f.outputs}
     return Analysis(f.inputs, outputs, seed, epsilon, f.notes if isinstance(f, Circuit) else ())
 
 
-def _several(given: object) -> list[object]:
-    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+def _survey(f: BooleanFunction, rates: list[float], trials: int | None, seed: int) -> SwitchingSummary:
+    pilot = Pilot(f, seed)
+    rates = rates or pilot.choose_rates()
+    if len(cone_of(f).inputs) <= limits.CENSUS_INPUTS:
+        runs = switching_sweep(f, rates, trials, seed)
+    else:
+        runs = tuple(
+            switching(f, p, trials or pilot.affordable_trials(p), seed, budget=SURVEY_TRIAL_BUDGET) for p in rates
+        )
+    width = f.structure.circuit_class.width if isinstance(f, Circuit) else None
+    return SwitchingSummary(decision_tree_depth(f, budget=_DEPTH_BUDGET), width, runs)
 
 
 def _summarise(spectrum: Spectrum, epsilon: float) -> SpectrumSummary:

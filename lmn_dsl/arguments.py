@@ -1,7 +1,9 @@
 """Checks on the numbers that users pass, shared by the whole API."""
 
 import reprlib
+from collections.abc import Iterable
 from numbers import Integral, Real
+from typing import Any
 
 from . import limits
 from .errors import ArgumentError
@@ -29,3 +31,8 @@ def proper_fraction(name: str, value: object) -> float:
     if not isinstance(value, Real) or value <= 0 or not value < 1:
         raise ArgumentError(f"{name} must be a number above 0 and below 1, not {reprlib.repr(value)}")
     return float(value)
+
+
+def several(given: object) -> list[Any]:
+    """A list, from one value or from an iterable of them."""
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]

@@ -7,14 +7,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
+from .assignments import Fixing, Restriction
+from .errors import ArgumentError
 from .evaluation.bits import Words
 from .evaluation.compiled import CompiledNetwork
 from .evaluation.cones import Cone, NetlistCone
 from .evaluation.evaluator import Evaluator
+from .evaluation.netlist import FREE
 from .function import BooleanFunction
 from .names import look_up
+from .network.and_or import LayeredForm
 from .network.circ_writer import write_circ
 from .network.gates import Network
+from .network.merging import merge_like_gates
 from .network.structure import CircuitClass, Classifier
 from .network.trees import TreeSize
 from .truth_table import TruthTable
@@ -40,10 +45,9 @@ class Circuit(BooleanFunction):
     def __init__(self, network: Network, outputs: Iterable[str], notes: Iterable[str] = ()) -> None:
         self._network, self._notes = network, tuple(notes)
         self._compiled, self._classifier = CompiledNetwork(network), Classifier(network)
-        self._roots = {
-            name: network.wires[name] if name in network.wires else 2 + 2 * self._input_positions[name]
-            for name in outputs
-        }
+        outputs = list(outputs)
+        inputs = {name: 2 * node for node, name in enumerate(network.inputs, 1)} if outputs else {}
+        self._roots = {name: network.wires[name] if name in network.wires else inputs[name] for name in outputs}
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -69,8 +73,22 @@ class Circuit(BooleanFunction):
         return max((self._classifier.depths[root >> 1] for root in self._roots.values()), default=0)
 
     @property
+    def bottom_fan_in(self) -> int:
+        """The most operands of a gate that reads nothing but inputs and constants, as written."""
+        return self._compiled.written_cone(list(self._roots.values())).netlist.bottom_fan_in
+
+    @property
+    def layered_form(self) -> LayeredForm | None:
+        """The depth, size and bottom fan-in that theorems on AND/OR circuits take; None for any other output."""
+        return self._classifier.layered_form(self._roots[self._only_output()])
+
+    @property
     def structure(self) -> Structure:
         """The size, depth and class of the only output."""
+        return self._structure
+
+    @cached_property
+    def _structure(self) -> Structure:
         network, root = self._network, self._roots[self._only_output()]
         cut = self._compiled.written_cone([root])
         nodes = set(cut.origins[cut.netlist.inputs + 1 :].tolist()) | {root >> 1} if network.trees else set()
@@ -104,9 +122,15 @@ class Circuit(BooleanFunction):
 
     __iter__ = None  # or Python would iterate by indexing with 0, 1, ...
 
-    def restrict(self, fixed: Mapping[str, Any]) -> Circuit:
-        """The simplified circuit over the inputs that `fixed` leaves free, with its names kept."""
-        return Circuit(self._compiled.restrict(self._restriction_values(fixed), self._roots), self._roots, self._notes)
+    def restrict(self, fixed: Fixing) -> Circuit:
+        """The simplified circuit over the inputs that `fixed`, a mapping or a pattern, leaves free. Names are kept."""
+        values, circuit = Restriction(self, fixed)._values, self
+        while True:  # a merge can bring equal or opposite operands together, and so allow more
+            circuit = Circuit(circuit._compiled.restrict(values, circuit._roots), self._roots, self._notes)
+            merged = merge_like_gates(circuit._network, circuit._roots.values())
+            if merged is circuit._network:
+                return circuit
+            values, circuit = values[values == FREE], Circuit(merged, self._roots)
 
     def cone(self) -> Circuit:
         """The simplified circuit over just the inputs that its outputs read."""
@@ -155,3 +179,9 @@ class Circuit(BooleanFunction):
 
     def _output_cone(self, output: str) -> Cone:
         return NetlistCone(self._compiled.simplified_cone([self._roots[output]]), self.inputs)
+
+
+def as_circuit(f: object) -> Circuit:
+    if not isinstance(f, Circuit):
+        raise ArgumentError(f"this needs the gates of a Circuit, and cannot use a {type(f).__name__}")
+    return f

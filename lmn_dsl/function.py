@@ -1,21 +1,17 @@
 """What circuits and truth tables have in common, so that either can be passed wherever a function is."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from functools import cached_property
-from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _kernels
 from .errors import ArgumentError
-from .evaluation.bits import Bytes, Words, allocate, as_rows, chunk_size, pack
+from .evaluation.bits import Words, allocate, as_rows, chunk_size, pack
 from .evaluation.cones import Cone
-from .evaluation.netlist import FREE
 from .evaluation.parallel import for_each
-from .names import listed, look_up, quoted, shorten
+from .names import listed, shorten
 
 if TYPE_CHECKING:
     from .truth_table import TruthTable
@@ -61,21 +57,6 @@ class BooleanFunction(ABC):
     @property
     def _chunk_size(self) -> int:
         return chunk_size(self._work_per_lane, len(self.inputs) + len(self.outputs))
-
-    @cached_property
-    def _input_positions(self) -> dict[str, int]:
-        return {name: position for position, name in enumerate(self.inputs)}
-
-    def _restriction_values(self, fixed: Mapping[str, Any]) -> Bytes:
-        if not isinstance(fixed, Mapping):
-            raise ArgumentError(f"a restriction is a mapping such as {{'a': 1}}, not a {type(fixed).__name__}")
-        values = np.full(len(self.inputs), FREE, np.uint8)
-        for name, value in fixed.items():
-            position = look_up(name, self._input_positions, "input")
-            if not isinstance(value, Real | np.bool_) or value not in (0, 1):
-                raise ArgumentError(f"input {quoted(name)} can be fixed to 0 or 1, not {shorten(repr(value))}")
-            values[position] = bool(value)
-        return values
 
     def _require_outputs(self) -> None:
         if not self.outputs:

@@ -18,6 +18,7 @@ BUILD_STEPS = 10_000_000
 
 TABLE_INPUTS = 32
 TRANSFORM_INPUTS = 30  # the transform's integers are 32 bits wide
+CENSUS_INPUTS = 18  # for counting all 3**n restrictions
 TREE_NODES = 200_000
 COEFFICIENTS = 4_000_000
 DRAWS = 10**12  # trials or examples in one call

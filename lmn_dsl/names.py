@@ -95,14 +95,17 @@ def look_up(name: object, known: Mapping[str, T], what: str) -> T:
     raise ArgumentError(f"there is no {what} named {quoted(str(name))}{hint or choices}")
 
 
-def input_names(names: Iterable[str] | None, count: int) -> tuple[str, ...]:
-    """The names that a user gave for `count` inputs, or x[0], x[1], ..."""
-    if names is None:
+def input_names(names: Iterable[str] | None, count: int | None = None) -> tuple[str, ...]:
+    """The names that a user gave, checked, or x[0], x[1], ... for `count` inputs."""
+    if names is None and count is not None:
         return tuple(element_name("x", index) for index in range(count))
-    given = tuple(names) if isinstance(names, Iterable) else ()
-    if not all(isinstance(name, str) for name in given) or not len(given) == len(set(given)) == count:
-        raise ArgumentError(f"inputs must be {count} different strings, one name for each input")
-    return given
+    given = tuple(names) if isinstance(names, Iterable) else (names,)
+    strings = tuple(dict.fromkeys(name for name in given if isinstance(name, str)))
+    if len(strings) != len(given) or count not in (None, len(given)):
+        raise ArgumentError(
+            f"inputs must be {'' if count is None else f'{count} '}different strings, one for each input"
+        )
+    return strings
 
 
 class FreshNames:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import limits
+from .assignments import Fixing, Restriction
 from .errors import ArgumentError
 from .evaluation.bits import LANE_BITS, Bytes, Words, allocate, as_array, as_bits, count_ones, unpack_row
 from .evaluation.cones import Cone, TableCone, look_up_rows, subtable
-from .evaluation.netlist import FREE
 from .evaluation.parallel import add_up, for_each
 from .function import BooleanFunction
 from .names import FreshNames, input_names
@@ -69,11 +69,10 @@ class TruthTable(BooleanFunction):
     def truth_table(self) -> TruthTable:
         return self
 
-    def restrict(self, fixed: Mapping[str, Any]) -> TruthTable:
-        """The table over the inputs that `fixed` leaves free."""
-        values = self._restriction_values(fixed).tolist()
-        ones, free = (sum(1 << at for at, value in enumerate(values) if value == wanted) for wanted in (1, FREE))
-        return TruthTable._wrap(subtable(self._words, ones, free), tuple(n for n in self.inputs if n not in fixed))
+    def restrict(self, fixed: Fixing) -> TruthTable:
+        """The table over the inputs that `fixed`, a mapping or a pattern, leaves free."""
+        restriction = Restriction(self, fixed)
+        return TruthTable._wrap(subtable(self._words, restriction._values), restriction.free)
 
     def __len__(self) -> int:
         return 1 << len(self._inputs)

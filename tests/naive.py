@@ -2,6 +2,7 @@
 
 from functools import cache
 from itertools import product
+from math import comb
 
 import numpy as np
 
@@ -59,11 +60,35 @@ def _depth(rows):
     return 1 + min(max(_depth(split[:, 0].tobytes()), _depth(split[:, 1].tobytes())) for split in splits)
 
 
-def depth_tail(table, p, t):
-    """Pr[depth >= t], over all 3^n restrictions."""
+def degree(table):
+    return int(np.flatnonzero(level_weights(table)).max())
+
+
+def restrictions(table, p=None, k=None):
+    """Each of the 3^n restricted tables that can occur, with its probability."""
     n = width(table)
-    return sum(
-        p ** values.count(None) * ((1 - p) / 2) ** (n - values.count(None))
-        for values in product([0, 1, None], repeat=n)
-        if depth(restrict(table, values)) >= t
-    )
+    for values in product([0, 1, None], repeat=n):
+        free = values.count(None)
+        chance = p**free * (1 - p) ** (n - free) if k is None else (free == k) / comb(n, k)
+        if chance:
+            yield restrict(table, values), chance / 2 ** (n - free)
+
+
+def depth_distribution(table, p=None, k=None):
+    distribution = np.zeros(width(table) + 4)
+    for restricted, chance in restrictions(table, p, k):
+        distribution[depth(restricted)] += chance
+    return distribution
+
+
+def canonical_depth(terms):
+    """Håstad's tree for a DNF whose terms are dicts from an input to the value that it must have."""
+    if not terms or not terms[0]:
+        return 0
+    answers = (dict(zip(terms[0], bits, strict=True)) for bits in product([0, 1], repeat=len(terms[0])))
+    return len(terms[0]) + max(canonical_depth(restrict_terms(terms, answer)) for answer in answers)
+
+
+def restrict_terms(terms, fixed):
+    alive = (term for term in terms if all(fixed.get(name, value) == value for name, value in term.items()))
+    return [{name: value for name, value in term.items() if name not in fixed} for term in alive]

@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+import shlex
 import signal
 import subprocess
 import sys
@@ -172,6 +173,54 @@ def test_restrict(examples):
     assert run_json("restrict", path, "-p", 0.4, "--seed", 2)["fixed"] == dict(rho)
 
 
+def test_restrict_by_pattern_by_k_and_canonically(examples):
+    path = examples / "dnf.circ"
+    assert (
+        run("restrict", path, "--pattern", "1**1111*1*").stdout
+        == run("restrict", path, "--fix", "a=1,d=1,e=1,f=1,g=1,i=1").stdout
+    )
+    assert len(run_json("restrict", path, "-k", 4)["free"]) == 4
+    report = run_json("restrict", path, "--pattern", "*****00*10", "--canonical")
+    assert lmn.parse(report["circ"]).structure.trees["alarm"].depth == report["canonical_depth"]
+    assert report["canonical_depth"] >= report["decision_tree_depth"]["value"] > 0
+
+
+@pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
+def test_switching_on_every_example(path):
+    name = lmn.load(path).outputs[-1]
+    report = run_json("switching", path, "--output", name, "-p", 0.02, "-k", 3)
+    assert_honest(report)
+    assert {each["method"] for each in quantities(report)} == {"exact"}
+    assert [(each["p"], each["k"]) for each in report["outputs"][name]["switching"]] == [(0.02, None), (None, 3)]
+    text = run("switching", path, "--output", name, "--trials", 500).stdout
+    assert all(title in text for title in ("Collapse of", "Bounds on the depth", "The LMN argument", "Fourier tail"))
+
+
+def test_parity_visibly_fails_to_collapse(examples):
+    text = run("switching", examples / "parity.circ", "--set", "n=200", "-p", 0.25).stdout
+    assert re.search(r"p = 0.25 +10,000 +<0.00037 +(49.\d|50.\d) ±0.\d +50 ", text)
+    assert "No bound applies" in text
+    assert "it needs a DNF or a CNF, and this has XOR gates" in text
+
+
+def test_the_printed_command_replays_the_deepest_restriction(examples):
+    arguments = "switching", examples / "tribes.circ", "--set", "count=30", "-p", 1 / 30, "--seed", 3
+    (report,) = run_json(*arguments)["outputs"]["f"]["switching"]
+    replay = shlex.split(re.search("Replay the deepest: lmndsl (.*)", run(*arguments).stdout)[1])
+    assert run_json(*replay)["pattern"] == report["deepest_pattern"]
+    assert lmn.decision_tree_depth(lmn.parse(run(*replay).stdout)).value == report["deepest"]["value"]
+
+
+def test_analyze_counts_all_restrictions_where_that_is_cheap(examples):
+    def methods(*options):
+        runs = run_json("analyze", examples / "sipser.circ", "--only", "switching", *options)["outputs"]["f"][
+            "switching"
+        ]
+        return {each["tail"][1]["method"] for each in runs}
+
+    assert (methods(), methods("--trials", 50), methods("--set", "top=4")) == ({"exact"}, {"sampled"}, {"sampled"})
+
+
 def test_names_stay_text(tmp_path):
     path = tmp_path / "f.circ"
     path.write_text(
@@ -205,6 +254,13 @@ def test_names_stay_text(tmp_path):
         ("restrict and.circ --fix x[9]=1", "no input named"),
         ("restrict and.circ --fix x[1]=2", "0 or 1"),
         ("restrict and.circ --fix x[1]=0,x[1]=1", "two different values"),
+        ("restrict and.circ --pattern 01*", "each of the 8 inputs"),
+        ("restrict parity.circ -p 0.5 --canonical", "only a DNF or a CNF"),
+        ("switching and.circ -p -0.1", "p must be a number from 0 to 1"),
+        ("switching and.circ -k 9", "k cannot be more"),
+        ("switching and.circ --trials 0", "trials must be"),
+        ("switching and.circ -t 0", "t must be"),
+        ("switching and.circ --set n=19 --exact", "limit of 18"),
         ("sample and.circ --count -1", "whole number"),
         ("sample and.circ --count 5 --noise 2", "noise must be"),
         ("table junta.circ", "100 inputs is past the limit of 32.*--cone"),

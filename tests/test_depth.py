@@ -6,6 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lmn_dsl as lmn
+from lmn_dsl.restriction import search
 
 exact = lmn.Quantity.exact
 
@@ -71,7 +72,7 @@ def test_eighteen_inputs_without_structure_are_exact():
         ("recursive_majority", {"levels": 6}, 729),
         ("tribes", {"width": 10, "count": 1024}, 10240),
         ("sipser", {"top": 16, "middle": 64, "bottom": 4}, 4096),
-        *(("address", {"k": k}, k + 1) for k in range(8)),
+        *(("address", {"k": k}, k + 1) for k in range(12)),
     ],
 )
 def test_known_depths(examples, name, parameters, depth):
@@ -130,3 +131,38 @@ def test_optimal_trees_of_wide_functions(examples, name, parameters, depth):
     tree, (X, y) = lmn.optimal_tree(f), lmn.sample(f, 2000)
     assert tree.structure.circuit_class.tree.depth == depth
     assert np.array_equal(tree.evaluate(X), y)
+
+
+def address_as_dnf(k):
+    return lmn.parse(
+        f"param k = {k} input y[2**k], a[k] "
+        "output f = OR(AND(y[row], a[i] == row // 2**i % 2 for i in range(k)) for row in range(2**k))"
+    )
+
+
+@pytest.mark.parametrize("k", [5, 7])
+def test_search_finds_the_tree_that_a_dnf_hides(k):
+    f = address_as_dnf(k)
+    tree, (X, y) = lmn.optimal_tree(f), lmn.sample(f, 2000)
+    assert lmn.decision_tree_depth(f) == exact(k + 1)
+    assert tree.structure.trees["f"].depth == k + 1
+    assert np.array_equal(tree.evaluate(X), y)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_deep_trees_over_many_inputs_are_exact(seed):
+    assert lmn.decision_tree_depth(lmn.random_tree(200, 11, seed)) == exact(11)
+
+
+@settings(max_examples=120)
+@given(seeds, st.integers(11, 14), st.sampled_from([random_circuit, random_tree]))
+def test_search_without_the_help_of_tables_proves_only_what_is_true(monkeypatch, seed, inputs, make):
+    case = make(seed, inputs, 25 if make is random_circuit else 10)
+    truth = depth_of_table(case.table).value
+    with monkeypatch.context() as patch:
+        patch.setattr(search, "_BUDGET_PER_STEP", 0)
+        patch.setattr(search, "_WORK_PER_STEP", 0)
+        patch.setattr(search, "_SEARCH_SHARE", 1e-4)  # a budget that buys the kernels nothing goes far in the search
+        for f in (case.circuit, lmn.TruthTable(case.table)):
+            found = lmn.decision_tree_depth(f, budget=500)
+            assert found.low <= truth <= found.high

@@ -11,6 +11,7 @@
 #include "examples.h"
 #include "polynomial.h"
 #include "subcubes.h"
+#include "census.h" /* after subcubes.h */
 #include "walsh.h"
 
 const Loops LOOPS = {
@@ -20,6 +21,8 @@ const Loops LOOPS = {
     .summarise_walsh = summarise_walsh,
     .mark_constant_subcubes = mark_constant_subcubes,
     .deepen_subcubes = deepen_subcubes,
+    .count_unmarked_subcubes = count_unmarked_subcubes,
+    .mark_high_degree_tile = mark_high_degree_tile,
     .correlate = correlate,
     .evaluate_polynomial = evaluate_polynomial,
     .pack_rows = pack_rows,

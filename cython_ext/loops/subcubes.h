@@ -6,6 +6,14 @@
 typedef VECTOR_OF(uint32_t) Marks;
 enum { TILE_VECTORS = TILE_WORDS * 4 / VECTOR_BYTES, MARK_WORDS = VECTOR_BYTES / 4, MOST_DIGITS = 32 };
 
+/* A tile's number: the outer digits that are 1, and those that are 2. */
+typedef struct { size_t ones, frees; } Digits;
+
+INLINE Digits next_digits(Digits now) {
+    const size_t digit = ~now.frees & (now.frees + 1);
+    return (Digits){now.ones ^ digit, (now.frees & ~(digit - 1)) | (now.ones & digit)};
+}
+
 /* The subcubes of seven inputs on which 16 bytes of a truth table, XORed with `flip`, are all true. */
 INLINE void mark_true_subcubes(const uint8_t *bytes, uint8_t flip, uint32_t *tile) {
     memset(tile + 81, 0, (TILE_WORDS - 81) * sizeof *tile);
@@ -27,8 +35,8 @@ INLINE void mark_true_subcubes(const uint8_t *bytes, uint8_t flip, uint32_t *til
 
 /* Marks the subcubes of depth 0. `true_tiles` is scratch for 2^outer tiles. */
 static TARGET void mark_constant_subcubes(const uint64_t *table, int outer, uint32_t *tile, uint32_t *true_tiles) {
-    size_t ones = 0, frees = 0; /* the outer digits that are 1, and those that are 2 */
-    for (;; tile += TILE_WORDS) {
+    for (Digits digits = {0, 0}; !(digits.ones >> outer); digits = next_digits(digits), tile += TILE_WORDS) {
+        const size_t ones = digits.ones, frees = digits.frees;
         uint32_t *true_at_corner = true_tiles + ones * TILE_WORDS;
         if (!frees) {
             const uint8_t *bytes = (const uint8_t *)(table + 2 * ones);
@@ -45,10 +53,6 @@ static TARGET void mark_constant_subcubes(const uint64_t *table, int outer, uint
             for (int i = 0; i < TILE_VECTORS; i++)
                 ((Marks *)tile)[i] = low[i] & high[i] & ~(low_value[i] ^ high_value[i]);
         }
-        const size_t digit = ~frees & (frees + 1); /* count up in ternary */
-        if (digit >> outer) return;
-        frees = (frees & ~(digit - 1)) | (ones & digit);
-        ones ^= digit;
     }
 }
 

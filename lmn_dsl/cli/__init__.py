@@ -11,6 +11,7 @@ from ..errors import LmnError
 from .analyze import analyze_command
 from .restrict import restrict_command
 from .sample import sample_command
+from .switching import switching_command
 from .table import table_command
 
 # What a shell reports for a program that SIGINT or SIGPIPE ended.
@@ -43,7 +44,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[analyze_command, restrict_command, sample_command, table_command],
+    commands=[analyze_command, restrict_command, sample_command, switching_command, table_command],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="lmndsl")

@@ -1,8 +1,6 @@
 """`lmndsl analyze`."""
 
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import click
@@ -11,6 +9,7 @@ from ..analysis import SECTIONS, analyze
 from ..names import shorten
 from ..report.json_report import analysis_json
 from .options import Job, circuit_command, print_json
+from .progress import progress_bar
 
 
 @click.command("analyze")
@@ -50,7 +49,12 @@ def analyze_command(job: Job, only: str, **settings: Any) -> None:
       lmndsl analyze examples/majority.circ --set n=15 --only spectrum
     """
     sections = [section.strip().lower() for section in only.split(",")]
-    with _progress(len(job.circuit.outputs)) as on_output:
+    with progress_bar() as show:
+        numbers = {name: number for number, name in enumerate(job.circuit.outputs)}
+
+        def on_output(name: str) -> None:
+            show(f"Analysing {shorten(name, 30)}", numbers[name], len(numbers))
+
         analysis = analyze(job.circuit, only=sections, seed=job.seed, on_output=on_output, **settings)
     if job.as_json:
         print_json(analysis_json(analysis))
@@ -58,22 +62,3 @@ def analyze_command(job: Job, only: str, **settings: Any) -> None:
         from ..report.text_report import print_analysis  # rich is slow to import
 
         print_analysis(analysis, job.path, sys.stdout)
-
-
-@contextmanager
-def _progress(outputs: int) -> Iterator[Callable[[str], None] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
-
-    columns = (
-        TextColumn("{task.description}", markup=False),
-        BarColumn(),
-        MofNCompleteColumn(),
-        TimeElapsedColumn(),
-    )
-    with Progress(*columns, console=Console(stderr=True), transient=True) as progress:
-        task, done = progress.add_task("", total=outputs), iter(range(outputs))
-        yield lambda name: progress.update(task, description=f"Analysing {shorten(name, 30)}", completed=next(done))

@@ -24,6 +24,7 @@ _ASSIGNMENT = re.compile(r'\s*("(?:[^"\\]|\\.)*"|[^=,]+?)\s*=\s*([^,]*?)\s*(?:,\
 @dataclass(frozen=True)
 class Job:
     path: str
+    settings: tuple[str, ...]
     circuit: Circuit  # with just the chosen outputs
     seed: int
     as_json: bool
@@ -57,7 +58,7 @@ def circuit_command(command: Callable[..., None]) -> Callable[..., None]:
             if not circuit.outputs:
                 raise ArgumentError(f"{printable(file)} has no outputs")
             command(
-                Job(file, circuit[outputs] if outputs else circuit, whole_number("seed", seed), as_json),
+                Job(file, settings, circuit[outputs] if outputs else circuit, whole_number("seed", seed), as_json),
                 **own,
             )
 

@@ -5,7 +5,12 @@ import textwrap
 
 import click
 
+from ..assignments import Restriction
+from ..errors import ArgumentError
 from ..names import spell
+from ..report.json_report import Json, quantity_json
+from ..restriction.canonical_tree import canonical_tree
+from ..restriction.depth import decision_tree_depth
 from ..restriction.optimal_tree import optimal_tree
 from ..restriction.random import random_restriction
 from .options import Job, circuit_command, parse_assignments, print_json
@@ -14,29 +19,62 @@ from .options import Job, circuit_command, parse_assignments, print_json
 @click.command("restrict")
 @circuit_command
 @click.option("--fix", multiple=True, metavar="a=1,x[3]=0", help="The inputs to fix.")
+@click.option("--pattern", metavar="01**1", help="0, 1 or * for each input in order, where * is free.")
 @click.option(
-    "-p",
-    type=float,
-    metavar="P",
-    help="Leave each input free with probability P, and fix the rest at random.",
+    "-p", type=float, metavar="P", help="Leave each input free with probability P, and fix the rest at random."
 )
+@click.option("-k", type=int, metavar="K", help="Leave exactly K random inputs free, and fix the rest at random.")
+@click.option("--trial", type=int, metavar="T", help="With -p or -k: replay trial T of `lmndsl switching`.")
 @click.option("--tree", is_flag=True, help="Print a decision tree of the least depth instead.")
-def restrict_command(job: Job, fix: tuple[str, ...], p: float | None, tree: bool) -> None:
+@click.option(
+    "--canonical", is_flag=True, help="Print the canonical tree of a DNF or CNF instead, as in Håstad's proof."
+)
+def restrict_command(
+    job: Job,
+    fix: tuple[str, ...],
+    pattern: str | None,
+    p: float | None,
+    k: int | None,
+    trial: int | None,
+    tree: bool,
+    canonical: bool,
+) -> None:
     """Fix some inputs, and print what is left as .circ text.
 
     \b
     Example:
       lmndsl restrict examples/tribes.circ -p 0.3 --seed 2 --tree
     """
-    if bool(fix) == (p is not None):
-        raise click.UsageError("give either --fix or -p; -p 1 leaves every input free")
-    fixed = parse_assignments(fix, "--fix") if p is None else dict(random_restriction(job.circuit, p, job.seed))
-    restricted = job.circuit.restrict(fixed)
+    f, is_random = job.circuit, p is not None or k is not None
+    if sum(given is not None for given in (fix or None, pattern, p, k)) != 1:
+        raise click.UsageError("give one of --fix, --pattern, -p and -k; -p 1 leaves every input free")
+    if (tree and canonical) or (trial is not None and not is_random):
+        raise click.UsageError("--tree and --canonical exclude each other, and --trial needs -p or -k")
+    if is_random:
+        restriction = random_restriction(f, p, job.seed, k=k, trial=trial or 0)
+    else:
+        restriction = Restriction(f, parse_assignments(fix, "--fix") if pattern is None else pattern)
+    remarks = [f"Fixed: {', '.join(f'{spell(name)}={value}' for name, value in restriction.items()) or 'nothing'}"]
+    fields: Json = {
+        "seed": job.seed,
+        "fixed": dict(restriction),
+        "free": restriction.free,
+        "pattern": restriction.pattern,
+    }
+    restricted = f.restrict(restriction)
+    if canonical:
+        if len(f.outputs) > 1:
+            raise ArgumentError("--canonical needs one output; choose it with --output")
+        least, restricted = decision_tree_depth(restricted), canonical_tree(f, restriction)
+        depth = restricted.structure.circuit_class.width
+        remarks.append(f"This canonical tree has depth {depth}; the least depth of any tree is {least}.")
+        fields |= {"canonical_depth": depth, "decision_tree_depth": quantity_json(least)}
     text = (optimal_tree(restricted) if tree else restricted).to_circ()
     job.print_notes()
     if job.as_json:
-        print_json({"seed": job.seed, "fixed": fixed, "free": restricted.inputs, "circ": text})
+        print_json({**fields, "circ": text})
         return
-    summary = f"Fixed: {', '.join(f'{spell(name)}={value}' for name, value in fixed.items()) or 'nothing'}"
-    lines = textwrap.wrap(summary, 98, break_long_words=False, break_on_hyphens=False)
+    lines = [
+        line for remark in remarks for line in textwrap.wrap(remark, 98, break_long_words=False, break_on_hyphens=False)
+    ]
     sys.stdout.write("".join(f"# {line}\n" for line in lines) + text)

@@ -5,11 +5,13 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Hashable
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
 from .. import _kernels
-from .bits import LANE_BITS, Words, allocate, pack, words_for
+from ..network.gates import Kind
+from .bits import LANE_BITS, LANE_WORDS, Bytes, Words, allocate, pack, words_for
 from .evaluator import Evaluator
 from .netlist import FREE, Cut, Indices, translate
 from .parallel import checkpoint
@@ -17,6 +19,12 @@ from .parallel import checkpoint
 
 class Cone(ABC):
     inputs: tuple[str, ...]
+    positions: Indices  # where those stand among all the function's inputs
+
+    @property
+    @abstractmethod
+    def size(self) -> int:
+        """Operands or words: what the cost of `restrict` grows with."""
 
     @property
     @abstractmethod
@@ -37,22 +45,39 @@ class Cone(ABC):
         """The truth table, repeated to fill a lane if it is shorter."""
 
     @abstractmethod
+    def restrict(self, values: Bytes) -> Cone:
+        """The function over the inputs whose value is FREE. They may come in another order."""
+
+    @abstractmethod
+    def solver(self) -> _kernels.Solver:
+        """A new kernel object that finds the depth of restrictions."""
+
+    def likely_tests(self) -> list[int]:
+        """The inputs' positions, starting with those that a shallow tree would probably ask first."""
+        return list(range(len(self.inputs)))
+
     def fix(self, position: int, value: int) -> Cone:
-        """The function with one input fixed. Its inputs may come in another order."""
+        values = np.full(len(self.inputs), FREE, np.uint8)
+        values[position] = value
+        return self.restrict(values)
 
-    @abstractmethod
-    def depth_bounds(self, budget: int) -> tuple[int, int]:
-        """Proved bounds on the decision-tree depth."""
-
-    @abstractmethod
-    def run_trials(self, key: int, first: int, p: float, budget: int, bounds: Indices) -> int:
-        """Fills the two rows of `bounds` with depth bounds for consecutive restrictions. Returns the work done."""
+    def first_value(self) -> int:
+        """The value where all inputs are 0."""
+        return int(self.evaluate(np.zeros((len(self.inputs), LANE_WORDS), np.uint64))[0]) & 1
 
 
 class NetlistCone(Cone):
     def __init__(self, cut: Cut, all_inputs: tuple[str, ...]) -> None:
         self._cut, self._root = cut, int(cut.roots[0])
-        self.inputs = tuple(all_inputs[position] for position in cut.input_positions.tolist())
+        self.positions = cut.input_positions
+        self.inputs = tuple(all_inputs[position] for position in self.positions.tolist())
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_evaluator"}
+
+    @property
+    def size(self) -> int:
+        return len(self._cut.netlist.operands)
 
     @cached_property
     def _evaluator(self) -> Evaluator:
@@ -72,17 +97,19 @@ class NetlistCone(Cone):
     def table(self) -> Words:
         return self._evaluator.tabulate(len(self.inputs)).ravel()
 
-    def fix(self, position: int, value: int) -> Cone:
-        values = np.full(len(self.inputs), FREE, np.uint8)
-        values[position] = value
+    def restrict(self, values: Bytes) -> Cone:
         netlist, image = self._cut.netlist.simplified(values)
         return NetlistCone(netlist.cone(translate(self._cut.roots, image), keep_input_order=False), self.inputs)
 
-    def depth_bounds(self, budget: int) -> tuple[int, int]:
-        return _kernels.netlist_depth(self._cut.netlist, self._root, budget, checkpoint)
+    def solver(self) -> _kernels.Solver:
+        return _kernels.NetlistSolver(self._cut.netlist, self._root, checkpoint)
 
-    def run_trials(self, key: int, first: int, p: float, budget: int, bounds: Indices) -> int:
-        return _kernels.netlist_trials(self._cut.netlist, self._root, key, first, p, budget, bounds, checkpoint)
+    def likely_tests(self) -> list[int]:
+        netlist, root = self._cut.netlist, self._root >> 1
+        readers = np.bincount(netlist.operands >> 1, minlength=len(netlist.kinds))
+        if netlist.kinds[root] == Kind.MUX:
+            readers[netlist.operands[netlist.starts[root]] >> 1] = len(netlist.operands)
+        return list(np.argsort(-readers[1 : netlist.inputs + 1], kind="stable").tolist())
 
 
 class TableCone(Cone):
@@ -90,7 +117,14 @@ class TableCone(Cone):
         count = len(all_inputs)
         used = [position for position in range(count) if _kernels.table_depends_on(words, count, position)]
         self.inputs = tuple(all_inputs[position] for position in used)
-        self._words = words if len(used) == count else subtable(words, 0, sum(1 << position for position in used))
+        self.positions = np.array(used, np.int32)
+        values = np.zeros(count, np.uint8)
+        values[used] = FREE
+        self._words = words if len(used) == count else subtable(words, values)
+
+    @property
+    def size(self) -> int:
+        return 4 * len(self._words)
 
     @property
     def work_per_lane(self) -> int:
@@ -106,19 +140,17 @@ class TableCone(Cone):
     def table(self) -> Words:
         return self._words
 
-    def fix(self, position: int, value: int) -> Cone:
-        words = subtable(self._words, value << position, (1 << len(self.inputs)) - 1 - (1 << position))
-        return TableCone(words, self.inputs[:position] + self.inputs[position + 1 :])
+    def restrict(self, values: Bytes) -> Cone:
+        return TableCone(subtable(self._words, values), tuple(compress(self.inputs, values == FREE)))
 
-    def depth_bounds(self, budget: int) -> tuple[int, int]:
-        return _kernels.table_depth(self._words, len(self.inputs), budget, checkpoint)
-
-    def run_trials(self, key: int, first: int, p: float, budget: int, bounds: Indices) -> int:
-        return _kernels.table_trials(self._words, len(self.inputs), key, first, p, budget, bounds, checkpoint)
+    def solver(self) -> _kernels.Solver:
+        return _kernels.TruthTableSolver(self._words, len(self.inputs), checkpoint)
 
 
-def subtable(words: Words, fixed: int, free: int) -> Words:
-    """The table over the inputs in the mask `free`, with the others set as in `fixed`."""
+def subtable(words: Words, values: Bytes) -> Words:
+    """The table over the inputs whose value is FREE."""
+    listed = values.tolist()
+    fixed, free = (sum(1 << at for at, value in enumerate(listed) if value == wanted) for wanted in (1, FREE))
     table = allocate((words_for(1 << free.bit_count()),), np.uint64, "the restricted table")
     _kernels.restrict_table(words, fixed, free, table, checkpoint)
     return table

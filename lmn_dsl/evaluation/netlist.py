@@ -47,6 +47,11 @@ class Netlist(NamedTuple):
     def gate_count(self) -> int:
         return len(self.kinds) - 1 - self.inputs
 
+    @property
+    def bottom_fan_in(self) -> int:
+        gates_read = np.concatenate([[0], np.cumsum(self.operands >> 1 > self.inputs)])[self.starts]
+        return int(np.diff(self.starts)[np.diff(gates_read) == 0].max())
+
     def simplified(self, values: Bytes | None = None) -> tuple[Netlist, Indices]:
         """The netlist with inputs fixed to `values`, and the literal that each node became."""
         fields, image = _kernels.simplify(self, np.full(self.inputs, FREE, np.uint8) if values is None else values)

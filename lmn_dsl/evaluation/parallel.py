@@ -3,10 +3,10 @@
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_EXCEPTION, CancelledError, ThreadPoolExecutor, wait
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from ..arguments import whole_number
 from ..errors import LimitError
@@ -36,11 +36,34 @@ def checkpoint() -> None:
         raise CancelledError
 
 
+class _Pool(ThreadPoolExecutor):
+    def submit(self, task: Callable[..., Result], /, *arguments: Any, **keywords: Any) -> Future[Result]:
+        try:
+            return super().submit(task, *arguments, **keywords)
+        except RuntimeError as error:
+            raise LimitError(f"the system refused to start another thread ({error}); use fewer") from None
+
+
+def _thread_count() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(_threads.get() or cores or 1, _MOST_THREADS)
+
+
+@contextmanager
+def worker_pool() -> Iterator[Executor]:
+    """Threads whose tasks stop at their next checkpoint when the block ends. A lasting pool would hang after fork."""
+    cancelled = threading.Event()
+    pool = _Pool(_thread_count(), initializer=_cancelled.set, initargs=(cancelled,))
+    try:
+        yield pool
+    finally:
+        cancelled.set()
+        pool.shutdown(cancel_futures=True)
+
+
 def for_each(task: Callable[[Item], None], items: Sequence[Item]) -> None:
     """Runs short tasks in no particular order."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    workers = min(_threads.get() or cores or 1, len(items), _MOST_THREADS)
-    pending = iter(items)
+    workers, pending = min(_thread_count(), len(items)), iter(items)
 
     def work() -> None:
         for item in pending:
@@ -50,17 +73,9 @@ def for_each(task: Callable[[Item], None], items: Sequence[Item]) -> None:
     if workers <= 1 or _cancelled.get():
         work()
         return
-    cancelled = threading.Event()
-    # A pool for each call, because a lasting one hangs after fork.
-    with ThreadPoolExecutor(workers, initializer=_cancelled.set, initargs=(cancelled,)) as pool:
-        try:
-            done, _ = wait([pool.submit(work) for _ in range(workers)], return_when=FIRST_EXCEPTION)
-        except RuntimeError as error:  # from starting a thread; a task's own error is raised below
-            raise LimitError(f"the system refused to start {workers} threads ({error}); use fewer") from None
-        finally:
-            cancelled.set()
-    for future in done:
-        future.result()
+    with worker_pool() as pool:
+        for future in as_completed([pool.submit(work) for _ in range(workers)]):
+            future.result()
 
 
 def add_up(task: Callable[[Item], Result], items: Sequence[Item], total: Result) -> Result:

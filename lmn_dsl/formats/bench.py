@@ -7,7 +7,7 @@ from .. import limits
 from ..circuit import Circuit
 from ..names import nearest, quoted
 from ..network.builder import NetworkBuilder
-from ..network.gates import FALSE, PLAIN_GATES, TRUE, Gate, Kind
+from ..network.gates import FALSE, PLAIN_GATES, TRUE
 from ..source import Source
 from .signals import Driver, Resolver, assemble, next_value_name
 
@@ -111,6 +111,4 @@ class _BenchReader:
             raise self._source.error(
                 gate.start(3), f"this LUT's table must be 0x and at most {1 << inputs} bits in hex"
             )
-        if inputs <= 1:  # a constant, a buffer or a negation, which are free
-            return lambda operands: table & 1 ^ (operands[0] if operands and table in (1, 2) else 0)
-        return lambda operands: self._builder.add(Gate(Kind.LOOKUP, tuple(operands), table=table))
+        return lambda operands: self._builder.lookup(operands, table)

@@ -117,6 +117,6 @@ def call_builtin(builder: NetworkBuilder, name: str, arguments: Sequence[Value],
             raise Mistake(f"NOT takes one wire, not {len(literals):,}; write NOR, NAND, or [~w for w in x]")
         return Wire(literals[0] ^ 1)
     if name == "MAJ":
-        return Wire(builder.count([(literal, 1) for literal in literals], len(literals) // 2 + 1, None))
+        return Wire(builder.majority(literals))
     kind, negated = PLAIN_GATES[name]
     return Wire(gate(builder, kind, literals) ^ negated)

@@ -42,6 +42,14 @@ class NetworkBuilder:
             self._decisions[operands] = self.gate(Kind.MUX, operands)
         return self._decisions[operands]
 
+    def lookup(self, operands: Sequence[int], table: int) -> int:
+        if len(operands) <= 1:  # a constant, a buffer or a negation, which are free
+            return table & 1 ^ (operands[0] if operands and table in (1, 2) else 0)
+        return self.add(Gate(Kind.LOOKUP, tuple(operands), table=table))
+
+    def majority(self, operands: Sequence[int]) -> int:
+        return self.count([(operand, 1) for operand in operands], len(operands) // 2 + 1, None)
+
     def count(self, terms: Iterable[tuple[int, int]], low: int | None, high: int | None, modulus: int = 0) -> int:
         """A counting gate over (literal, weight) terms with any integer weights. None leaves an end open."""
         operands, weights, shift = [], [], 0

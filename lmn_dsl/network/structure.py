@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from .and_or import AndOrView, LayeredForm
 from .gates import Kind, Network
 from .trees import CONSTANT_TREE, INPUT_TREE, TreeSize, tree_size
 
@@ -31,7 +32,7 @@ class Classifier:
     """Each table takes one pass over the network, and then serves all outputs."""
 
     def __init__(self, network: Network) -> None:
-        self._network = network
+        self._network, self.and_or = network, AndOrView(network)
 
     @cached_property
     def depths(self) -> list[int]:
@@ -58,56 +59,26 @@ class Classifier:
             kinds.append(below)
         return kinds
 
-    @cached_property
-    def _unbuffered(self) -> list[int]:
-        """For each node, the literal left after skipping AND and OR gates of one operand."""
-        literals = list(range(0, 2 * self._network.first_gate, 2))
-        for node, (kind, operands, *_) in self._network.numbered_gates():
-            is_buffer = kind in (Kind.AND, Kind.OR) and len(operands) == 1
-            literals.append(literals[operands[0] >> 1] ^ operands[0] & 1 if is_buffer else 2 * node)
-        return literals
-
-    @cached_property
-    def _layers(self) -> list[int]:
-        layers = [0] * self._network.first_gate
-        for node, gate in self._network.numbered_gates():
-            below = self._operands(2 * node)
-            layers.append(max([layers[operand >> 1] + (self._acts_as(operand) != gate.kind) for operand in below]))
-        return layers
-
     def classify(self, literal: int) -> CircuitClass:
-        literal = self._unbuffered[literal >> 1] ^ literal & 1
-        node = literal >> 1
-        if tree := self.trees[node]:
+        view = self.and_or
+        literal = view.unbuffered(literal)
+        if tree := self.trees[literal >> 1]:
             return CircuitClass("decision tree", width=tree.depth, tree=tree)
-        if others := tuple(word for kind, word in _GATE_WORDS.items() if self._kinds_below[node] >> kind & 1):
+        if others := self._other_gates(literal):
             return CircuitClass("other", other_gates=others)
-        layers = self._layers[node]
-        if layers > 2:
+        if (layers := view.layers(literal)) > 2:
             return CircuitClass("AND/OR circuit", layers=layers)
-        terms = self._merged_operands(literal)
-        width = max(len({operand >> 1 for operand in self._merged_operands(term)} - {0}) for term in terms)
-        return CircuitClass("DNF" if self._acts_as(literal) == Kind.OR else "CNF", width, len(terms), layers)
+        terms = view.terms(literal)
+        width = max(len({operand >> 1 for operand in term} - {0}) for term in terms)
+        return CircuitClass("DNF" if view.acts_as(literal) == Kind.OR else "CNF", width, len(terms), layers)
 
-    def _acts_as(self, literal: int) -> Kind | None:
-        """The kind of a literal's gate once its negation is pushed down, or None for an input."""
-        if literal >> 1 < self._network.first_gate:
-            return None
-        kind = self._network.gate(literal >> 1).kind
-        return (Kind.OR if kind == Kind.AND else Kind.AND) if literal & 1 else kind
+    def layered_form(self, literal: int) -> LayeredForm | None:
+        literal = self.and_or.unbuffered(literal)
+        return (
+            self.and_or.layered_form(literal)
+            if self.and_or.acts_as(literal) and not self._other_gates(literal)
+            else None
+        )
 
-    def _operands(self, literal: int) -> list[int]:
-        unbuffered = self._unbuffered
-        return [unbuffered[each >> 1] ^ (each ^ literal) & 1 for each in self._network.gate(literal >> 1).operands]
-
-    def _merged_operands(self, literal: int) -> list[int]:
-        kind, pending, seen, merged = self._acts_as(literal), [literal], {literal}, []
-        while pending:
-            literal = pending.pop()
-            if kind is None or self._acts_as(literal) != kind:
-                merged.append(literal)
-            else:
-                new = set(self._operands(literal)) - seen
-                seen |= new
-                pending += new
-        return merged
+    def _other_gates(self, literal: int) -> tuple[str, ...]:
+        return tuple(word for kind, word in _GATE_WORDS.items() if self._kinds_below[literal >> 1] >> kind & 1)

@@ -9,13 +9,11 @@ from ..learning.experiment import TEST_SAMPLES, LearningResult
 from ..learning.planning import DELTA
 from ..network.trees import MOST_LEAVES_COUNTED, TreeSize
 from ..quantity import DEFAULT_CONFIDENCE, Quantity
-from ..restriction.survey import hastad_bound
-from ..restriction.switching import Switching
+from ..restriction.bounds import depths_checked, hastad_bound
+from ..restriction.distribution import Switching
 
 FORMAT = 1
 Json = dict[str, Any]
-
-_LEAST_TAILS = 6
 
 
 def analysis_json(analysis: Analysis) -> Json:
@@ -30,7 +28,7 @@ def analysis_json(analysis: Analysis) -> Json:
     }
 
 
-def _quantity(quantity: Quantity) -> Json:
+def quantity_json(quantity: Quantity) -> Json:
     return {"value": quantity.value, "low": quantity.low, "high": quantity.high, "method": quantity.method}
 
 
@@ -63,38 +61,44 @@ def _structure(structure: Structure) -> Json:
 
 
 def _spectrum(spectrum: SpectrumSummary, inputs: tuple[str, ...]) -> Json:
-    terms, zero = spectrum.largest_coefficients, _quantity(ZERO)
+    terms, zero = spectrum.largest_coefficients, quantity_json(ZERO)
     return {
-        "probability_true": _quantity(spectrum.probability_true),
-        "degree": _quantity(spectrum.degree),
-        "level_weights": [_quantity(weight) for weight in spectrum.level_weights],
-        "weights_above": [_quantity(weight) for weight in spectrum.weights_above],
-        "concentration_degree": _quantity(spectrum.concentration_degree),
+        "probability_true": quantity_json(spectrum.probability_true),
+        "degree": quantity_json(spectrum.degree),
+        "level_weights": [quantity_json(weight) for weight in spectrum.level_weights],
+        "weights_above": [quantity_json(weight) for weight in spectrum.weights_above],
+        "concentration_degree": quantity_json(spectrum.concentration_degree),
         "largest_coefficients": None
         if terms is None
-        else [{"inputs": list(term.inputs), "coefficient": _quantity(term.coefficient)} for term in terms],
+        else [{"inputs": list(term.inputs), "coefficient": quantity_json(term.coefficient)} for term in terms],
         "influences": dict.fromkeys(inputs, zero)
-        | {name: _quantity(each) for name, each in spectrum.influences.items()},
-        "total_influence": _quantity(spectrum.total_influence),
-        "noise_sensitivity": {str(delta): _quantity(each) for delta, each in spectrum.noise_sensitivity.items()},
+        | {name: quantity_json(each) for name, each in spectrum.influences.items()},
+        "total_influence": quantity_json(spectrum.total_influence),
+        "noise_sensitivity": {str(delta): quantity_json(each) for delta, each in spectrum.noise_sensitivity.items()},
     }
 
 
 def _switching(switching: SwitchingSummary) -> Json:
     return {
-        "decision_tree_depth": _quantity(switching.decision_tree_depth),
-        "switching": [_experiment(experiment, switching.width) for experiment in switching.experiments],
+        "decision_tree_depth": quantity_json(switching.decision_tree_depth),
+        "switching": [run_json(experiment, switching.width) for experiment in switching.experiments],
     }
 
 
-def _experiment(experiment: Switching, width: int | None) -> Json:
-    depths = range(max(int(experiment.deepest.high) + 1, _LEAST_TAILS) + 1)
+def run_json(run: Switching, width: int | None) -> Json:
+    depths, p = depths_checked(run), run.p
     return {
-        "p": experiment.p,
-        "trials": experiment.trials,
-        "bracketed": experiment.bracketed,
-        "tail": [_quantity(experiment.tail(t)) for t in depths],
-        "hastad_bound": None if width is None else [hastad_bound(experiment.p, width, t) for t in depths],
+        "p": p,
+        "k": run.k,
+        "trials": run.trials,
+        "bracketed": run.bracketed,
+        "probability_constant": quantity_json(run.probability_constant),
+        "mean": quantity_json(run.mean),
+        "deepest": quantity_json(run.deepest),
+        "deepest_trial": run.deepest_trial,
+        "distribution": [quantity_json(each) for each in run.distribution],
+        "tail": [quantity_json(run.tail(t)) for t in depths],
+        "hastad_bound": None if width is None or p is None else [hastad_bound(p, width, t) for t in depths],
     }
 
 
@@ -107,8 +111,8 @@ def _learning(learning: LearningResult, epsilon: float) -> Json:
         "coefficients": learning.plan.coefficients,
         "samples": learning.plan.samples,
         "theorem_samples": learning.plan.theorem_samples,
-        "weight_left_out": _quantity(learning.weight_left_out),
+        "weight_left_out": quantity_json(learning.weight_left_out),
         "guaranteed_error": learning.guaranteed_error,
         "test_samples": TEST_SAMPLES,
-        "test_error": _quantity(learning.test_error),
+        "test_error": quantity_json(learning.test_error),
     }

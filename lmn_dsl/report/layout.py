@@ -1,15 +1,36 @@
 """The building blocks of the terminal report. Every cell is plain text, so a name is never read as markup."""
 
 from collections.abc import Iterable, Sequence
+from typing import TextIO
 
-from rich.console import RenderableType
+from rich.console import Console, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from ..names import printable
+from ..quantity import DEFAULT_CONFIDENCE
 
 _BAR_WIDTH = 24
+_PIPED_WIDTH = 200  # so that no row of a table wraps in a file
+
+
+def width_of(stream: TextIO) -> int:
+    return Console(file=stream).width if stream.isatty() else _PIPED_WIDTH
+
+
+def print_blocks(blocks: Iterable[RenderableType], stream: TextIO) -> None:
+    console = Console(file=stream, highlight=False, width=width_of(stream))
+    with console.capture() as capture:
+        for block in blocks:
+            console.print(block)
+    stream.writelines(line.rstrip(" ") + "\n" for line in capture.get().splitlines())
+
+
+def legend() -> RenderableType:
+    return Text(
+        f"\nPlain numbers are exact. x ±e, <x and [x, y] hold with {DEFAULT_CONFIDENCE:.0%} confidence or more.", "dim"
+    )
 
 
 def heading(title: str, remark: str = "") -> RenderableType:

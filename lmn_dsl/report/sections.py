@@ -1,6 +1,6 @@
 """The four sections of one output's terminal report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rich.console import RenderableType
 
@@ -11,7 +11,8 @@ from ..learning.planning import DELTA
 from ..names import listed, shorten
 from ..network.structure import CircuitClass
 from ..network.trees import MOST_LEAVES_COUNTED, TreeSize
-from ..restriction.survey import hastad_bound
+from ..restriction.bounds import hastad_bound
+from ..restriction.distribution import Switching
 from .layout import bar, counted, facts, heading, sentence, table
 
 Blocks = Iterator[RenderableType]
@@ -78,16 +79,20 @@ def switching_section(switching: SwitchingSummary) -> Blocks:
     yield facts([("depth with no restriction", switching.decision_tree_depth)])
     width, rows = switching.width, list[tuple[object, ...]]()
     for run in switching.experiments:
-        rows.append((f"{run.p:.4g}", f"{run.trials:,}", *map(run.tail, _TAILS), run.deepest))
+        rows.append((f"{run.p:.4g}", trials_text(run), *map(run.tail, _TAILS), run.deepest))
         if width is not None:
-            bounds = [hastad_bound(run.p, width, t) for t in _TAILS]
+            bounds = [hastad_bound(run.model.rate, width, t) for t in _TAILS]
             rows.append(("", "(5pw)^t", *(f"{bound:.4g}" if bound < 1 else "vacuous" for bound in bounds), ""))
     yield table(("p", "trials", *(f"Pr[depth >= {t}]" for t in _TAILS), "deepest"), rows)
     if width is None:
         yield sentence("Håstad's bound (5pw)^t does not apply: this is not a DNF, a CNF or a tree.")
     else:
         yield sentence(f"(5pw)^t is Håstad's bound on Pr[depth >= t], here with width w = {width:,}.")
-    if bracketed := sum(run.bracketed for run in switching.experiments):
+    yield from bracketed_note(switching.experiments)
+
+
+def bracketed_note(runs: Iterable[Switching]) -> Blocks:
+    if bracketed := sum(run.bracketed for run in runs):
         yield sentence(f"In {counted(bracketed, 'trial')} the depth was only bracketed; the intervals allow for that.")
 
 
@@ -114,6 +119,10 @@ def learning_section(learning: LearningResult, epsilon: float) -> Blocks:
         )
     if learning.weight_left_out.low > epsilon / 2:
         yield sentence(f"For an error of epsilon = {epsilon:g}, the theorem would need a higher degree.")
+
+
+def trials_text(run: Switching) -> str:
+    return f"all 3^{run.cone_size}" if run.trials is None else f"{run.trials:,}"
 
 
 def _class_text(kind: CircuitClass) -> str:

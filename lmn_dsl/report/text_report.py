@@ -4,26 +4,20 @@ import shlex
 from collections.abc import Iterator
 from typing import TextIO
 
-from rich.console import Console, RenderableType
+from rich.console import RenderableType
 from rich.text import Text
 
 from ..analysis import Analysis, OutputAnalysis
 from ..names import printable, shorten
-from ..quantity import DEFAULT_CONFIDENCE
 from ..restriction.survey import COMMON_RATE
-from .layout import counted, heading, sentence, table
+from .layout import counted, heading, legend, print_blocks, sentence, table, width_of
 from .sections import learning_section, spectrum_section, structure_section, switching_section
 
-_PIPED_WIDTH = 200  # so that no row of a table wraps in a file
 _FIRST_TO_GO = ("class", "depth", "LMN\ndeg", "size", "deg", "in", "DT")
 
 
 def print_analysis(analysis: Analysis, title: str, stream: TextIO) -> None:
-    console = Console(file=stream, highlight=False, width=None if stream.isatty() else _PIPED_WIDTH)
-    with console.capture() as capture:
-        for block in _blocks(analysis, title, console.width):
-            console.print(block)
-    stream.writelines(line.rstrip(" ") + "\n" for line in capture.get().splitlines())
+    print_blocks(_blocks(analysis, title, width_of(stream)), stream)
 
 
 def _blocks(analysis: Analysis, title: str, width: int) -> Iterator[RenderableType]:
@@ -47,10 +41,7 @@ def _blocks(analysis: Analysis, title: str, width: int) -> Iterator[RenderableTy
         if first.learning:
             yield from learning_section(first.learning, analysis.epsilon)
     if first.spectrum or first.switching or first.learning:
-        yield Text(
-            f"\nPlain numbers are exact. x ±e, <x and [x, y] hold with {DEFAULT_CONFIDENCE:.0%} confidence or more.",
-            "dim",
-        )
+        yield legend()
 
 
 def _summary_table(analysis: Analysis, width: int) -> RenderableType:

@@ -11,7 +11,8 @@ from ..function import BooleanFunction, as_function
 from ..names import quoted
 from ..network.builder import NetworkBuilder
 from ..trampoline import Steps, run_steps
-from .depth import DEPTH_BUDGET, depth_bounds
+from .depth import DEPTH_BUDGET
+from .search import DepthSearch, Known
 
 _TABLE_INPUTS = 12  # from here down, equal subfunctions are recognised by their tables
 _TIDY_NODES = 200  # while a tree is small enough to read, every test is weighed for the fewest leaves
@@ -19,7 +20,7 @@ _TIDY_NODES = 200  # while a tree is small enough to read, every test is weighed
 
 class _Subfunction(NamedTuple):
     cone: Cone
-    depth: int  # an upper bound, which a tree attains
+    known: Known
 
 
 def optimal_tree(f: BooleanFunction) -> Circuit:
@@ -28,28 +29,26 @@ def optimal_tree(f: BooleanFunction) -> Circuit:
     grower, wires = _Grower(f.inputs), {}
     for name in f.outputs:
         cone = f._output_cone(name)
-        low, high = depth_bounds(cone, DEPTH_BUDGET)
-        if low < high:
+        known = grower.search.settle(cone)
+        if (low := known.low) < (high := known.high):
             raise LimitError(
                 f"the decision-tree depth of {quoted(name)} is only known to lie from {low:,} to {high:,}, so no "
                 "tree can be called optimal; fix more of its inputs"
             )
-        wires[name] = run_steps(grower.grow(_Subfunction(cone, high)))
+        wires[name] = run_steps(grower.grow(_Subfunction(cone, known)))
     return Circuit(grower.builder.finish(wires, set(wires).difference(f.inputs)), f.outputs)
 
 
 class _Grower:
     def __init__(self, inputs: tuple[str, ...]) -> None:
-        self.builder = NetworkBuilder()
+        self.builder, self.search = NetworkBuilder(), DepthSearch(DEPTH_BUDGET)
         self._inputs = {name: self.builder.add_input(name) for name in inputs}
         self._grown: dict[Hashable, int] = {}
 
     def grow(self, function: _Subfunction) -> Steps[int]:
         cone = function.cone
-        if function.depth == 0:
-            while cone.inputs:
-                cone = cone.fix(0, 0)
-            return int(cone.table()[0]) & 1
+        if function.known.high == 0:
+            return cone.first_value()
         key = cone.fingerprint
         if key not in self._grown:
             limits.require_at_most(len(self._grown), limits.TREE_NODES, "different subtrees")
@@ -62,11 +61,11 @@ class _Grower:
     def _choose_test(self, function: _Subfunction) -> tuple[int, list[_Subfunction]]:
         cone, choices = function.cone, []
         weigh_all = len(self._grown) < _TIDY_NODES and len(cone.inputs) <= _TABLE_INPUTS
-        for position in range(len(cone.inputs)):
+        for position in cone.likely_tests() if function.known.test is None else [function.known.test]:
             halves: list[_Subfunction] = []
             for value in (0, 1):
-                half = _subfunction(cone.fix(position, value))
-                if half.depth >= function.depth:
+                half = self._subfunction(cone.fix(position, value))
+                if half.known.high >= function.known.high:
                     break
                 halves.append(half)
             else:
@@ -77,8 +76,9 @@ class _Grower:
             raise LimitError("the depth is known, but finding a tree that attains it is past the work budget")
         return min(choices, key=lambda choice: sum(1 << len(half.cone.inputs) for half in choice[1]))
 
-
-def _subfunction(cone: Cone) -> _Subfunction:
-    if len(cone.inputs) <= _TABLE_INPUTS and not isinstance(cone, TableCone):
-        cone = TableCone(cone.table(), cone.inputs)
-    return _Subfunction(cone, cone.depth_bounds(DEPTH_BUDGET)[1])
+    def _subfunction(self, cone: Cone) -> _Subfunction:
+        if len(cone.inputs) <= _TABLE_INPUTS:
+            cone = cone if isinstance(cone, TableCone) else TableCone(cone.table(), cone.inputs)
+        elif (known := self.search.known.get(cone.fingerprint)) and (known.test is not None or known.low == known.high):
+            return _Subfunction(cone, known)
+        return _Subfunction(cone, Known(*cone.solver().depth(DEPTH_BUDGET)))

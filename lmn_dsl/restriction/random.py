@@ -1,45 +1,50 @@
-"""Drawing one p-random restriction."""
+"""Drawing random restrictions, once or in rounds."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from .. import _kernels
-from ..arguments import probability
-from ..evaluation.netlist import FREE
-from ..evaluation.seeds import stream_key
+import numpy as np
+
+from ..arguments import draw_count, several
+from ..assignments import Restriction, pattern_of
+from ..circuit import Circuit, as_circuit
+from ..errors import ArgumentError
 from ..function import BooleanFunction, as_function
+from .models import Model
 
 
-class Restriction(Mapping[str, int]):
-    """A read-only mapping from each fixed input to 0 or 1."""
-
-    def __init__(self, fixed: Mapping[str, int], free: tuple[str, ...]) -> None:
-        self._fixed, self._free = dict(fixed), free
-
-    @property
-    def free(self) -> tuple[str, ...]:
-        return self._free
-
-    def __getitem__(self, name: str) -> int:
-        return self._fixed[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._fixed)
-
-    def __len__(self) -> int:
-        return len(self._fixed)
-
-    def __repr__(self) -> str:
-        return f"Restriction({self._fixed!r}, free={self._free!r})"
+class Round(NamedTuple):
+    restriction: Restriction  # this round's and all before it, composed
+    circuit: Circuit
 
 
-def restriction_key(seed: int) -> int:
-    return stream_key(seed, "restrictions")
+def random_restriction(
+    f: BooleanFunction, p: float | None = None, seed: int = 0, *, k: int | None = None, trial: int = 0
+) -> Restriction:
+    """Leaves each input free with probability `p`, or exactly `k` inputs, and fixes the rest by fair coins.
+
+    It is the restriction that `switching` draws, with the same seed, for trial number `trial`.
+    """
+    model = Model.of(len(as_function(f).inputs), p, k)
+    return draw_restriction(f.inputs, model, seed, draw_count("trial", trial, 0))
 
 
-def random_restriction(f: BooleanFunction, p: float, seed: int = 0) -> Restriction:
-    """Leaves each input free with probability `p`, and otherwise fixes it by a fair coin."""
-    inputs = as_function(f).inputs
-    drawn = _kernels.draw_restriction(restriction_key(seed), 0, probability("p", p), len(inputs))
-    values = dict(zip(inputs, drawn.tolist(), strict=True))
-    fixed = {name: value for name, value in values.items() if value != FREE}
-    return Restriction(fixed, tuple(name for name in inputs if name not in fixed))
+def draw_restriction(inputs: tuple[str, ...], model: Model, seed: int, trial: int) -> Restriction:
+    restrictions = model.restrictions(model.key(seed), np.arange(len(inputs), dtype=np.int32))
+    return Restriction(inputs, pattern_of(restrictions.values_of(trial)))
+
+
+def restrict_in_rounds(
+    f: Circuit, p: Iterable[float] = (), seed: int = 0, *, k: Iterable[int] = ()
+) -> tuple[Round, ...]:
+    """Restricts at random once for each `p`, or each `k`, every time among the inputs that are still free."""
+    rates, counts = several(p), several(k)
+    settings = [*((rate, None) for rate in rates), *((None, free) for free in counts)]
+    if bool(rates) == bool(counts):
+        raise ArgumentError("give either p or k, with one value for each round")
+    rounds = [Round(Restriction(as_circuit(f), {}), f)]
+    for number, (rate, free) in enumerate(settings):
+        so_far, circuit = rounds[-1]
+        step = draw_restriction(circuit.inputs, Model.of(len(circuit.inputs), rate, free), seed, number)
+        rounds.append(Round(so_far.then(step), circuit.restrict(step)))
+    return tuple(rounds[1:])

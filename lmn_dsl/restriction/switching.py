@@ -1,93 +1,113 @@
-"""The switching experiment: the decision-tree depth of many p-random restrictions."""
+"""The switching experiment: the decision-tree depth that random restrictions leave."""
 
-from collections import Counter
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from concurrent.futures import Executor
 
-import numpy as np
-
-from ..arguments import draw_count, probability, proper_fraction, whole_number
+from .. import limits
+from ..arguments import draw_count, proper_fraction, several, whole_number
+from ..errors import ArgumentError
 from ..evaluation.cones import Cone
-from ..evaluation.parallel import add_up
-from ..function import BooleanFunction, cone_of
-from ..quantity import DEFAULT_CONFIDENCE, Quantity
-from .random import restriction_key
+from ..function import BooleanFunction, as_function, cone_of
+from ..quantity import DEFAULT_CONFIDENCE
+from .census import Census
+from .distribution import ExactSwitching, SampledSwitching, Switching
+from .models import Model
+from .survey import Pilot
+from .trials import Experiment, Tally, run_trials
 
+DEFAULT_TRIALS = 10_000
 TRIAL_BUDGET = 3 * 10**8  # enough for a restriction with 18 live inputs
-_LEAST_CHUNK, _MOST_CHUNK, _CHUNKS = 8, 1 << 14, 32
+
+Progress = Callable[[int, int], None]  # the trials finished, and those in all
 
 
-@dataclass(frozen=True)
-class Switching:
-    """The depths that `trials` restrictions left. No trial is dropped: one past its budget counts as an interval."""
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C during an experiment. `finished` has the runs so far; the last may have fewer trials than asked for."""
 
-    p: float
-    trials: int
-    counts: Mapping[tuple[int, int], int] = field(repr=False)  # trials for each (least, most) depth
-    inputs: int  # in the cone, which no depth exceeds
-    confidence: float
-    work: int = field(repr=False)
-
-    @property
-    def bracketed(self) -> int:
-        """The trials whose depth is known only to an interval."""
-        return sum(count for (low, high), count in self.counts.items() if low < high)
-
-    @property
-    def deepest(self) -> Quantity:
-        """The greatest depth among the trials."""
-        lows, highs = zip(*self.counts, strict=True)
-        return Quantity.proved(max(lows), max(highs))
-
-    def tail(self, t: int) -> Quantity:
-        """Pr[depth >= t]. A bracketed trial widens the interval of each tail that it could affect."""
-        if not 0 < whole_number("t", t) <= self.inputs:
-            return Quantity.exact(float(t == 0))
-        certain = sum(count for (low, _), count in self.counts.items() if low >= t)
-        undecided = sum(count for (low, high), count in self.counts.items() if low < t <= high)
-        return Quantity.proportion(certain, self.trials, self.confidence, undecided)
+    def __init__(self, finished: tuple[Switching, ...]) -> None:
+        super().__init__(finished)
+        self.finished = finished
 
 
 def switching(
     f: BooleanFunction,
-    p: float,
-    trials: int = 10_000,
+    p: float | None = None,
+    trials: int | None = None,
     seed: int = 0,
     *,
+    k: int | None = None,
+    exact: bool = False,
+    executor: Executor | None = None,
     confidence: float = DEFAULT_CONFIDENCE,
     budget: int = TRIAL_BUDGET,
+    progress: Progress | None = None,
 ) -> Switching:
-    """Draws p-random restrictions of a function with one output, and finds the depth of each within `budget`."""
-    return run_trials(
-        cone_of(f),
-        probability("p", p),
-        draw_count("trials", trials),
-        restriction_key(seed),
-        draw_count("budget", budget, 0),
-        proper_fraction("confidence", confidence),
-    )
+    """The distribution of depth when each input stays free with probability `p`, or exactly `k` do.
+
+    A given number of `trials` is always drawn, each within `budget`. Without it, all restrictions are counted if
+    the output reads at most 18 inputs, and 10,000 are drawn if it reads more; `exact` insists on counting.
+    """
+    Model.of(len(as_function(f).inputs), p, k)  # one of the two, and one value
+    return switching_sweep(
+        f,
+        () if p is None else p,
+        trials,
+        seed,
+        k=() if k is None else k,
+        exact=exact,
+        executor=executor,
+        confidence=confidence,
+        budget=budget,
+        progress=progress,
+    )[0]
 
 
-def run_trials(
-    cone: Cone, p: float, trials: int, key: int, budget: int, confidence: float = DEFAULT_CONFIDENCE
-) -> Switching:
-    step = min(max(trials // _CHUNKS, _LEAST_CHUNK), _MOST_CHUNK)
+def switching_sweep(
+    f: BooleanFunction,
+    p: float | Iterable[float] = (),
+    trials: int | None = None,
+    seed: int = 0,
+    *,
+    k: int | Iterable[int] = (),
+    exact: bool = False,
+    executor: Executor | None = None,
+    confidence: float = DEFAULT_CONFIDENCE,
+    budget: int = TRIAL_BUDGET,
+    progress: Progress | None = None,
+) -> tuple[Switching, ...]:
+    """`switching` for each `p` and each `k`. With neither, it chooses several p that suit the function."""
+    cone, seed, budget = cone_of(f), whole_number("seed", seed), draw_count("budget", budget, 0)
+    confidence = proper_fraction("confidence", confidence)
+    if executor is not None and not isinstance(executor, Executor):
+        raise ArgumentError("executor must be a concurrent.futures.Executor; for Dask, pass client.get_executor()")
+    count = trials_to_draw(cone, trials, exact)
+    models = [Model.of(len(f.inputs), rate, None) for rate in several(p)]
+    models += [Model.of(len(f.inputs), None, free) for free in several(k)]
+    if not models:
+        models = [Model(len(f.inputs), rate) for rate in Pilot(f, seed).choose_rates()]
+    if count is None:
+        census = Census.of(cone)
+        return tuple(ExactSwitching(model, len(cone.inputs), census) for model in models)
 
-    def run_chunk(first: int) -> _Tally:
-        bounds = np.empty((2, min(step, trials - first)), np.int32)
-        work = cone.run_trials(key, first, p, budget, bounds)
-        pairs, counts = np.unique(bounds[0].astype(np.int64) << 32 | bounds[1], return_counts=True)
-        depths = [divmod(pair, 1 << 32) for pair in pairs.tolist()]
-        return _Tally(Counter(dict(zip(depths, counts.tolist(), strict=True))), work)
+    runs: dict[int, Switching] = {}
 
-    total = add_up(run_chunk, range(0, trials, step), _Tally(Counter(), 0))
-    return Switching(p, trials, dict(sorted(total.counts.items())), len(cone.inputs), confidence, total.work)
+    def record(tallies: tuple[Tally, ...]) -> None:
+        runs[number] = SampledSwitching(models[number], len(cone.inputs), tallies[0], seed, confidence, f.inputs)
+        if progress:
+            progress(number * count + tallies[0].trials, len(models) * count)
+
+    try:
+        for number in range(len(models)):
+            run_trials(Experiment(cone, models[number], models[number].key(seed), budget), count, executor, record)
+    except KeyboardInterrupt:
+        raise Interrupted(tuple(runs.values())) from None
+    return tuple(runs.values())
 
 
-@dataclass(frozen=True)
-class _Tally:
-    counts: Counter[tuple[int, int]]
-    work: int
-
-    def __add__(self, other: "_Tally") -> "_Tally":
-        return _Tally(self.counts + other.counts, self.work + other.work)
+def trials_to_draw(cone: Cone, trials: int | None, exact: bool) -> int | None:
+    """None where all restrictions are to be counted."""
+    if trials is None:
+        return None if exact or len(cone.inputs) <= limits.CENSUS_INPUTS else DEFAULT_TRIALS
+    if exact:
+        raise ArgumentError("an exact count draws no trials; drop either `exact` or `trials`")
+    return draw_count("trials", trials)

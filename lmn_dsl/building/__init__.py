@@ -1,0 +1,1 @@
+"""Circuits from Python: expressions, networkx graphs, and seeded random families."""

@@ -1,0 +1,35 @@
+"""Connects to a Dask cluster, through the optional `dask` extra."""
+
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Executor
+from contextlib import contextmanager
+
+from ..errors import ArgumentError, LmnError
+from ..names import printable, quoted
+
+_CONNECT_SECONDS = 10
+
+
+@contextmanager
+def cluster_executor(address: str | None) -> Iterator[Executor | None]:
+    if address is None:
+        yield None
+        return
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise LmnError('--scheduler needs Dask; install it with `pip install ".[dask]"` in a clone') from None
+    if not address.strip():
+        raise ArgumentError("--scheduler needs an address, such as tcp://HOST:8786")
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise ArgumentError(f"cannot reach a Dask scheduler at {quoted(address)}: {printable(str(error))}") from None
+    with client:
+        try:
+            yield client.get_executor(pure=False)
+        except (KilledWorker, CancelledError, OSError, ImportError) as error:
+            raise LmnError(
+                f"the Dask cluster failed ({printable(repr(error))}); check that it is up, and that its scheduler "
+                "and every worker have this version of lmndsl"
+            ) from None

@@ -1,0 +1,84 @@
+"""`lmndsl switching`."""
+
+import shlex
+import sys
+from functools import partial
+
+import click
+
+from ..arguments import whole_number
+from ..names import shorten
+from ..quantity import DEFAULT_CONFIDENCE
+from ..report.switching_json import study_json
+from ..restriction.distribution import Switching
+from ..restriction.study import Study, default_rates, study_interrupted_runs, study_runs
+from ..restriction.switching import Interrupted, switching_sweep
+from .cluster import cluster_executor
+from .options import Job, circuit_command, print_json
+from .progress import progress_bar
+
+
+@click.command("switching")
+@circuit_command
+@click.option(
+    "-p", type=float, multiple=True, metavar="P", help="Each input stays free with probability P; may be repeated."
+)
+@click.option("-k", type=int, multiple=True, metavar="K", help="Exactly K inputs stay free; may be repeated.")
+@click.option("--trials", type=int, metavar="N", help="Restrictions to draw for each P and K.")
+@click.option("--exact", is_flag=True, help="Count all restrictions, for up to 18 inputs.")
+@click.option("-t", default=2, show_default=True, metavar="T", help="The depth at which the LMN argument is shown.")
+@click.option("--scheduler", metavar="ADDRESS", help="Run the trials on this Dask cluster.")
+def switching_command(
+    job: Job, p: tuple[float, ...], k: tuple[int, ...], trials: int | None, exact: bool, t: int, scheduler: str | None
+) -> None:
+    """Measure how random restrictions collapse the circuit, beside the theorems.
+
+    Without --trials, all restrictions are counted for an output of up to 18 inputs, and 10,000 are drawn for a
+    wider one. Ctrl-C reports the trials that have finished.
+
+    \b
+    Example:
+      lmndsl switching examples/tribes.circ --set count=64 -p 0.02 --trials 100000
+    """
+    t, studies = whole_number("t", t, 1), dict[str, Study]()
+    with cluster_executor(scheduler) as executor, progress_bar() as show:
+        interrupt: KeyboardInterrupt | None = None
+        for name in job.circuit.outputs:
+            f, runs = job.circuit[name], tuple[Switching, ...]()
+            try:
+                rates = p if p or k else default_rates(f, t, job.seed)
+                progress = partial(show, f"Restricting {shorten(name, 30)}")
+                runs = switching_sweep(
+                    f, rates, trials, job.seed, k=k, exact=exact, executor=executor, progress=progress
+                )
+                studies[name] = study_runs(f, runs, t, job.seed, executor)
+            except KeyboardInterrupt as stop:
+                interrupt, runs = stop, stop.finished if isinstance(stop, Interrupted) else runs
+                if runs:
+                    studies[name] = study_interrupted_runs(f, runs)
+                break
+    if studies:
+        _print(job, studies, interrupted=bool(interrupt))
+    if interrupt:
+        raise interrupt
+
+
+def _print(job: Job, studies: dict[str, Study], interrupted: bool) -> None:
+    job.print_notes()
+    if job.as_json:
+        fields = {
+            "seed": job.seed,
+            "confidence": DEFAULT_CONFIDENCE,
+            "interrupted": interrupted,
+            "inputs": job.circuit.inputs,
+        }
+        print_json({**fields, "outputs": {name: study_json(study) for name, study in studies.items()}})
+        return
+    from ..report.layout import counted, print_blocks  # rich is slow to import
+    from ..report.switching_text import switching_blocks
+
+    title = f"{job.path}: {counted(len(job.circuit.inputs), 'input')}, seed {job.seed}"
+    replay = ["lmndsl", "restrict", job.path, *(f"--set={each}" for each in job.settings), f"--seed={job.seed}"]
+    replays = {name: shlex.join([*replay, f"--output={name}"]) for name in studies}
+    print_blocks(switching_blocks(studies, title + ", interrupted" * interrupted, replays), sys.stdout)
+    sys.stdout.flush()

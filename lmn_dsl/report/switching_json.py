@@ -1,0 +1,60 @@
+"""A switching study as JSON, with the keys that docs/commands.md lists."""
+
+from ..restriction.argument import Argument
+from ..restriction.bounds import Bound
+from ..restriction.study import RunStudy, Study
+from .json_report import Json, quantity_json, run_json
+
+
+def study_json(study: Study) -> Json:
+    return {
+        "switching": [_run(each, study.circuit_class.width) for each in study.runs],
+        "tail_bounds": [_bound(bound, "k") for bound in study.tail_bounds],
+    }
+
+
+def _run(study: RunStudy, width: int | None) -> Json:
+    deepest = study.run.deepest_restriction
+    return {
+        **run_json(study.run, width),
+        "deepest_pattern": None if deepest is None else deepest.pattern,
+        "bounds": [_bound(bound, "t") for bound in study.bounds],
+        "argument": study.argument and _argument(study.argument),
+    }
+
+
+def _bound(bound: Bound, variable: str) -> Json:
+    checks = [
+        {
+            variable: each.at,
+            "measured": quantity_json(each.measured),
+            "bound": each.bound,
+            "vacuous": each.is_vacuous,
+            "slack": each.slack,
+        }
+        for each in bound.checks
+    ]
+    fit = {"fitted_constant": quantity_json(bound.fitted_constant)} if bound.fitted_constant else {}
+    return {
+        "name": bound.name,
+        "statement": bound.statement,
+        "applies": bound.applies,
+        "reason": bound.reason,
+        "checks": checks,
+        **fit,
+    }
+
+
+def _argument(argument: Argument) -> Json:
+    return {
+        "t": argument.t,
+        "level": argument.level,
+        "tail": quantity_json(argument.tail),
+        "survival": argument.survival,
+        "surviving_tail": quantity_json(argument.surviving_tail),
+        "high_weight": quantity_json(argument.high_weight),
+        "high_degree": quantity_json(argument.high_degree),
+        "high_depth": quantity_json(argument.high_depth),
+        "bound": argument.bound,
+        "bound_name": argument.bound_name,
+    }

@@ -1,0 +1,170 @@
+"""A switching study as tables for the terminal."""
+
+from collections.abc import Mapping, Sequence
+
+from rich.text import Text
+
+from ..names import printable, shorten
+from ..restriction.argument import Argument
+from ..restriction.bounds import Bound, Check
+from ..restriction.distribution import Switching
+from ..restriction.study import RunStudy, Study
+from .layout import bar, counted, facts, heading, legend, sentence, table
+from .sections import Blocks, bracketed_note, trials_text
+
+_MOST_ROWS = 20
+_ALWAYS_SHOWN_DEPTHS = 3
+_SHOWN_PROBABILITY = 1e-4
+_SHOWN_LEVELS = (1, 2, 4, 6, 8, 12, *(2**power for power in range(4, 20)))
+
+
+def switching_blocks(studies: Mapping[str, Study], title: str, replays: Mapping[str, str]) -> Blocks:
+    """`replays` has, for each output, the start of the command that restricts it."""
+    yield Text(printable(title), "bold")
+    for name, study in studies.items():
+        runs = [each.run for each in study.runs]
+        yield heading(f"Collapse of {shorten(name)}", "the decision-tree depth that a random restriction leaves")
+        yield table(
+            ("restriction", "trials", "Pr[constant]", "mean depth", "mean free", "deepest"),
+            (
+                (
+                    _setting(run),
+                    trials_text(run),
+                    run.probability_constant,
+                    run.mean,
+                    f"{run.model.rate * run.cone_size:.4g}",
+                    run.deepest,
+                )
+                for run in runs
+            ),
+        )
+        yield from bracketed_note(runs)
+        if len(studies) == 1:
+            yield from _details(study, replays[name])
+    if len(studies) > 1:
+        yield heading("", "Open one output with --output, for its distributions and the theory beside them.")
+    yield legend()
+
+
+def _setting(run: Switching) -> str:
+    return f"p = {run.p:.4g}" if run.k is None else f"k = {run.k:,}"
+
+
+def _details(study: Study, replay: str) -> Blocks:
+    yield heading("Bounds on the depth", "and whether their hypotheses hold")
+    # Hypotheses on the circuit are the same for all p. The smallest shows them best.
+    bounds = min(study.runs, key=lambda each: (each.run.k is not None, each.run.model.rate)).bounds
+    yield from _hypotheses(bounds)
+    if study.circuit_class.other_gates:
+        yield sentence(
+            "No bound applies. The proofs rest on AND and OR gates, which one fixed input can settle. Other gates "
+            "need not collapse at all: parity keeps a depth equal to its number of free inputs."
+        )
+    for each in study.runs:
+        yield from _distribution(each, replay)
+    if arguments := [(each.run, each.argument) for each in study.runs if each.argument]:
+        yield from _arguments(arguments)
+    if study.tail_bounds:
+        yield from _fourier_tail(study.tail_bounds)
+
+
+def _hypotheses(bounds: Sequence[Bound]) -> Blocks:
+    rows = []
+    for bound in bounds:
+        rows += [
+            (bound.name, bound.statement),
+            ("", f"{'applies' if bound.applies else 'does not apply'}: {bound.reason}"),
+        ]
+        if bound.fitted_constant:
+            rows.append(("", f"c is left open; the least that fits this circuit is {bound.fitted_constant}"))
+    yield facts(rows)
+
+
+def _check_text(check: Check | None) -> str:
+    if check is None:
+        return "-"
+    if check.is_vacuous:
+        return "vacuous"
+    return f"{check.bound:.3g}" + (f" ({check.slack:.3g}x)" if check.slack else "")
+
+
+def _checks_by_bound(bounds: Sequence[Bound]) -> dict[str, dict[int, Check]]:
+    return {
+        f"{bound.name}{' fit' * bool(bound.fitted_constant)} (slack)": {check.at: check for check in bound.checks}
+        for bound in bounds
+        if bound.checks
+    }
+
+
+def _distribution(study: RunStudy, replay: str) -> Blocks:
+    run, distribution, checks = study.run, study.run.distribution, _checks_by_bound(study.bounds)
+    telling = {title: each for title, each in checks.items() if not all(check.is_vacuous for check in each.values())}
+    yield heading(f"Depth at {_setting(run)}", "every bound is vacuous here" if checks and not telling else "")
+    first = list(range(min(_ALWAYS_SHOWN_DEPTHS + 1, len(distribution))))
+    likely = [
+        t
+        for t, each in enumerate(distribution)
+        if t not in first and (each.value is None or each.value >= _SHOWN_PROBABILITY)
+    ]
+    depths = first + likely[:: 1 + len(likely) // _MOST_ROWS]
+    yield table(
+        ("t", "Pr[depth = t]", "Pr[depth >= t]", *(telling or [""])),
+        (
+            (
+                t,
+                distribution[t],
+                run.tail(t),
+                *([_check_text(each.get(t)) for each in telling.values()] or [bar(distribution[t].value or 0)]),
+            )
+            for t in depths
+        ),
+    )
+    if len(depths) < len(distribution):
+        yield sentence(f"--json also has the {counted(len(distribution) - len(depths), 'other depth')}.")
+    if run.deepest_trial is not None:
+        setting = f"-p {run.p!r}" if run.k is None else f"-k {run.k}"
+        yield sentence(f"Replay the deepest: {replay} {setting} --trial {run.deepest_trial}")
+
+
+def _arguments(arguments: Sequence[tuple[Switching, Argument]]) -> Blocks:
+    t = arguments[0][1].t
+    yield heading("The LMN argument", f"at t = {t}: each of A to E is at most the next")
+    yield facts(
+        [
+            ("A", f"the weight of f from level k up, times the chance that {t} of k inputs stay free"),
+            ("B", f"the expected weight of the restricted f from level {t} up"),
+            ("C, D", f"the chance that its degree, and that its depth, is at least {t}"),
+            ("E", "the best bound on D that applies"),
+        ]
+    )
+    yield table(
+        ("restriction", "level k", "weight", "A", "B", "C", "D", "E"),
+        (
+            (
+                _setting(run),
+                each.level,
+                each.tail,
+                each.surviving_tail,
+                each.high_weight,
+                each.high_degree,
+                each.high_depth,
+                "none" if each.bound is None else "vacuous" if each.bound >= 1 else f"{each.bound:.3g}",
+            )
+            for run, each in arguments
+        ),
+    )
+
+
+def _fourier_tail(bounds: Sequence[Bound]) -> Blocks:
+    yield heading("Bounds on the Fourier tail", "which that argument leads to")
+    yield from _hypotheses(bounds)
+    if checks := _checks_by_bound(bounds):
+        any_bound = next(iter(checks.values()))
+        yield table(
+            ("k", "weight above k", *checks),
+            (
+                (k, any_bound[k].measured, *(_check_text(each.get(k)) for each in checks.values()))
+                for k in _SHOWN_LEVELS
+                if k in any_bound
+            ),
+        )

@@ -1,0 +1,195 @@
+"""The theorems' bounds beside what is true of a circuit, each with its hypotheses checked."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+
+from ..circuit import Circuit
+from ..fourier import spectrum as compute_spectrum
+from ..fourier.base import Spectrum
+from ..function import BooleanFunction, as_function
+from ..network.and_or import LayeredForm
+from ..network.structure import CircuitClass
+from ..quantity import Quantity
+from .distribution import Switching, require_run_of
+from .models import Model
+
+LEAST_DEPTHS_CHECKED = 6
+
+
+@dataclass(frozen=True)
+class Check:
+    """A bound at one depth or level, beside the probability or the weight that it bounds."""
+
+    at: int
+    measured: Quantity
+    bound: float
+
+    @property
+    def is_vacuous(self) -> bool:
+        return self.bound >= 1
+
+    @property
+    def slack(self) -> float | None:
+        """How many times the measured value the bound is, at least. None where that value is 0."""
+        ratio = self.bound / self.measured.high if self.measured.high else math.inf
+        return ratio if math.isfinite(ratio) else None
+
+
+@dataclass(frozen=True)
+class Bound:
+    name: str
+    statement: str
+    applies: bool
+    reason: str  # how the hypotheses are met, or which one fails
+    checks: tuple[Check, ...] = ()
+    fitted_constant: Quantity | None = None  # for a theorem that leaves its constant open
+
+
+@dataclass(frozen=True)
+class DepthTheorem:
+    """A bound on Pr[depth >= t], for one circuit and one kind of restriction."""
+
+    name: str
+    statement: str
+    reason: str
+    formula: Callable[[int], float | None] | None = None  # None at a t that it does not cover
+
+
+def hastad_bound(p: float, width: int, t: int) -> float:
+    """Capped at 1, where it is vacuous, so that it cannot overflow."""
+    return min(5 * p * width, 1.0) ** t
+
+
+def layered_rate(form: LayeredForm, t: int) -> float:
+    """The largest p at which the depth-d lemma gives 2^(1-t). A smaller p only restricts further."""
+    return 1 / (10 * form.bottom_fan_in) * (10 * (math.log2(form.size - 1) + t)) ** (2 - form.depth)
+
+
+def depth_theorems(f: BooleanFunction, model: Model) -> tuple[DepthTheorem, ...]:
+    kind, form = _shape(f)
+    p, width, tree = model.rate, kind and kind.width, kind and kind.tree
+
+    def theorem(
+        name: str, statement: str, needs: str, met: str | None, formula: Callable[[int], float | None]
+    ) -> DepthTheorem:
+        if met is None:
+            return DepthTheorem(name, statement, _unmet(needs, kind))
+        if model.k is not None:
+            return DepthTheorem(name, statement, "it is about p-random restrictions, not exactly k free inputs")
+        return DepthTheorem(name, statement, met, formula)
+
+    def tree_bound(t: int) -> float:
+        chance = float(model.chance_of_at_least(t, width or 0))
+        return 1.0 if chance and t - 1 + math.log2(chance) >= 0 else math.ldexp(chance, t - 1)
+
+    hastad = theorem(
+        "Håstad",
+        "Pr[depth >= t] <= (5pw)^t",
+        "a DNF or a CNF",
+        _width_met(kind),
+        lambda t: hastad_bound(p, width or 0, t),
+    )
+    for_trees = theorem(
+        "tree",
+        "Pr[depth >= t] <= 2^(t-1) Pr[Bin(k, p) >= t]",
+        "a decision tree",
+        f"a decision tree of depth k = {width:,}" if tree else None,
+        tree_bound,
+    )
+    layered = theorem(
+        "depth-d",
+        "Pr[depth >= t] <= 2^(1-t) if p <= 1 / (10w (10 (t + log(s-1)))^(d-2))",
+        "an AND/OR circuit",
+        form and f"{_layers_met(form)}; for t = 2 it needs p <= {layered_rate(form, 2):.3g}",
+        lambda t: 2.0 ** (1 - t) if form and p <= layered_rate(form, t) else None,
+    )
+    return hastad, for_trees, layered
+
+
+def switching_bounds(f: BooleanFunction, run: Switching) -> tuple[Bound, ...]:
+    """Håstad's bound, the decision-tree bound and the depth-d lemma, beside the tails of a run on `f`."""
+    require_run_of(f, run)
+    bounds = []
+    for theorem in depth_theorems(f, run.model):
+        values = {t: theorem.formula(t) for t in depths_checked(run)[1:]} if theorem.formula else {}
+        checks = tuple(Check(t, run.tail(t), value) for t, value in values.items() if value is not None)
+        bounds.append(Bound(theorem.name, theorem.statement, bool(checks), theorem.reason, checks))
+    return tuple(bounds)
+
+
+def depths_checked(run: Switching) -> range:
+    return range(max(int(run.deepest.high) + 1, LEAST_DEPTHS_CHECKED) + 1)
+
+
+def tail_bounds(f: BooleanFunction, seed: int = 0) -> tuple[Bound, ...]:
+    """The bounds of Håstad, of Linial, Mansour and Nisan, and of Tal on the Fourier weight above each level k."""
+    kind, form = _shape(f)
+    known = compute_spectrum(f, seed=seed)
+    levels, width = range(max(len(known.cone_inputs), 1)), kind and kind.width
+
+    def bound(name: str, statement: str, needs: str, met: str | None, values: Iterable[tuple[int, float]]) -> Bound:
+        if met is None:
+            return Bound(name, statement, False, _unmet(needs, kind))
+        return Bound(name, statement, True, met, tuple(Check(k, known.weight_above(k), value) for k, value in values))
+
+    step, layers_met = 10 * (width or 1), form and _layers_met(form)
+    hastad = bound(
+        "Håstad",
+        "W^{>=10wt} <= 2^(1-t)",
+        "a DNF or a CNF",
+        _width_met(kind),
+        ((k, 2.0 ** (1 - (k + 1) // step)) for k in levels),
+    )
+    lmn = bound(
+        "LMN",
+        "W^{>k} <= 2s 2^(-k^(1/d) / 20)",
+        "an AND/OR circuit",
+        layers_met,
+        ((k, 2 * form.size * 2 ** (-(k ** (1 / form.depth)) / 20)) for k in levels) if form else (),
+    )
+    tal = bound("Tal", "W^{>=k} <= 2 2^(-k / (c log(s)^(d-1)))", "an AND/OR circuit", layers_met, ())
+    return hastad, lmn, _with_tal_fit(tal, form, known) if form else tal
+
+
+def _with_tal_fit(bound: Bound, form: LayeredForm, spectrum: Spectrum) -> Bound:
+    """The theorem says that some c, depending on d alone, works. This is the least that works for this circuit."""
+    tails = [spectrum.weight_above(k) for k in range(len(spectrum.cone_inputs))]
+    # The scale is c log(s)^(d-1). It fits a float where its second factor does not.
+    low, high = (
+        max(((k + 1) / math.log2(2 / weight) for k, weight in enumerate(weights) if weight), default=0.0)
+        for weights in ([tail.low for tail in tails], [tail.high for tail in tails])
+    )
+    factor = math.log2(form.size) ** (1 - form.depth)
+    fit = Quantity.exact(low) if spectrum.method == "exact" else Quantity(None, low, high, "sampled")
+    checks = (Check(k, tail, 2 * 2 ** (-(k + 1) / high)) for k, tail in enumerate(tails) if high)
+    return replace(bound, checks=tuple(checks), fitted_constant=fit.scaled(factor))
+
+
+def _shape(f: BooleanFunction) -> tuple[CircuitClass | None, LayeredForm | None]:
+    as_function(f)
+    return (f.structure.circuit_class, f.layered_form) if isinstance(f, Circuit) else (None, None)
+
+
+def _width_met(kind: CircuitClass | None) -> str | None:
+    if not kind or kind.width is None:
+        return None
+    return f"{'a decision tree, and so a DNF,' if kind.tree else f'a {kind.name}'} of width w = {kind.width:,}"
+
+
+def _layers_met(form: LayeredForm) -> str:
+    return f"in layers, depth d = {form.depth:,}, size s = {form.size:,} and bottom fan-in w = {form.bottom_fan_in:,}"
+
+
+def _unmet(needs: str, kind: CircuitClass | None) -> str:
+    if not kind:
+        found = "a truth table has no gates"
+    elif kind.other_gates:
+        found = f"this has {' and '.join(kind.other_gates)}"
+    else:
+        found = (
+            f"this is an AND/OR circuit of depth {kind.layers:,}"
+            if kind.name == "AND/OR circuit"
+            else f"this is a {kind.name}"
+        )
+    return f"it needs {needs}, and {found}"

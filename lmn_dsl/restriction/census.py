@@ -1,0 +1,51 @@
+"""Counts over all 3^n restrictions, which give a probability under every p and every k at once."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from .. import _kernels, limits
+from ..evaluation.cones import Cone
+from ..evaluation.parallel import checkpoint
+from .models import Model
+
+
+class Census(NamedTuple):
+    """at_least[t][j] restrictions of the cone leave j inputs free and a depth of at least t. The last row is 0."""
+
+    at_least: tuple[tuple[int, ...], ...]
+
+    @staticmethod
+    def of(cone: Cone) -> "Census":
+        inputs = _checked_inputs(cone)
+        deeper = np.zeros((inputs + 1, inputs + 1), np.int64)
+        _kernels.count_by_depth(cone.table(), inputs, deeper, checkpoint)
+        return Census((_all_restrictions(inputs), *map(tuple, deeper.tolist())))
+
+    def row(self, t: int) -> tuple[int, ...]:
+        return self.at_least[min(t, len(self.at_least) - 1)]
+
+
+def chance_of(counts: Sequence[int], model: Model) -> float:
+    """The probability of a set of restrictions that has counts[j] members with j free inputs."""
+    total = math.fsum(count * model.chance_of_one(free, len(counts) - 1) for free, count in enumerate(counts))
+    return min(total, 1.0)
+
+
+def chance_of_degree(cone: Cone, model: Model, t: int) -> float:
+    """The probability that a restriction leaves a degree of at least t, which is positive."""
+    inputs = _checked_inputs(cone)
+    lower = np.zeros(inputs + 1, np.int64)
+    _kernels.count_low_degree(cone.table(), inputs, min(t, inputs + 1), lower, checkpoint)
+    return chance_of((_all_restrictions(inputs) - lower).tolist(), model)
+
+
+def _checked_inputs(cone: Cone) -> int:
+    limits.require_at_most(len(cone.inputs), limits.CENSUS_INPUTS, "inputs in an exact count of all restrictions")
+    return len(cone.inputs)
+
+
+def _all_restrictions(inputs: int) -> tuple[int, ...]:
+    return tuple(math.comb(inputs, free) << (inputs - free) for free in range(inputs + 1))

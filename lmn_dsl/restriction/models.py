@@ -1,0 +1,63 @@
+"""The two kinds of random restriction."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .. import _kernels
+from ..arguments import probability, whole_number
+from ..errors import ArgumentError
+from ..evaluation.netlist import Indices
+from ..evaluation.seeds import stream_key
+
+NEGLIGIBLE = 1e-15
+
+
+@dataclass(frozen=True)
+class Model:
+    """Of `inputs` inputs, exactly `k` stay free or, if that is None, each with probability `rate`."""
+
+    inputs: int
+    rate: float  # the chance that one given input stays free, in either model
+    k: int | None = None
+
+    @staticmethod
+    def of(inputs: int, p: object, k: object) -> "Model":
+        if (p is None) == (k is None):
+            raise ArgumentError("give either p, the probability that an input stays free, or k, the number that do")
+        if k is None:
+            return Model(inputs, probability("p", p))
+        if (free := whole_number("k", k)) > inputs:
+            raise ArgumentError(f"k cannot be more than the number of inputs, {inputs:,}")
+        return Model(inputs, free / max(inputs, 1), free)
+
+    def key(self, seed: int, purpose: str = "restrictions") -> int:
+        # With the number of inputs in it, rounds of restriction are independent even under one seed.
+        return stream_key(seed, f"{purpose} of {self.inputs}")
+
+    def restrictions(self, key: int, positions: Indices) -> _kernels.Restrictions:
+        return _kernels.Restrictions(key, self.rate, -1 if self.k is None else self.k, self.inputs, positions)
+
+    def chance_of_one(self, free: int, among: int) -> float:
+        """The probability of one given restriction of `among` inputs that leaves `free` of them free."""
+        fixed = among - free
+        if self.k is None:
+            return self.rate**free * ((1 - self.rate) / 2) ** fixed
+        return (
+            math.perm(self.k, free) * math.perm(self.inputs - self.k, fixed) / (math.perm(self.inputs, among) << fixed)
+        )
+
+    def chance_of_at_least(self, free: int, among: ArrayLike) -> NDArray[np.float64]:
+        """The probability that at least `free` of `among` given inputs stay free."""
+        from scipy.stats import binom, hypergeom  # very slow to import
+
+        if self.k is None or not self.inputs:
+            return np.asarray(binom.sf(free - 1, among, self.rate))
+        return np.asarray(hypergeom.sf(free - 1, self.inputs, self.k, among))
+
+    def most_free(self, among: int) -> float:
+        """A number of free inputs, among so many, that is passed with a probability below NEGLIGIBLE (Bernstein)."""
+        mean, exponent = self.rate * among, -math.log(NEGLIGIBLE)
+        return min(mean + math.sqrt(2 * mean * exponent) + 2 * exponent / 3, among, among if self.k is None else self.k)

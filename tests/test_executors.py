@@ -1,0 +1,137 @@
+"""Trials on other executors. The Dask tests start their own cluster, on the loopback address."""
+
+import json
+import multiprocessing
+import os
+import signal
+import socket
+import sys
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import nullcontext
+
+import pytest
+from click.testing import CliRunner
+
+import lmn_dsl as lmn
+from lmn_dsl.cli import cluster as cli_cluster
+from lmn_dsl.cli import main
+from lmn_dsl.cli import switching as cli_switching
+from lmn_dsl.restriction import trials
+
+DNF = lmn.random_dnf(128, 64, 6)
+
+
+def on_one_thread(f, **options):
+    with lmn.use_threads(1):
+        return lmn.switching(f, **options)
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    ) as started:
+        yield started
+
+
+@pytest.mark.parametrize("f", [DNF, lmn.random_dnf(16, 9, 4).truth_table()], ids=["circuit", "table"])
+@pytest.mark.parametrize("model", [{"p": 0.1}, {"k": 9}])
+def test_any_executor_gives_the_counts_of_one_thread(f, model):
+    expected = on_one_thread(f, trials=30_001, seed=4, **model)
+    for pool in (ThreadPoolExecutor(3), ProcessPoolExecutor(2, multiprocessing.get_context("spawn"))):
+        with pool:
+            assert lmn.switching(f, trials=30_001, seed=4, executor=pool, **model) == expected
+
+
+def test_progress_counts_up_to_the_total():
+    calls = []
+    lmn.switching_sweep(DNF, [0.01, 0.1], trials=5000, progress=lambda *call: calls.append(call))
+    assert calls == sorted(set(calls))
+    assert len(calls) > 10
+    assert calls[-1] == (10_000, 10_000)
+
+
+def interrupt_after(count):
+    def progress(*arguments):
+        if arguments[-2] >= count:
+            os.kill(os.getpid(), signal.SIGINT)
+
+    return progress
+
+
+@pytest.mark.parametrize("own_pool", [False, True])
+def test_ctrl_c_keeps_a_whole_shorter_run(own_pool):
+    with ThreadPoolExecutor(2) as pool, pytest.raises(lmn.Interrupted) as stop:
+        lmn.switching(DNF, p=0.1, trials=10**12, executor=pool if own_pool else None, progress=interrupt_after(20_000))
+    (run,) = stop.value.finished
+    assert run.trials >= 20_000
+    assert run == on_one_thread(DNF, p=0.1, trials=run.trials)
+
+
+@pytest.mark.parametrize("as_json", [False, True])
+def test_ctrl_c_reports_the_finished_trials(examples, monkeypatch, as_json):
+    monkeypatch.setattr(cli_switching, "progress_bar", lambda: nullcontext(interrupt_after(1_200_000)))
+    arguments = ["switching", str(examples / "dnf.circ"), "-p0.1", "-p0.2", "-p0.3", "--trials=1000000"]
+    result = CliRunner().invoke(main, arguments + ["--json"] * as_json)
+    assert (result.exit_code, result.stderr) == (130, "Interrupted.\n")
+    if as_json:
+        report = json.loads(result.stdout)
+        first, second = report["outputs"]["alarm"]["switching"]
+        assert (report["interrupted"], first["trials"]) == (True, 10**6)
+        assert 200_000 <= second["trials"] < 10**6
+    else:
+        assert all(text in result.stdout for text in ("interrupted", "Depth at p = 0.2", "1,000,000"))
+
+
+def test_dask_from_the_command_line(cluster, examples):
+    arguments = [
+        "switching",
+        str(examples / "tribes.circ"),
+        "--set=count=40",
+        "-p0.1",
+        "-k9",
+        "--trials=50000",
+        "--json",
+    ]
+    local, remote = (
+        CliRunner().invoke(main, arguments + more)
+        for more in (["--threads=1"], ["--scheduler", cluster.scheduler_address])
+    )
+    assert (remote.exit_code, remote.stdout) == (0, local.stdout)
+    assert any(prefix.startswith("run_chunk") for prefix in cluster.scheduler.task_prefixes)
+
+
+def test_dask_with_a_worker_killed_midway(cluster, monkeypatch):
+    monkeypatch.setattr(trials, "_WORK_PER_REMOTE_CHUNK", 2 * 10**7)
+    with cluster.get_client() as client:
+        victim, killed_at = min(client.run(os.getpid).values()), []
+
+        def kill_once(done, total):
+            if done > total // 4 and not killed_at:
+                os.kill(victim, signal.SIGKILL)
+                killed_at.append(done)
+
+        run = lmn.switching(DNF, p=0.1, trials=1_000_000, executor=client.get_executor(), progress=kill_once)
+        client.wait_for_workers(2)
+        assert victim not in client.run(os.getpid).values()
+    assert killed_at[0] < 500_000
+    assert run == on_one_thread(DNF, p=0.1, trials=1_000_000)
+
+
+def test_a_scheduler_that_is_not_there(examples, monkeypatch):
+    pytest.importorskip("distributed")
+    monkeypatch.setattr(cli_cluster, "_CONNECT_SECONDS", 0.3)
+    with socket.socket() as ours:  # bound but not listening, so it refuses, and nobody else can take the port
+        ours.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
+        result = CliRunner().invoke(main, ["switching", str(examples / "and.circ"), "--scheduler", address])
+    assert result.exit_code == 1
+    assert result.stderr.startswith(f"Error: cannot reach a Dask scheduler at '{address}'")
+
+
+def test_without_the_dask_extra(examples, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    result = CliRunner().invoke(main, ["switching", str(examples / "and.circ"), "--scheduler", "unused"])
+    assert result.exit_code == 1
+    assert ".[dask]" in result.stderr
