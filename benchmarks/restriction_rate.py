@@ -41,9 +41,7 @@ def main() -> int:
     ]:
         errors = (mean - truth) / deviation * math.sqrt(trials)
         agree &= abs(errors) < 4
-        print(
-            f"{name:<8}{rate:12,.0f} trials/s   mean depth {mean:.4f}, {errors:+.1f} standard errors from {truth:.4f}"
-        )
+        print(f"{name:<8}{rate:12,.0f} trials/s   mean depth {mean:.4f}, {errors:+.1f} standard errors from exact")
     print(f"{our_rate / peer_rate:,.0f} times as fast; goal: {GOAL_RATIO:,}")
     return int(not agree or our_rate < GOAL_RATIO * peer_rate)
 

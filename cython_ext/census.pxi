@@ -8,7 +8,7 @@ def count_by_depth(const uint64_t[::1] table, int inputs, int64_t[:, ::1] deeper
     with nogil:
         marks = solver.mark_constant(&table[0], inputs)
         for depth in range(inputs):
-            loops.count_unmarked_subcubes(marks, inputs, &deeper[depth, 0])
+            loops.count_unmarked_subcubes(marks, inputs, True, &deeper[depth, 0])
             if solver.deepen(marks, inputs):
                 break
 
@@ -23,7 +23,7 @@ def count_low_degree(const uint64_t[::1] table, int inputs, int degree, int64_t[
         for row in range(rows):
             values[row] = table[row >> 6] >> (row & 63) & 1
         mark_high_degree(values, values + rows, outer_inputs(inputs), degree, marks, solver.meter)
-        loops.count_unmarked_subcubes(marks, inputs, &lower[0])
+        loops.count_unmarked_subcubes(marks, inputs, False, &lower[0])
 
 
 cdef int mark_high_degree(const int32_t* values, int32_t* scratch, int outer, int degree, uint32_t* marks,

@@ -18,10 +18,7 @@ int find_loops(const char *name, Loops *loops) {
         __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")) {
         *loops = avx512_loops;
         /* The first AVX-512 processors lack vector popcount. */
-        if (!__builtin_cpu_supports("avx512vpopcntdq")) {
-            loops->correlate = avx2_loops.correlate;
-            loops->count_unmarked_subcubes = avx2_loops.count_unmarked_subcubes;
-        }
+        if (!__builtin_cpu_supports("avx512vpopcntdq")) loops->correlate = avx2_loops.correlate;
         return 1;
     }
 #endif

@@ -5,7 +5,9 @@ import multiprocessing
 import os
 import signal
 import socket
+import subprocess
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import nullcontext
 
@@ -117,6 +119,23 @@ def test_dask_with_a_worker_killed_midway(cluster, monkeypatch):
         assert victim not in client.run(os.getpid).values()
     assert killed_at[0] < 500_000
     assert run == on_one_thread(DNF, p=0.1, trials=1_000_000)
+
+
+def test_a_cluster_that_goes_away_is_an_error_not_a_hang(examples):
+    distributed = pytest.importorskip("distributed")
+    with distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as doomed:
+        options = ["--trials=10000000", "-p0.1", "--scheduler", doomed.scheduler_address]
+        command = [sys.executable, "-m", "lmn_dsl", "switching", examples / "and.circ", *options]
+        process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)
+        while not doomed.scheduler.tasks and process.poll() is None:
+            time.sleep(0.05)
+    with process:
+        try:
+            (message,) = process.communicate(timeout=60)[1].splitlines()
+        finally:
+            process.kill()
+    assert message.startswith("Error: the Dask cluster failed")
+    assert process.returncode == 1
 
 
 def test_a_scheduler_that_is_not_there(examples, monkeypatch):

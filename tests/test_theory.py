@@ -175,3 +175,10 @@ def test_no_bound_applies_to_parity_or_with_exactly_k_free(examples):
     assert not any(bound.applies for bound in lmn.switching_bounds(dnf, lmn.switching(dnf, k=1)))
     with pytest.raises(lmn.LmnError, match="same function"):
         lmn.switching_bounds(lmn.load(examples / "and.circ"), lmn.switching(dnf, p=0.1))
+
+
+def test_too_few_samples_give_no_slack_rather_than_one_below_1(examples):
+    f = lmn.load(examples / "address.circ")
+    checks = by_name(lmn.switching_bounds(f, lmn.switching(f, p=0.01, trials=20_000)))["tree"].checks
+    assert checks[0].slack > 1
+    assert (checks[3].measured.high > checks[3].bound, checks[3].slack) == (True, None)

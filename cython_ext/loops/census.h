@@ -9,9 +9,12 @@ INLINE int free_digits_of_word(int word) {
     return count;
 }
 
+INLINE uint32_t where_fixed(uint32_t sums, int width, uint32_t mask) { return (sums & mask) + (sums >> width & mask); }
+INLINE uint32_t where_free(uint32_t sums, int width, uint32_t mask) { return sums >> 2 * width & mask; }
+
 /* Adds to counts[j] the unmarked subcubes with j free inputs. With fewer inputs than a tile has, only the
-   subcubes that fix the spare ones to 0 count. */
-static POPCOUNT_TARGET void count_unmarked_subcubes(const uint32_t *tile, int inputs, int64_t *counts) {
+   subcubes that fix the spare ones to 0 count. `inherited` says that a marked subcube's parts are marked too. */
+static TARGET void count_unmarked_subcubes(const uint32_t *tile, int inputs, int inherited, int64_t *counts) {
     const int outer = inputs > TILE_INPUTS ? inputs - TILE_INPUTS : 0;
     uint32_t counted[TILE_WORDS] = {0}, sums[MOST_DIGITS][4][TILE_WORDS];
     int subcubes = 1;
@@ -19,10 +22,19 @@ static POPCOUNT_TARGET void count_unmarked_subcubes(const uint32_t *tile, int in
     for (int word = 0; 27 * word < subcubes; word++) counted[word] = (1u << (subcubes < 27 ? subcubes : 27)) - 1;
     memset(sums, 0, (outer + 1) * sizeof *sums);
     for (Digits digits = {0, 0}; !(digits.ones >> outer); digits = next_digits(digits), tile += TILE_WORDS) {
+        if (inherited && tile_is_solved(tile)) continue;
         const int free = __builtin_popcountll(digits.frees);
-        for (int i = 0; i < 4; i++)
-            for (int word = 0; word < TILE_WORDS; word++)
-                sums[free][i][word] += __builtin_popcount(~tile[word] & counted[word] & BITS_WITH_FREE[i]);
+        for (int word = 0; word < TILE_WORDS; word++) {
+            /* A popcount by halving, in threes: each digit's sums move up one place where it is free. */
+            const uint32_t bits = ~tile[word] & counted[word];
+            const uint32_t a0 = where_fixed(bits, 1, 0111111111), a1 = where_free(bits, 1, 0111111111);
+            const uint32_t b0 = where_fixed(a0, 3, 07007007), b2 = where_free(a1, 3, 07007007);
+            const uint32_t b1 = where_fixed(a1, 3, 07007007) + where_free(a0, 3, 07007007);
+            sums[free][0][word] += where_fixed(b0, 9, 0777);
+            sums[free][1][word] += where_fixed(b1, 9, 0777) + where_free(b0, 9, 0777);
+            sums[free][2][word] += where_fixed(b2, 9, 0777) + where_free(b1, 9, 0777);
+            sums[free][3][word] += where_free(b2, 9, 0777);
+        }
     }
     for (int free = 0; free <= outer; free++)
         for (int i = 0; i < 4; i++)

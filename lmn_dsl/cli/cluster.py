@@ -1,13 +1,25 @@
 """Connects to a Dask cluster, through the optional `dask` extra."""
 
-from collections.abc import Iterator
+import logging
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor
 from contextlib import contextmanager
+from typing import Any
 
 from ..errors import ArgumentError, LmnError
 from ..names import printable, quoted
 
 _CONNECT_SECONDS = 10
+
+
+class _DaskExecutor(Executor):
+    """Hands out Dask's own futures. Those of `client.get_executor()` wait for ever once the scheduler is gone."""
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+
+    def submit(self, task: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
+        return self._client.submit(task, *arguments, pure=False, **keywords)
 
 
 @contextmanager
@@ -19,6 +31,8 @@ def cluster_executor(address: str | None) -> Iterator[Executor | None]:
         from distributed import Client, KilledWorker
     except ImportError:
         raise LmnError('--scheduler needs Dask; install it with `pip install ".[dask]"` in a clone') from None
+    # A failure reaches the user as one error, below. Dask would also log a traceback for each attempt to reconnect.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
     if not address.strip():
         raise ArgumentError("--scheduler needs an address, such as tcp://HOST:8786")
     try:
@@ -27,7 +41,7 @@ def cluster_executor(address: str | None) -> Iterator[Executor | None]:
         raise ArgumentError(f"cannot reach a Dask scheduler at {quoted(address)}: {printable(str(error))}") from None
     with client:
         try:
-            yield client.get_executor(pure=False)
+            yield _DaskExecutor(client)
         except (KilledWorker, CancelledError, OSError, ImportError) as error:
             raise LmnError(
                 f"the Dask cluster failed ({printable(repr(error))}); check that it is up, and that its scheduler "

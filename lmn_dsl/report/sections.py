@@ -82,7 +82,7 @@ def switching_section(switching: SwitchingSummary) -> Blocks:
         rows.append((f"{run.p:.4g}", trials_text(run), *map(run.tail, _TAILS), run.deepest))
         if width is not None:
             bounds = [hastad_bound(run.model.rate, width, t) for t in _TAILS]
-            rows.append(("", "(5pw)^t", *(f"{bound:.4g}" if bound < 1 else "vacuous" for bound in bounds), ""))
+            rows.append(("", "(5pw)^t", *map(bound_text, bounds), ""))
     yield table(("p", "trials", *(f"Pr[depth >= {t}]" for t in _TAILS), "deepest"), rows)
     if width is None:
         yield sentence("Håstad's bound (5pw)^t does not apply: this is not a DNF, a CNF or a tree.")
@@ -119,6 +119,10 @@ def learning_section(learning: LearningResult, epsilon: float) -> Blocks:
         )
     if learning.weight_left_out.low > epsilon / 2:
         yield sentence(f"For an error of epsilon = {epsilon:g}, the theorem would need a higher degree.")
+
+
+def bound_text(bound: float) -> str:
+    return f"{bound:.4g}" if bound < 1 else "vacuous"
 
 
 def trials_text(run: Switching) -> str:

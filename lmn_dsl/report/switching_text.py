@@ -10,7 +10,7 @@ from ..restriction.bounds import Bound, Check
 from ..restriction.distribution import Switching
 from ..restriction.study import RunStudy, Study
 from .layout import bar, counted, facts, heading, legend, sentence, table
-from .sections import Blocks, bracketed_note, trials_text
+from .sections import Blocks, bound_text, bracketed_note, trials_text
 
 _MOST_ROWS = 20
 _ALWAYS_SHOWN_DEPTHS = 3
@@ -62,8 +62,8 @@ def _details(study: Study, replay: str) -> Blocks:
         )
     for each in study.runs:
         yield from _distribution(each, replay)
-    if arguments := [(each.run, each.argument) for each in study.runs if each.argument]:
-        yield from _arguments(arguments)
+        if each.argument:
+            yield from _argument(each.argument)
     if study.tail_bounds:
         yield from _fourier_tail(study.tail_bounds)
 
@@ -83,9 +83,10 @@ def _hypotheses(bounds: Sequence[Bound]) -> Blocks:
 def _check_text(check: Check | None) -> str:
     if check is None:
         return "-"
-    if check.is_vacuous:
-        return "vacuous"
-    return f"{check.bound:.3g}" + (f" ({check.slack:.3g}x)" if check.slack else "")
+    if check.is_vacuous or not check.slack:
+        return bound_text(check.bound)
+    at_least = ">" * (check.measured.method != "exact")
+    return f"{bound_text(check.bound)} ({at_least}{float(f'{check.slack:.3g}'):,g}x)"
 
 
 def _checks_by_bound(bounds: Sequence[Bound]) -> dict[str, dict[int, Check]]:
@@ -126,37 +127,25 @@ def _distribution(study: RunStudy, replay: str) -> Blocks:
         yield sentence(f"Replay the deepest: {replay} {setting} --trial {run.deepest_trial}")
 
 
-def _arguments(arguments: Sequence[tuple[Switching, Argument]]) -> Blocks:
-    t = arguments[0][1].t
-    yield heading("The LMN argument", f"at t = {t}: each of A to E is at most the next")
-    yield facts(
-        [
-            ("A", f"the weight of f from level k up, times the chance that {t} of k inputs stay free"),
-            ("B", f"the expected weight of the restricted f from level {t} up"),
-            ("C, D", f"the chance that its degree, and that its depth, is at least {t}"),
-            ("E", "the best bound on D that applies"),
-        ]
-    )
+def _argument(argument: Argument) -> Blocks:
+    t, k, bound = argument.t, argument.level, argument.bound
     yield table(
-        ("restriction", "level k", "weight", "A", "B", "C", "D", "E"),
-        (
-            (
-                _setting(run),
-                each.level,
-                each.tail,
-                each.surviving_tail,
-                each.high_weight,
-                each.high_degree,
-                each.high_depth,
-                "none" if each.bound is None else "vacuous" if each.bound >= 1 else f"{each.bound:.3g}",
-            )
-            for run, each in arguments
-        ),
+        ("", f"The LMN argument at t = {t}", ""),
+        [
+            ("", f"weight of f from level {k:,} up", argument.tail),
+            ("", f"that, times Pr[{t} or more of {k:,} inputs stay free]", argument.surviving_tail),
+            ("<=", f"expected weight of the restricted f from level {t} up", argument.high_weight),
+            ("<=", f"Pr[degree >= {t}]", argument.high_degree),
+            ("<=", f"Pr[depth >= {t}]", argument.high_depth),
+            ("", "no bound applies", "")
+            if bound is None
+            else ("<=", f"the {argument.bound_name} bound", bound_text(bound)),
+        ],
     )
 
 
 def _fourier_tail(bounds: Sequence[Bound]) -> Blocks:
-    yield heading("Bounds on the Fourier tail", "which that argument leads to")
+    yield heading("Bounds on the Fourier tail", "which the LMN argument leads to")
     yield from _hypotheses(bounds)
     if checks := _checks_by_bound(bounds):
         any_bound = next(iter(checks.values()))

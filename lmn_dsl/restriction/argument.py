@@ -13,7 +13,8 @@ from ..quantity import Quantity
 from .bounds import depth_theorems
 from .census import chance_of_degree
 from .distribution import SampledSwitching, Switching, require_run_of
-from .trials import SpectrumExperiment, run_trials
+from .switching import TRIAL_BUDGET
+from .trials import Experiment, SpectrumExperiment, run_trials
 
 _MOST_TRIALS = 100_000
 
@@ -46,7 +47,7 @@ def lmn_argument(
     executor: Executor | None = None,
 ) -> Argument:
     """Each link of the argument, for the restrictions of a run on `f`. It holds for every `level`; the default is
-    the one that makes the first link tightest. A sampled run's first 100,000 restrictions give the degrees.
+    the one that makes the first link tightest. Of a sampled run, the first 100,000 restrictions are used.
     """
     cone, model, t = cone_of(f), require_run_of(f, run).model, whole_number("t", t, 1)
     known = compute_spectrum(f, seed=run.seed if isinstance(run, SampledSwitching) else 0)
@@ -59,10 +60,14 @@ def lmn_argument(
     tail = known.weight_above(whole_number("level", level, 1) - 1)
     survival = float(model.chance_of_at_least(t, min(level, model.inputs)))
 
+    high_depth = run.tail(t)
     if isinstance(run, SampledSwitching):
-        experiment = SpectrumExperiment(cone, model, model.key(run.seed), 0)
-        tallies = run_trials(experiment, min(run.trials, _MOST_TRIALS), executor)
+        trials, key = min(run.trials, _MOST_TRIALS), model.key(run.seed)
+        tallies = run_trials(SpectrumExperiment(cone, model, key, 0), trials, executor)
         high_degree, high_weight = (tally.chance_between(t, math.inf, run.confidence) for tally in tallies)
+        if trials < run.trials:  # on the same restrictions, the links are in order trial by trial
+            (depths,) = run_trials(Experiment(cone, model, key, TRIAL_BUDGET), trials, executor)
+            high_depth = depths.chance_between(t, math.inf, run.confidence)
     else:
         high_degree = Quantity.exact(chance_of_degree(cone, model, t))
     if known.method == "exact":
@@ -76,5 +81,5 @@ def lmn_argument(
     }
     name = min(bounds, key=bounds.__getitem__, default=None)
     return Argument(
-        t, level, tail, survival, high_weight, high_degree, run.tail(t), bounds[name] if name else None, name
+        t, level, tail, survival, high_weight, high_degree, high_depth, bounds[name] if name else None, name
     )

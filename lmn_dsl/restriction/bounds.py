@@ -31,9 +31,9 @@ class Check:
 
     @property
     def slack(self) -> float | None:
-        """How many times the measured value the bound is, at least. None where that value is 0."""
+        """The bound over the top of the measured interval. None where that is 0, or too few samples to tell."""
         ratio = self.bound / self.measured.high if self.measured.high else math.inf
-        return ratio if math.isfinite(ratio) else None
+        return ratio if math.isfinite(ratio) and (ratio >= 1 or self.measured.method == "exact") else None
 
 
 @dataclass(frozen=True)
