@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
@@ -78,10 +78,13 @@ class TruthTable(BooleanFunction):
         return 1 << len(self._inputs)
 
     def __getitem__(self, row: int) -> bool:
-        if not isinstance(row, int | np.integer):
-            raise ArgumentError("a table is indexed by one row number; use np.asarray(table) for anything else")
-        row = range(len(self))[row]
+        if not isinstance(row, int | np.integer) or not -len(self) <= row < len(self):
+            raise ArgumentError(f"a table takes one row number below {len(self):,}; for a slice, use np.asarray(table)")
+        row = int(row) % len(self)
         return bool(int(self._words[row >> 6]) >> (row & 63) & 1)
+
+    def __iter__(self) -> Iterator[bool]:
+        return map(bool, np.asarray(self))
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         if copy is False:

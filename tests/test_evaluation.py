@@ -101,6 +101,9 @@ def test_the_cone_drops_unread_inputs():
 def test_truth_table_round_trip(instruction_set, values):
     table = lmn.TruthTable(values)
     assert np.array_equal(table, values)
+    assert list(table) == values.tolist()
+    with pytest.raises(lmn.LmnError, match="one row number"):
+        table[len(values)]
     assert np.array_equal(table.packed, np.packbits(values, bitorder="little"))
     assert np.array_equal(table.evaluate(all_rows(width(values))[::-1]), values[::-1])
     assert table == lmn.TruthTable(values.astype(int)) != lmn.TruthTable(~values)

@@ -21,6 +21,7 @@ from lmn_dsl.cli import switching as cli_switching
 from lmn_dsl.restriction import trials
 
 DNF = lmn.random_dnf(128, 64, 6)
+ON_LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}
 
 
 def on_one_thread(f, **options):
@@ -31,9 +32,7 @@ def on_one_thread(f, **options):
 @pytest.fixture(scope="module")
 def cluster():
     distributed = pytest.importorskip("distributed")
-    with distributed.LocalCluster(
-        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
-    ) as started:
+    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **ON_LOOPBACK) as started:
         yield started
 
 
@@ -123,7 +122,7 @@ def test_dask_with_a_worker_killed_midway(cluster, monkeypatch):
 
 def test_a_cluster_that_goes_away_is_an_error_not_a_hang(examples):
     distributed = pytest.importorskip("distributed")
-    with distributed.LocalCluster(n_workers=0, host="127.0.0.1", dashboard_address=None) as doomed:
+    with distributed.LocalCluster(n_workers=0, **ON_LOOPBACK) as doomed:
         options = ["--trials=10000000", "-p0.1", "--scheduler", doomed.scheduler_address]
         command = [sys.executable, "-m", "lmn_dsl", "switching", examples / "and.circ", *options]
         process = subprocess.Popen(command, stderr=subprocess.PIPE, text=True)

@@ -47,7 +47,7 @@ class Remainder:
     modulus: int
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Items:
     """A list. Slices share their items, so recursing on `xs[1:]` is linear."""
 
@@ -55,6 +55,7 @@ class Items:
     span: range
     nesting: int
     size: int  # items at all depths; for a slice of a nested list, an upper bound
+    _hash: int | None = None  # kept, since a list is hashed whenever it is passed to a def
 
     @staticmethod
     def of(items: Sequence[Value]) -> Items:
@@ -88,11 +89,12 @@ class Items:
         return (self.store is other.store and self.span == other.span) or tuple(self) == tuple(other)
 
     def __hash__(self) -> int:
-        span = self.span
-        if len(span) > 3 * _HASHED_ITEMS:  # a sample keeps each call on a long list cheap
-            sample = (*span[:_HASHED_ITEMS], *span[:: len(span) // _HASHED_ITEMS], *span[-_HASHED_ITEMS:])
-            return hash((len(span), *map(self.store.__getitem__, sample)))
-        return hash(tuple(self))
+        if self._hash is None:
+            span: Sequence[int] = self.span
+            if len(span) > 3 * _HASHED_ITEMS:  # a sample keeps each new slice of a long list cheap
+                span = (*span[:_HASHED_ITEMS], *span[:: len(span) // _HASHED_ITEMS], *span[-_HASHED_ITEMS:])
+            self._hash = hash((len(self), *map(self.store.__getitem__, span)))
+        return self._hash
 
 
 Value: TypeAlias = int | Wire | Sum | Remainder | Items
