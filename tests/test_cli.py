@@ -259,6 +259,7 @@ def test_names_stay_text(tmp_path):
         ("switching and.circ -p -0.1", "p must be a number from 0 to 1"),
         ("switching and.circ -k 9", "k cannot be more"),
         ("switching and.circ --trials 0", "trials must be"),
+        ("switching and.circ -t 100000000000000000000000", "past the limit"),
         ("switching and.circ -t 0", "t must be"),
         ("switching and.circ --set n=19 --exact", "limit of 18"),
         ("sample and.circ --count -1", "whole number"),

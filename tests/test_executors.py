@@ -3,6 +3,7 @@
 import json
 import multiprocessing
 import os
+import re
 import signal
 import socket
 import subprocess
@@ -130,10 +131,10 @@ def test_a_cluster_that_goes_away_is_an_error_not_a_hang(examples):
             time.sleep(0.05)
     with process:
         try:
-            (message,) = process.communicate(timeout=60)[1].splitlines()
+            message = process.communicate(timeout=60)[1]
         finally:
             process.kill()
-    assert message.startswith("Error: the Dask cluster failed")
+    assert re.fullmatch("Error: the Dask cluster failed.*\n", message), message
     assert process.returncode == 1
 
 

@@ -29,10 +29,11 @@ def cluster_executor(address: str | None) -> Iterator[Executor | None]:
         return
     try:
         from distributed import Client, KilledWorker
+        from distributed.client import ClosedClientError
     except ImportError:
         raise LmnError('--scheduler needs Dask; install it with `pip install ".[dask]"` in a clone') from None
     # A failure reaches the user as one error, below. Dask would also log a traceback for each attempt to reconnect.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     if not address.strip():
         raise ArgumentError("--scheduler needs an address, such as tcp://HOST:8786")
     try:
@@ -42,7 +43,7 @@ def cluster_executor(address: str | None) -> Iterator[Executor | None]:
     with client:
         try:
             yield _DaskExecutor(client)
-        except (KilledWorker, CancelledError, OSError, ImportError) as error:
+        except (KilledWorker, ClosedClientError, CancelledError, OSError, ImportError) as error:
             raise LmnError(
                 f"the Dask cluster failed ({printable(repr(error))}); check that it is up, and that its scheduler "
                 "and every worker have this version of lmndsl"

@@ -6,10 +6,10 @@ from functools import partial
 
 import click
 
-from ..arguments import whole_number
 from ..names import shorten
 from ..quantity import DEFAULT_CONFIDENCE
 from ..report.switching_json import study_json
+from ..restriction.argument import checked_depth
 from ..restriction.distribution import Switching
 from ..restriction.study import Study, default_rates, study_interrupted_runs, study_runs
 from ..restriction.switching import Interrupted, switching_sweep
@@ -40,7 +40,7 @@ def switching_command(
     Example:
       lmndsl switching examples/tribes.circ --set count=64 -p 0.02 --trials 100000
     """
-    t, studies = whole_number("t", t, 1), dict[str, Study]()
+    t, studies = checked_depth(t), dict[str, Study]()
     with cluster_executor(scheduler) as executor, progress_bar() as show:
         interrupt: KeyboardInterrupt | None = None
         for name in job.circuit.outputs:

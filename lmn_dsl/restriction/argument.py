@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from .. import limits
 from ..arguments import whole_number
 from ..fourier import spectrum as compute_spectrum
 from ..function import BooleanFunction, cone_of
@@ -49,7 +50,7 @@ def lmn_argument(
     """Each link of the argument, for the restrictions of a run on `f`. It holds for every `level`; the default is
     the one that makes the first link tightest. Of a sampled run, the first 100,000 restrictions are used.
     """
-    cone, model, t = cone_of(f), require_run_of(f, run).model, whole_number("t", t, 1)
+    cone, model, t = cone_of(f), require_run_of(f, run).model, checked_depth(t)
     known = compute_spectrum(f, seed=run.seed if isinstance(run, SampledSwitching) else 0)
     levels = np.arange(len(cone.inputs) + 1)
     survivals = model.chance_of_at_least(t, levels)
@@ -83,3 +84,8 @@ def lmn_argument(
     return Argument(
         t, level, tail, survival, high_weight, high_degree, high_depth, bounds[name] if name else None, name
     )
+
+
+def checked_depth(t: object) -> int:
+    limits.require_at_most(depth := whole_number("t", t, 1), limits.INPUTS, "tests on a path (t)")
+    return depth

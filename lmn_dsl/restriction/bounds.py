@@ -101,7 +101,7 @@ def depth_theorems(f: BooleanFunction, model: Model) -> tuple[DepthTheorem, ...]
         "depth-d",
         "Pr[depth >= t] <= 2^(1-t) if p <= 1 / (10w (10 (t + log(s-1)))^(d-2))",
         "an AND/OR circuit",
-        form and f"{_layers_met(form)}; for t = 2 it needs p <= {layered_rate(form, 2):.3g}",
+        form and f"{_layers_met(form)}; for t = 2 it needs p {_at_most(layered_rate(form, 2))}",
         lambda t: 2.0 ** (1 - t) if form and p <= layered_rate(form, t) else None,
     )
     return hastad, for_trees, layered
@@ -179,6 +179,10 @@ def _width_met(kind: CircuitClass | None) -> str | None:
 
 def _layers_met(form: LayeredForm) -> str:
     return f"in layers, depth d = {form.depth:,}, size s = {form.size:,} and bottom fan-in w = {form.bottom_fan_in:,}"
+
+
+def _at_most(rate: float) -> str:
+    return f"<= {rate:.3g}" if rate else "< 1e-300"  # a deep circuit's rate underflows
 
 
 def _unmet(needs: str, kind: CircuitClass | None) -> str:
