@@ -165,6 +165,8 @@ def test_a_very_deep_tree_does_not_overflow():
     tree = by_name(lmn.switching_bounds(f, lmn.switching(f, p=0.5, trials=3, budget=0)))["tree"]
     assert len(tree.checks) > 1100
     assert all(check.is_vacuous for check in tree.checks)
+    # Pr[Bin(3000, 0.3) >= 2100] underflows, yet 2^2099 times it is far above 1.
+    assert lmn.lmn_argument(f, lmn.switching(f, p=0.3, trials=1, budget=0), t=2100).bound == 1
 
 
 def test_no_bound_applies_to_parity_or_with_exactly_k_free(examples):

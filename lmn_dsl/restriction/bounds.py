@@ -66,6 +66,15 @@ def layered_rate(form: LayeredForm, t: int) -> float:
     return 1 / (10 * form.bottom_fan_in) * (10 * (math.log2(form.size - 1) + t)) ** (2 - form.depth)
 
 
+def _tree_bound(model: Model, depth: int, t: int) -> float:
+    if t > depth or not model.rate:
+        return 0.0
+    chance = float(model.chance_of_at_least(t, depth))
+    # The chance can underflow where the product does not; the union bound then stands in for it.
+    exponent = math.log2(chance) if chance else math.log2(math.comb(depth, t)) + t * math.log2(model.rate)
+    return math.exp2(min(t - 1 + exponent, 0))
+
+
 def depth_theorems(f: BooleanFunction, model: Model) -> tuple[DepthTheorem, ...]:
     kind, form = _shape(f)
     p, width, tree = model.rate, kind and kind.width, kind and kind.tree
@@ -79,10 +88,6 @@ def depth_theorems(f: BooleanFunction, model: Model) -> tuple[DepthTheorem, ...]
             return DepthTheorem(name, statement, "it is about p-random restrictions, not exactly k free inputs")
         return DepthTheorem(name, statement, met, formula)
 
-    def tree_bound(t: int) -> float:
-        chance = float(model.chance_of_at_least(t, width or 0))
-        return 1.0 if chance and t - 1 + math.log2(chance) >= 0 else math.ldexp(chance, t - 1)
-
     hastad = theorem(
         "Håstad",
         "Pr[depth >= t] <= (5pw)^t",
@@ -95,7 +100,7 @@ def depth_theorems(f: BooleanFunction, model: Model) -> tuple[DepthTheorem, ...]
         "Pr[depth >= t] <= 2^(t-1) Pr[Bin(k, p) >= t]",
         "a decision tree",
         f"a decision tree of depth k = {width:,}" if tree else None,
-        tree_bound,
+        lambda t: _tree_bound(model, width or 0, t),
     )
     layered = theorem(
         "depth-d",
@@ -155,7 +160,7 @@ def tail_bounds(f: BooleanFunction, seed: int = 0) -> tuple[Bound, ...]:
 def _with_tal_fit(bound: Bound, form: LayeredForm, spectrum: Spectrum) -> Bound:
     """The theorem says that some c, depending on d alone, works. This is the least that works for this circuit."""
     tails = [spectrum.weight_above(k) for k in range(len(spectrum.cone_inputs))]
-    # The scale is c log(s)^(d-1). It fits a float where its second factor does not.
+    # These are the ends of c log(s)^(d-1), which stays an ordinary number even where a deep circuit's c underflows.
     low, high = (
         max(((k + 1) / math.log2(2 / weight) for k, weight in enumerate(weights) if weight), default=0.0)
         for weights in ([tail.low for tail in tails], [tail.high for tail in tails])
