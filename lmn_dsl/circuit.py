@@ -13,7 +13,7 @@ from .evaluation.bits import Words
 from .evaluation.compiled import CompiledNetwork
 from .evaluation.cones import Cone, NetlistCone
 from .evaluation.evaluator import Evaluator
-from .evaluation.netlist import FREE
+from .evaluation.netlist import FREE, Cut
 from .function import BooleanFunction
 from .names import look_up
 from .network.and_or import LayeredForm
@@ -45,6 +45,7 @@ class Circuit(BooleanFunction):
     def __init__(self, network: Network, outputs: Iterable[str], notes: Iterable[str] = ()) -> None:
         self._network, self._notes = network, tuple(notes)
         self._compiled, self._classifier = CompiledNetwork(network), Classifier(network)
+        self._cones: dict[str, Cone] = {}
         outputs = list(outputs)
         inputs = {name: 2 * node for node, name in enumerate(network.inputs, 1)} if outputs else {}
         self._roots = {name: network.wires[name] if name in network.wires else inputs[name] for name in outputs}
@@ -65,7 +66,7 @@ class Circuit(BooleanFunction):
     @property
     def size(self) -> int:
         """The gates that the outputs read, as written. Inputs, constants and negations are free."""
-        return self._compiled.written_cone(list(self._roots.values())).netlist.gate_count
+        return self._written_cone.netlist.gate_count
 
     @property
     def depth(self) -> int:
@@ -75,7 +76,7 @@ class Circuit(BooleanFunction):
     @property
     def bottom_fan_in(self) -> int:
         """The most operands of a gate that reads nothing but inputs and constants, as written."""
-        return self._compiled.written_cone(list(self._roots.values())).netlist.bottom_fan_in
+        return self._written_cone.netlist.bottom_fan_in
 
     @property
     def layered_form(self) -> LayeredForm | None:
@@ -90,7 +91,7 @@ class Circuit(BooleanFunction):
     @cached_property
     def _structure(self) -> Structure:
         network, root = self._network, self._roots[self._only_output()]
-        cut = self._compiled.written_cone([root])
+        cut = self._written_cone
         nodes = set(cut.origins[cut.netlist.inputs + 1 :].tolist()) | {root >> 1} if network.trees else set()
         trees = {
             name: size
@@ -134,7 +135,7 @@ class Circuit(BooleanFunction):
 
     def cone(self) -> Circuit:
         """The simplified circuit over just the inputs that its outputs read."""
-        read = set(self._compiled.written_cone(list(self._roots.values())).input_positions.tolist())
+        read = set(self._written_cone.input_positions.tolist())
         return self.restrict({name: 0 for position, name in enumerate(self.inputs) if position not in read})
 
     def truth_table(self) -> TruthTable:
@@ -166,6 +167,10 @@ class Circuit(BooleanFunction):
         return build_graph(self._network, self._roots)
 
     @cached_property
+    def _written_cone(self) -> Cut:
+        return self._compiled.written_cone(list(self._roots.values()))
+
+    @cached_property
     def _evaluator(self) -> Evaluator:
         cut = self._compiled.simplified_cone(list(self._roots.values()))
         return Evaluator(cut, cut.input_positions)
@@ -178,7 +183,9 @@ class Circuit(BooleanFunction):
         return self._evaluator.evaluate(columns)
 
     def _output_cone(self, output: str) -> Cone:
-        return NetlistCone(self._compiled.simplified_cone([self._roots[output]]), self.inputs)
+        if output not in self._cones:
+            self._cones[output] = NetlistCone(self._compiled.simplified_cone([self._roots[output]]), self.inputs)
+        return self._cones[output]
 
 
 def as_circuit(f: object) -> Circuit:

@@ -3,7 +3,7 @@
 from functools import cached_property
 from typing import NamedTuple
 
-from .gates import Kind, Network
+from .gates import Kind, Network, image_of
 
 
 class LayeredForm(NamedTuple):
@@ -22,7 +22,7 @@ class AndOrView:
 
     def unbuffered(self, literal: int) -> int:
         """The literal left after skipping AND and OR gates of one operand."""
-        return self._unbuffered[literal >> 1] ^ literal & 1
+        return image_of(literal, self._unbuffered)
 
     def acts_as(self, literal: int) -> Kind | None:
         """The kind of a literal's gate once its negation is pushed down, or None for an input or a constant."""
@@ -82,7 +82,7 @@ class AndOrView:
         literals = list(range(0, 2 * self._network.first_gate, 2))
         for node, (kind, operands, *_) in self._network.numbered_gates():
             is_buffer = kind in (Kind.AND, Kind.OR) and len(operands) == 1
-            literals.append(literals[operands[0] >> 1] ^ operands[0] & 1 if is_buffer else 2 * node)
+            literals.append(image_of(operands[0], literals) if is_buffer else 2 * node)
         return literals
 
     @cached_property

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..names import FreshNames, element_name, spell, split_element
 from .expansion import expand, is_lookup
-from .gates import Count, Gate, Kind, Network
+from .gates import Count, Gate, Kind, Network, image_of
 
 _LINE_LENGTH = 80
 _MOST_NESTING = 12  # a deeper gate gets a name and a statement of its own
@@ -32,7 +32,7 @@ class _Text(NamedTuple):
 
 def write_circ(written: Network, written_outputs: Mapping[str, int]) -> str:
     network, image = expand(written, is_lookup)
-    outputs = {name: image[literal >> 1] ^ literal & 1 for name, literal in written_outputs.items()}
+    outputs = {name: image_of(literal, image) for name, literal in written_outputs.items()}
     readers = network.count_readers(outputs.values())
     names: dict[int, tuple[str, int]] = {}  # for each gate's node, its first name and whether that is negated
     for name, literal in (*outputs.items(), *network.wires.items()):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from .builder import NetworkBuilder
-from .gates import FALSE, Gate, Kind, Network
+from .gates import FALSE, Gate, Kind, Network, image_of
 
 _LIMB_BITS = 12  # so that the moduli below stay within limits.MODULUS for any number of operands
 
@@ -25,7 +25,7 @@ def expand(network: Network, chosen: Callable[[Gate], bool]) -> tuple[Network, S
     builder = NetworkBuilder()
     image = [FALSE, *map(builder.add_input, network.inputs)]
     for written in network.gates:
-        gate = written._replace(operands=tuple(image[operand >> 1] ^ operand & 1 for operand in written.operands))
+        gate = written._replace(operands=tuple(image_of(operand, image) for operand in written.operands))
         if not chosen(gate):
             image.append(builder.add(gate))
         elif gate.rule:
@@ -34,7 +34,7 @@ def expand(network: Network, chosen: Callable[[Gate], bool]) -> tuple[Network, S
             image.append(builder.gate(Kind.AND, (reached, passed ^ 1)))
         else:
             image.append(_decision_nodes(builder, gate))
-    wires = {name: image[literal >> 1] ^ literal & 1 for name, literal in network.wires.items()}
+    wires = {name: image_of(literal, image) for name, literal in network.wires.items()}
     return builder.finish(wires, network.trees), image
 
 

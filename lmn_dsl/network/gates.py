@@ -4,12 +4,17 @@ Node 0 is the constant false, the inputs follow, then the gates, each after its 
 2 * node, plus 1 if negated, so literals 0 and 1 are the constants and a negation is not a gate.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import NamedTuple
 
 FALSE, TRUE = 0, 1
+
+
+def image_of(literal: int, image: Sequence[int]) -> int:
+    """What a literal becomes when each node becomes the literal in `image`."""
+    return image[literal >> 1] ^ literal & 1
 
 
 class Kind(IntEnum):

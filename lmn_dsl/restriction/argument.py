@@ -9,6 +9,7 @@ import numpy as np
 from .. import limits
 from ..arguments import whole_number
 from ..fourier import spectrum as compute_spectrum
+from ..fourier.base import Spectrum
 from ..function import BooleanFunction, cone_of
 from ..quantity import Quantity
 from .bounds import depth_theorems
@@ -50,8 +51,15 @@ def lmn_argument(
     """Each link of the argument, for the restrictions of a run on `f`. It holds for every `level`; the default is
     the one that makes the first link tightest. Of a sampled run, the first 100,000 restrictions are used.
     """
-    cone, model, t = cone_of(f), require_run_of(f, run).model, checked_depth(t)
+    run, t = require_run_of(f, run), checked_depth(t)
     known = compute_spectrum(f, seed=run.seed if isinstance(run, SampledSwitching) else 0)
+    return argument_from(f, known, run, t, level, executor)
+
+
+def argument_from(
+    f: BooleanFunction, known: Spectrum, run: Switching, t: int, level: int | None, executor: Executor | None
+) -> Argument:
+    cone, model = cone_of(f), run.model
     levels = np.arange(len(cone.inputs) + 1)
     survivals = model.chance_of_at_least(t, levels)
     if level is None:

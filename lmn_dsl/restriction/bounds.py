@@ -129,8 +129,11 @@ def depths_checked(run: Switching) -> range:
 
 def tail_bounds(f: BooleanFunction, seed: int = 0) -> tuple[Bound, ...]:
     """The bounds of Håstad, of Linial, Mansour and Nisan, and of Tal on the Fourier weight above each level k."""
+    return tail_bounds_from(f, compute_spectrum(f, seed=seed))
+
+
+def tail_bounds_from(f: BooleanFunction, known: Spectrum) -> tuple[Bound, ...]:
     kind, form = _shape(f)
-    known = compute_spectrum(f, seed=seed)
     levels, width = range(max(len(known.cone_inputs), 1)), kind and kind.width
 
     def bound(name: str, statement: str, needs: str, met: str | None, values: Iterable[tuple[int, float]]) -> Bound:

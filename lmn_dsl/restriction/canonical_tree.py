@@ -5,7 +5,7 @@ from ..assignments import Fixing, Restriction
 from ..circuit import Circuit, as_circuit
 from ..errors import ArgumentError
 from ..network.builder import NetworkBuilder
-from ..network.gates import FALSE, TRUE, Kind
+from ..network.gates import FALSE, TRUE, Kind, image_of
 from ..trampoline import Steps, run_steps
 
 _Term = tuple[int, ...]  # literals of the tree's own network
@@ -26,7 +26,7 @@ def canonical_tree(f: Circuit, fixed: Fixing | None = None) -> Circuit:
     restriction, builder = Restriction(f, {} if fixed is None else fixed), NetworkBuilder()
     image = [FALSE, *(restriction[each] if each in restriction else builder.add_input(each) for each in f.inputs)]
     is_dual = kind.name == "CNF"  # its negation is a DNF, whose tree has the opposite leaves
-    terms = [{image[each >> 1] ^ each & 1 ^ is_dual: None for each in term} for term in view.terms(root)]
+    terms = [{image_of(each, image) ^ is_dual: None for each in term} for term in view.terms(root)]
     live = tuple(
         tuple(each for each in term if each != TRUE)
         for term in terms

@@ -5,9 +5,10 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 
 from ..circuit import Circuit
+from ..fourier import spectrum
 from ..network.structure import CircuitClass
-from .argument import Argument, lmn_argument
-from .bounds import Bound, layered_rate, switching_bounds, tail_bounds
+from .argument import Argument, argument_from
+from .bounds import Bound, layered_rate, switching_bounds, tail_bounds_from
 from .distribution import Switching
 from .survey import Pilot
 
@@ -37,8 +38,9 @@ def default_rates(f: Circuit, t: int, seed: int) -> list[float]:
 
 
 def study_runs(f: Circuit, runs: Sequence[Switching], t: int, seed: int, executor: Executor | None) -> Study:
-    studies = (RunStudy(run, switching_bounds(f, run), lmn_argument(f, run, t, executor=executor)) for run in runs)
-    return Study(tuple(studies), tail_bounds(f, seed), f.structure.circuit_class)
+    known = spectrum(f, seed=seed)
+    studies = (RunStudy(run, switching_bounds(f, run), argument_from(f, known, run, t, None, executor)) for run in runs)
+    return Study(tuple(studies), tail_bounds_from(f, known), f.structure.circuit_class)
 
 
 def study_interrupted_runs(f: Circuit, runs: Sequence[Switching]) -> Study:

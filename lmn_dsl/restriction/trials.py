@@ -6,7 +6,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
 from contextlib import nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -28,8 +28,8 @@ _CHUNKS_IN_FLIGHT = 512
 class Tally:
     """What consecutive trials measured. A trial past its budget is kept as an interval."""
 
-    counts: Counter[tuple[int, int]] = field(default_factory=Counter)  # trials for each (low, high)
-    greatest: tuple[int, int] = (-1, 0)  # the greatest low, and the first trial that has it
+    counts: Counter[tuple[int, int]]  # trials for each (low, high)
+    greatest: tuple[int, int]  # the greatest low, and the first trial that has it
 
     @staticmethod
     def of(lows: Indices, highs: Indices, first: int) -> Tally:
