@@ -30,6 +30,19 @@ def summarise_walsh(const int32_t[::1] sums, size_t first, size_t last, int64_t[
         loops.summarise_walsh(&sums[0], first, last, &squares[0, 0], &row_squares[0], &row_ranks[0])
 
 
+def lane_levels(const uint64_t[::1] tables):
+    cdef int64_t[:, ::1] levels = np.zeros((tables.shape[0] // LANE_WORDS, LANE_INPUTS + 1), np.int64)
+    cdef int32_t[::1] sums = np.empty(1 << LANE_INPUTS, np.int32)
+    cdef uint8_t[::1] sizes = np.bitwise_count(np.arange(1 << LANE_INPUTS))
+    cdef Py_ssize_t lane, members
+    with nogil:
+        for lane in range(levels.shape[0]):
+            loops.walsh_block(<const uint8_t*>&tables[LANE_WORDS * lane], &sums[0], sums.shape[0])
+            for members in range(sums.shape[0]):
+                levels[lane, sizes[members]] += sums[members] * sums[members]
+    return np.asarray(levels)
+
+
 def count_disagreements(const uint64_t[:, ::1] columns, const uint64_t[::1] labels,
                         const int64_t[::1] level_starts, int64_t[::1] counts):
     cdef int inputs = columns.shape[0], degree = level_starts.shape[0] - 1, input, level, words

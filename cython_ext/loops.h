@@ -11,7 +11,8 @@ enum {
     BLOCK_LANES = 8,   /* the most lanes that one pass over a program evaluates */
     TILE_INPUTS = 7,   /* a tile holds one bit for each of the 3^7 subcubes of seven inputs */
     TILE_WORDS = 96,   /* 81 words of 27 bits, padded to whole vectors */
-    SUMMARY_ROW = 256  /* coefficients that summarise_walsh treats as one row */
+    SUMMARY_ROW = 256, /* coefficients that summarise_walsh treats as one row */
+    PAIR_HEADER = 3    /* the numbers in a pair's entry that come before its levels */
 };
 
 typedef enum {
@@ -30,6 +31,21 @@ typedef struct {
     size_t input_stride, output_stride;
 } Ports;
 
+/* A layer of a decision diagram has an entry for each pair of nodes u >= v, at place u (u + 1) / 2 + v. It holds
+   Pr[u != v]; Pr[u == v]; the outcomes, with bit 2a + b set if some input gives u = a and v = b; and, for each level
+   from 1 to `length`, the sum of the products of their coefficients. Level 0 is kept apart, in `slopes`, where it
+   cannot drown the others. */
+typedef struct {
+    const int32_t *children;       /* two literals for each node */
+    const double *slopes;          /* for each node, half the difference of its children's means */
+    const double *variable_levels; /* the weights of the tested variable, from level 1 on */
+    const double *below;
+    double *entries, *halves_differ; /* the latter, and the next, compare each node's two children */
+    uint8_t *halves_outcomes;
+    size_t variable_length, below_length, length;
+    double chance_false, chance_true;
+} PairLayer;
+
 typedef struct {
     void (*evaluate)(const Instruction *, int, uint64_t *, const Ports *, size_t, int);
     void (*walsh_block)(const uint8_t *, int32_t *, size_t);
@@ -45,6 +61,7 @@ typedef struct {
     void (*pack_rows)(const uint8_t *, size_t, size_t, uint8_t *, size_t);
     void (*unpack_rows)(const uint8_t *, size_t, uint8_t *, size_t, size_t);
     void (*uniform_words)(uint64_t, uint64_t, uint64_t *, size_t);
+    void (*pair_rows)(const PairLayer *, size_t, size_t, double *);
 } Loops;
 
 extern const Loops baseline_loops, avx2_loops, avx512_loops;

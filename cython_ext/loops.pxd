@@ -2,7 +2,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 cdef extern from "loops.h" nogil:
     enum:
-        LANE_INPUTS, LANE_WORDS, BLOCK_LANES, TILE_INPUTS, TILE_WORDS, SUMMARY_ROW
+        LANE_INPUTS, LANE_WORDS, BLOCK_LANES, TILE_INPUTS, TILE_WORDS, SUMMARY_ROW, PAIR_HEADER
     enum:
         OP_ZERO, OP_LOAD, OP_STORE, OP_STORE_NOT
         OP_AND, OP_AND_NOT, OP_OR, OP_XOR, OP_MUX, OP_MUX_NOT, OP_MAJ, OP_MAJ_NOT
@@ -14,6 +14,17 @@ cdef extern from "loops.h" nogil:
         const uint64_t* inputs
         uint64_t* outputs
         size_t input_stride, output_stride
+
+    ctypedef struct PairLayer:
+        const int32_t* children
+        const double* slopes
+        const double* variable_levels
+        const double* below
+        double* entries
+        double* halves_differ
+        uint8_t* halves_outcomes
+        size_t variable_length, below_length, length
+        double chance_false, chance_true
 
     ctypedef struct Loops:
         void (*evaluate)(const Instruction*, int, uint64_t*, const Ports*, size_t, int) noexcept nogil
@@ -30,6 +41,7 @@ cdef extern from "loops.h" nogil:
         void (*pack_rows)(const uint8_t*, size_t, size_t, uint8_t*, size_t) noexcept nogil
         void (*unpack_rows)(const uint8_t*, size_t, uint8_t*, size_t, size_t) noexcept nogil
         void (*uniform_words)(uint64_t, uint64_t, uint64_t*, size_t) noexcept nogil
+        void (*pair_rows)(const PairLayer*, size_t, size_t, double*) noexcept nogil
 
     int find_loops(const char* name, Loops* loops)
     void fill_lookup_tables()

@@ -115,3 +115,23 @@ def flip_one(uint64_t[:, ::1] rows, uint64_t key, uint64_t first_word):
             rows[row, example >> 6] ^= <uint64_t>1 << (example & 63)
             flipped[example] = row
     return np.asarray(flipped)
+
+
+def count_flips(const uint64_t[:, ::1] rows, const int64_t[::1] flipped, const uint64_t[:, ::1] before,
+                const uint64_t[:, ::1] after, int64_t[:, ::1] counts):
+    cdef Py_ssize_t word, example, output
+    cdef uint64_t new_bits, drawn, changed
+    cdef int bit
+    with nogil:
+        for word in range((flipped.shape[0] + 63) // 64):
+            new_bits = drawn = 0
+            for example in range(64 * word, min(64 * word + 64, flipped.shape[0])):
+                counts[0, flipped[example]] += 1
+                drawn |= <uint64_t>1 << (example & 63)
+                new_bits |= rows[flipped[example], word] & <uint64_t>1 << (example & 63)
+            for output in range(before.shape[0]):
+                changed = (before[output, word] ^ after[output, word]) & drawn
+                while changed:
+                    bit = lowest_bit(changed)
+                    counts[1 + 2 * output + ((after[output, word] ^ new_bits) >> bit & 1), flipped[64 * word + bit]] += 1
+                    changed &= changed - 1

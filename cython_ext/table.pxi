@@ -88,5 +88,13 @@ def restrict_table(const uint64_t[::1] source, uint64_t fixed, uint64_t free, ui
         copy_subcube(&source[0], fixed, free, &table[0], table.shape[0], meter)
 
 
+def fill_counting(uint64_t[:, ::1] rows, size_t first_word):
+    cdef Py_ssize_t row, word
+    with nogil:
+        for row in range(rows.shape[0]):
+            for word in range(rows.shape[1]):
+                rows[row, word] = input_word(row, first_word + word)
+
+
 def table_depends_on(const uint64_t[::1] table, int inputs, int input):
     return depends_on(&table[0], inputs, input)

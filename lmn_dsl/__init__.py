@@ -17,8 +17,13 @@ from .building.from_graph import from_networkx
 from .circuit import Circuit
 from .errors import ArgumentError, LimitError, LmnError, ReadError
 from .evaluation.parallel import use_threads
-from .fourier import fourier_transform, spectrum
+from .fourier import fourier_transform, spectra, spectrum
 from .fourier.base import Spectrum
+from .fourier.concentration import concentration_bounds
+from .fourier.distance import disagreement, squared_distance
+from .fourier.noise import majority_noise_limit
+from .fourier.paths import tree_paths
+from .fourier.polynomial import Polynomial
 from .learning import learn
 from .learning.hypothesis import Hypothesis
 from .loading import load, parse
@@ -48,6 +53,7 @@ __all__ = [
     "Interrupted",
     "LimitError",
     "LmnError",
+    "Polynomial",
     "Quantity",
     "ReadError",
     "Restriction",
@@ -57,13 +63,16 @@ __all__ = [
     "analyze",
     "build",
     "canonical_tree",
+    "concentration_bounds",
     "decision_tree_depth",
+    "disagreement",
     "fourier_transform",
     "from_networkx",
     "inputs",
     "learn",
     "lmn_argument",
     "load",
+    "majority_noise_limit",
     "optimal_tree",
     "parse",
     "random_circuit",
@@ -73,10 +82,13 @@ __all__ = [
     "random_tree",
     "restrict_in_rounds",
     "sample",
+    "spectra",
     "spectrum",
+    "squared_distance",
     "switching",
     "switching_bounds",
     "switching_sweep",
     "tail_bounds",
+    "tree_paths",
     "use_threads",
 ]

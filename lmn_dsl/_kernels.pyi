@@ -31,6 +31,10 @@ def flip_each(rows: _Words, key: int, first_word: int, probability: float) -> No
 def flip_one(rows: _Words, key: int, first_word: int) -> _Int64s:
     """Flips one random row of each example, and returns which."""
 
+def count_flips(rows: _Words, flipped: _Int64s, before: _Words, after: _Words, counts: _Int64s) -> None:
+    """After `flip_one`: row 0 counts each input's flips, and the next two for each output its rises and falls."""
+
+def fill_counting(rows: _Words, first_word: int) -> None: ...
 def simplify(netlist: Netlist, values: _Bytes) -> tuple[_NetlistFields, _Int32s]:
     """The restricted netlist, and the literal that each node became."""
 
@@ -69,7 +73,31 @@ def walsh_pass(sums: _Int32s, stride: int, count: int, stages: int) -> None: ...
 def summarise_walsh(
     sums: _Int32s, first: int, last: int, squares: _Int64s, row_squares: _Int64s, row_ranks: _Int64s
 ) -> None: ...
+def lane_levels(tables: _Words) -> _Int64s:
+    """Reads each lane as a table of 9 inputs, and gives its level weights times 4**9."""
+
 def count_disagreements(columns: _Words, labels: _Words, level_starts: _Int64s, counts: _Int64s) -> None:
     """For each set of inputs, by size and then in lexicographic order, counts where its parity is not the label."""
 
 def add_terms(columns: _Words, sets: _Int32s, weights: _Reals, totals: _Reals) -> None: ...
+def node_depths(netlist: Netlist) -> _Int32s: ...
+def find_modules(netlist: Netlist, root: int) -> _Int32s:
+    """For each node, when a walk from `root` enters and leaves it, and its inputs if it is a module, else 0."""
+
+def swap_layers(upper: _Int32s, lower: _Int32s) -> tuple[_Int32s, _Int32s]:
+    """The two layers with their variables exchanged. The upper one's nodes keep their numbers."""
+
+def pair_rows(
+    children: _Int32s,
+    slopes: _Reals,
+    variable_levels: _Reals,
+    chance_false: float,
+    chance_true: float,
+    below: _Reals,
+    entries: _Reals,
+    halves_differ: _Reals,
+    halves_outcomes: _Bytes,
+    first: int,
+    last: int,
+) -> None:
+    """Rows `first` to `last` of a PairLayer, which cython_ext/loops.h describes."""

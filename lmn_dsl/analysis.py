@@ -7,38 +7,20 @@ from . import limits
 from .arguments import draw_count, probability, proper_fraction, several, whole_number
 from .circuit import Circuit, Structure
 from .errors import ArgumentError
-from .fourier import spectrum as compute_spectrum
-from .fourier.base import Spectrum, Term
+from .fourier.choice import SpectrumChooser
+from .fourier.summary import SpectrumSummary, summarise
 from .function import BooleanFunction, as_function, cone_of
 from .learning.experiment import LearningResult, learn_and_test
 from .names import look_up
-from .quantity import Method, Quantity
+from .quantity import DEFAULT_CONFIDENCE, Quantity
 from .restriction.depth import decision_tree_depth
 from .restriction.distribution import Switching
 from .restriction.survey import SURVEY_TRIAL_BUDGET, Pilot
 from .restriction.switching import switching, switching_sweep
 
 SECTIONS = ("structure", "spectrum", "switching", "learning")
-_NOISE_RATES = (0.01, 0.1, 0.25)
-_LARGEST_COEFFICIENTS = 8
 _LEAST_EPSILON = 1e-12
 _DEPTH_BUDGET = 2 * 10**9  # less than for one function on its own, since a circuit may have hundreds of outputs
-
-
-@dataclass(frozen=True)
-class SpectrumSummary:
-    """What the report shows of a spectrum, without the table that lies behind it."""
-
-    method: Method
-    probability_true: Quantity
-    degree: Quantity
-    level_weights: tuple[Quantity, ...]  # up to the number of inputs in the cone
-    weights_above: tuple[Quantity, ...]
-    concentration_degree: Quantity
-    largest_coefficients: tuple[Term, ...] | None  # known only where the spectrum is exact
-    influences: Mapping[str, Quantity]  # of the inputs in the cone
-    total_influence: Quantity
-    noise_sensitivity: Mapping[float, Quantity]
 
 
 @dataclass(frozen=True)
@@ -93,6 +75,7 @@ def analyze(
     trials = None if trials is None else draw_count("trials", trials)
     samples = None if samples is None else draw_count("samples", samples)
     degree = None if degree is None else whole_number("degree", degree)
+    chooser = SpectrumChooser(f, seed, DEFAULT_CONFIDENCE)
 
     def analyze_output(name: str) -> OutputAnalysis:
         if on_output:
@@ -101,9 +84,9 @@ def analyze(
         structure = output.structure if isinstance(output, Circuit) else None
         summary = collapse = learning = None
         if sections & {"spectrum", "learning"}:
-            spectrum = compute_spectrum(output, seed=seed)
+            spectrum = chooser.best(name, cone_of(output))
             if "spectrum" in sections:
-                summary = _summarise(spectrum, epsilon)
+                summary = summarise(output, spectrum, epsilon, seed)
             if "learning" in sections:
                 learning = learn_and_test(cone_of(output), spectrum, epsilon, degree, samples, seed)
             del spectrum  # its transform may be large
@@ -126,19 +109,3 @@ def _survey(f: BooleanFunction, rates: list[float], trials: int | None, seed: in
         )
     width = f.structure.circuit_class.width if isinstance(f, Circuit) else None
     return SwitchingSummary(decision_tree_depth(f, budget=_DEPTH_BUDGET), width, runs)
-
-
-def _summarise(spectrum: Spectrum, epsilon: float) -> SpectrumSummary:
-    levels = len(spectrum.cone_inputs) + 1
-    return SpectrumSummary(
-        spectrum.method,
-        spectrum.probability_true,
-        spectrum.degree,
-        spectrum.level_weights[:levels],
-        tuple(map(spectrum.weight_above, range(levels))),
-        spectrum.concentration_degree(epsilon),
-        spectrum.largest_coefficients(_LARGEST_COEFFICIENTS) if spectrum.method == "exact" else None,
-        {name: spectrum.influences[name] for name in spectrum.cone_inputs},
-        spectrum.total_influence,
-        {delta: spectrum.noise_sensitivity(delta) for delta in _NOISE_RATES},
-    )

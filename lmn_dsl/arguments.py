@@ -27,6 +27,12 @@ def probability(name: str, value: object) -> float:
     return float(value)
 
 
+def correlation(name: str, value: object) -> float:
+    if not isinstance(value, Real) or value < -1 or not value <= 1:
+        raise ArgumentError(f"{name} must be a number from -1 to 1, not {reprlib.repr(value)}")
+    return float(value)
+
+
 def proper_fraction(name: str, value: object) -> float:
     if not isinstance(value, Real) or value <= 0 or not value < 1:
         raise ArgumentError(f"{name} must be a number above 0 and below 1, not {reprlib.repr(value)}")

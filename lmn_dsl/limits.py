@@ -21,6 +21,10 @@ TRANSFORM_INPUTS = 30  # the transform's integers are 32 bits wide
 CENSUS_INPUTS = 18  # for counting all 3**n restrictions
 TREE_NODES = 200_000
 COEFFICIENTS = 4_000_000
+REAL_TABLE_INPUTS = 22
+TERMS = 1 << REAL_TABLE_INPUTS
+SPECTRAL_DRAWS = 1_000_000
+PATHS = 200_000
 DRAWS = 10**12  # trials or examples in one call
 
 

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from lmn_dsl.evaluation import instruction_sets
+from lmn_dsl.fourier.parts.decomposition import Decomposer
 
 # Seeded and untimed. The instruction set may stay the same across a property's examples.
 settings.register_profile(
@@ -35,3 +36,9 @@ def corpus():
 @pytest.fixture(scope="session")
 def examples():
     return ROOT / "examples"
+
+
+@pytest.fixture
+def no_diagrams(monkeypatch):
+    """Makes every wide function sampled, so that sampling can be checked against closed forms."""
+    monkeypatch.setattr(Decomposer, "part_of", lambda self, cut: None)

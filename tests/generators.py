@@ -115,6 +115,19 @@ def random_tree(seed, inputs, depth):
     return Case(f"input x[{inputs}]\ntree f0 = {text}\noutput f0", rows, values[:, None])
 
 
+def multiplier(bits):
+    """Has no small decision diagram for its middle outputs, in any order."""
+    a, b = (lmn.inputs([f"{name}[{i}]" for i in range(bits)]) for name in "ab")
+    total = [0] * (2 * bits)
+    for shift, factor in enumerate(b):
+        carry = 0
+        for at, bit in enumerate(a, shift):
+            added = total[at], bit & factor, carry
+            total[at], carry = lmn.XOR(added), lmn.MAJ(added)
+        total[shift + bits] = carry
+    return lmn.build({f"p[{at}]": wire for at, wire in enumerate(total)}, [a, b])
+
+
 def random_table(seed, inputs):
     rng = np.random.default_rng(seed)
     return rng.random(2**inputs) < rng.choice([0.5, 0.5, 0.1, 0.98])

@@ -92,3 +92,15 @@ def canonical_depth(terms):
 def restrict_terms(terms, fixed):
     alive = (term for term in terms if all(fixed.get(name, value) == value for name, value in term.items()))
     return [{name: value for name, value in term.items() if name not in fixed} for term in alive]
+
+
+def junta_size_monotone_unate(table):
+    rows = np.arange(len(table))
+    steps = [
+        table[rows | 1 << position].astype(int) - table[rows & ~(1 << position)] for position in range(width(table))
+    ]
+    return (
+        sum(step.any() for step in steps),
+        all(step.min() >= 0 for step in steps),
+        all(step.min() >= 0 or step.max() <= 0 for step in steps),
+    )

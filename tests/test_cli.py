@@ -97,7 +97,7 @@ def test_corpus_netlists_get_a_full_report(corpus, name):
     assert_full_report(corpus / name)
 
 
-def test_a_wide_output_has_every_key_and_says_that_it_is_sampled(examples):
+def test_a_wide_output_has_every_key_and_says_that_it_is_sampled(examples, no_diagrams):
     arguments = "analyze", examples / "tribes.circ", "--set", "width=4", "--set", "count=16"
     output = run_json(*arguments)["outputs"]["f"]
     assert_honest(output)
@@ -106,7 +106,7 @@ def test_a_wide_output_has_every_key_and_says_that_it_is_sampled(examples):
     assert (output["probability_true"]["method"], output["degree"]["method"]) == ("sampled", "bounded")
     (experiment,) = (each for each in output["switching"] if each["p"] == 1 / 40)
     assert experiment["hastad_bound"][:4] == [1, 0.5, 0.25, 0.125]
-    assert "sampled, since 64 inputs" in run(*arguments).stdout
+    assert "sampled, since no table or decision diagram" in run(*arguments).stdout
 
 
 @pytest.mark.parametrize("section", SECTION_KEYS)
@@ -128,13 +128,58 @@ def test_given_settings_are_used(examples):
 def test_several_outputs_get_one_row_each_and_the_same_numbers_as_alone(examples):
     path = examples / "adder.circ"
     rows = [
-        line.split()[:6] for line in run("analyze", path).stdout.splitlines() if line.startswith(("  s[", "  overflow"))
+        line.split()[:7] for line in run("analyze", path).stdout.splitlines() if line.startswith(("  s[", "  overflow"))
     ]
     assert [row[0] for row in rows] == ["s[0]", "s[1]", "s[2]", "s[3]", "overflow"]
-    assert rows[1] == ["s[1]", "4", "2", "2", "other", "0.5"]
+    assert rows[1] == ["s[1]", "4", "2", "2", "other", "table", "0.5"]
     assert run_json("analyze", path, "--output", "s[2]")["outputs"] == {
         "s[2]": run_json("analyze", path)["outputs"]["s[2]"]
     }
+
+
+def test_the_theory_lines_with_fractions(tmp_path):
+    (path := tmp_path / "f.circ").write_text(
+        "input a, b, c\ntree f = if a then (if b then 1 else c) else (if b then c else 0)\noutput f"
+    )
+    lines = {" ".join(line.split()) for line in run("analyze", path, "--rational").stdout.splitlines()}
+    assert lines >= {
+        "expansion 1/2·a + 1/2·b + 1/2·c − 1/2·a·b·c",
+        "junta size 3",
+        "monotone yes",
+        "total influence 3/2",
+        "0.1 17/125 0.2048 0.8 91/125",
+        "1 −(1−a)/2·(1−b)/2",
+        "applies: a decision tree of depth d = 3",
+    }
+    output = run_json("analyze", path, "--rational", "--epsilon", 0.3)["outputs"]["f"]
+    best = output["approximation"]
+    assert (best["text"], best["squared_error"]["fraction"], best["sign_error"]["value"]) == (
+        "0.5·a + 0.5·b + 0.5·c",
+        "1/4",
+        0,
+    )
+    assert (len(output["expansion"]), len(output["paths"]), len(output["spectral_sample"])) == (4, 6, 5)
+
+
+def test_a_large_spectrum_is_shown_in_runs_of_levels(examples):
+    text = run("analyze", examples / "parity.circ", "--set", "n=1000", "--only", "spectrum").stdout
+    assert re.search(r"769-1,000 +1 +0", text)
+    assert len(text.splitlines()) < 100
+
+
+def test_compare(examples, tmp_path):
+    majority = examples / "majority.circ"
+    text = run("compare", majority, majority, "--set", "n=3", "--set-other", "n=1", "--rational").stdout
+    assert re.search(r"f +f +1/4 +1\n", text)
+    (other := tmp_path / "other.circ").write_text(
+        "input p[4], q[4] output t = [p[i] ^ q[i] for i in range(4)] output u = 0"
+    )
+    assert "'position' or by 'name'" in run("compare", examples / "adder.circ", other, status=1).stderr
+    assert "has no output s[0]" in run("compare", examples / "adder.circ", other, "--match", "name", status=1).stderr
+    outputs = run_json("compare", examples / "adder.circ", other, "--match", "position", "--output", "s[1]")["outputs"]
+    assert [(name, each["other"], each["disagreement"]["value"]) for name, each in outputs.items()] == [
+        ("s[1]", "t[1]", 0.25)
+    ]
 
 
 def test_table(examples):

@@ -16,10 +16,6 @@ def values_of(quantities):
     return [each.value for each in quantities]
 
 
-def covers(quantity, truth):
-    return quantity.low - 1e-12 <= truth <= quantity.high + 1e-12
-
-
 @given(tables(10))
 def test_transform_matches_the_definition(instruction_set, table):
     assert np.array_equal(lmn.fourier_transform(lmn.TruthTable(table)), naive.coefficients(table))
@@ -59,6 +55,8 @@ def test_spectrum_matches_the_definitions(instruction_set, case):
         )
         expected = [(tuple(f"x[{i}]" for i in range(n) if at >> i & 1), coefficients[at]) for at in best[:3]]
         assert [(term.inputs, term.coefficient.value) for term in s.largest_coefficients(3)] == expected
+        assert s.coefficient_ceiling(3) == (abs(coefficients[best[3]]) if len(best) > 3 else 0)
+        assert (s.junta_size.value, s.is_monotone, s.is_unate) == naive.junta_size_monotone_unate(table)
         assert s.coefficient(f.inputs[::-1]).value == coefficients[-1]
 
 
@@ -67,6 +65,8 @@ def test_noise_sensitivity_matches_the_definition(table):
     s = lmn.spectrum(lmn.TruthTable(table))
     for delta in (0, 1e-20, 0.1, 0.5, 0.9, 1):
         assert s.noise_sensitivity(delta).value == pytest.approx(naive.noise_sensitivity(table, delta), rel=1e-9, abs=0)
+        stability = 1 - 2 * naive.noise_sensitivity(table, delta)
+        assert s.noise_stability(1 - 2 * delta).value == pytest.approx(stability)
 
 
 @pytest.mark.parametrize("n", [1, 2, 5, 12])
@@ -121,72 +121,6 @@ def test_a_narrow_output_of_a_wide_circuit_is_exact(examples):
     assert s.coefficient(["x[0]", "x[2]"]) == lmn.Quantity.exact(0)
 
 
-def test_wide_tribes_is_sampled_around_its_closed_forms(examples):
-    s = lmn.spectrum(lmn.load(examples / "tribes.circ", width=5, count=22), confidence=0.9999)
-    false, influence = (31 / 32) ** 22, (31 / 32) ** 21 / 16
-    stays_false = (1 - 2 / 32 + (0.9 / 2) ** 5) ** 22
-    for quantity, truth in [
-        (s.probability_true, 1 - false),
-        (s.total_influence, 110 * influence),
-        (s.influences["x[109]"], influence),
-        (s.coefficient("x[7]"), influence),
-        (s.noise_sensitivity(0.1), 2 * (false - stays_false)),
-    ]:
-        assert quantity.method == "sampled"
-        assert covers(quantity, truth)
-        assert quantity.high - quantity.low < 0.03 * max(truth, 1)
-    assert s.degree == lmn.Quantity(None, 1, 110, "bounded")
-
-
-def test_sampling_sees_that_wide_parity_is_not_concentrated(examples):
-    s = lmn.spectrum(lmn.load(examples / "parity.circ", n=64))
-    assert s.total_influence.value == 64
-    assert s.weight_above(10).low > 0.99
-    assert s.concentration_degree(0.1).low == 64
-
-
-def test_a_count_of_zero_still_has_an_interval(examples):
-    true = lmn.spectrum(lmn.load(examples / "and.circ", n=40), samples=1000).probability_true
-    assert (true.value, true.low, true.method) == (0, 0, "sampled")
-    assert true.high == pytest.approx(1 - 0.025 ** (1 / 1000))
-
-
-@given(single_outputs(8))
-def test_every_sampled_interval_holds_the_exact_value(case):
-    exact, sampled = lmn.spectrum(case.circuit), lmn.spectrum(case.circuit, samples=3001, confidence=1 - 1e-7)
-
-    def everything(s):
-        yield from (s.probability_true, s.degree, s.total_influence, s.noise_sensitivity(0.3), s.coefficient(s.inputs))
-        yield from (
-            s.concentration_degree(0.1),
-            *s.level_weights,
-            *s.influences.values(),
-            *map(s.weight_above, range(9)),
-        )
-
-    for truth, estimate in zip(everything(exact), everything(sampled), strict=True):
-        assert covers(estimate, truth.value)
-
-
-def test_intervals_cover_as_often_as_they_claim(examples):
-    f = lmn.load(examples / "dnf.circ")
-
-    def estimates(s):
-        return s.probability_true, s.total_influence, s.noise_sensitivity(0.1), s.coefficient("i")
-
-    truths = values_of(estimates(lmn.spectrum(f)))
-    runs = [estimates(lmn.spectrum(f, samples=2000, seed=seed)) for seed in range(400)]
-    coverage = np.mean([list(map(covers, run, truths)) for run in runs], axis=0)
-    assert coverage.min() >= 0.92
-    assert coverage.max() < 0.995
-
-
-def test_the_intervals_of_all_influences_hold_together(examples):
-    f, truth = lmn.load(examples / "majority.circ", n=101), math.comb(100, 50) / 2**100
-    runs = [lmn.spectrum(f, samples=50_000, seed=seed).influences.values() for seed in range(100)]
-    assert sum(all(covers(each, truth) for each in run) for run in runs) >= 92
-
-
 @pytest.mark.parametrize(
     ("call", "message"),
     [
@@ -200,7 +134,12 @@ def test_the_intervals_of_all_influences_hold_together(examples):
         (lambda s: lmn.spectrum([0, 1]), "Circuit .* or a TruthTable"),
         (lambda s: lmn.spectrum(lmn.parse("input a, b output a, b")), r"one output.*f\['a'\]"),
         (lambda s: lmn.fourier_transform(lmn.parse("input x[31] output f = x[0]")), "limit of 30"),
-        (lambda s: float(lmn.spectrum(lmn.parse("input x[40] output f = XOR(x)")).degree), "from 1 to 40"),
+        (lambda s: float(lmn.spectrum(lmn.parse("input x[40] output f = XOR(x)"), samples=99).degree), "from 9 to 40"),
+        (lambda s: s.noise_stability(-1.5), "rho must be a number from -1 to 1"),
+        (lambda s: s.draw_sets(10**7), "limit of 1,000,000"),
+        (lambda s: s.polynomial(-1), "degree must be"),
+        (lambda s: lmn.spectrum(lmn.parse("input a output a"), samples=9).draw_sets(1), "need an exact spectrum"),
+        (lambda s: lmn.spectrum(lmn.parse("input x[99] output f = MAJ(x)")).polynomial(), "limit of 4,194,304"),
     ],
 )
 def test_bad_arguments(examples, call, message):

@@ -79,7 +79,7 @@ def test_the_guarantee_holds(examples, name):
         assert output.learning.test_error.high <= output.learning.guaranteed_error <= 0.1
 
 
-def test_wide_parity_is_not_learned(examples):
+def test_wide_parity_is_not_learned(examples, no_diagrams):
     learning = lmn.analyze(lmn.load(examples / "parity.circ", n=40), only="learning").outputs["f"].learning
     assert learning.test_error.value == pytest.approx(0.5, abs=0.02)
     assert learning.weight_left_out.low > 0.98
@@ -87,7 +87,7 @@ def test_wide_parity_is_not_learned(examples):
 
 
 @pytest.mark.parametrize("samples", [1, 2, 300, 200_000])
-def test_the_weight_left_out_of_a_wide_function(examples, samples):
+def test_the_weight_left_out_of_a_wide_function(examples, no_diagrams, samples):
     f, truth = lmn.load(examples / "majority.circ", n=101), 1 - 101 * (math.comb(100, 50) / 2**100) ** 2
     for seed in range(5):
         analysis = lmn.analyze(f, only="learning", degree=2, samples=samples, seed=seed)

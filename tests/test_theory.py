@@ -105,7 +105,7 @@ def test_a_restricted_coefficient_averages_to_a_power_of_p_times_the_original(ca
 
 
 @pytest.mark.parametrize("p", [0.05, 0.4])
-def test_the_links_of_a_wide_function_are_sampled(p):
+def test_the_links_of_a_wide_function_are_sampled(no_diagrams, p):
     """Parity of 40 inputs, times the AND of two more. At the larger p, too many inputs stay live for a table."""
     f = lmn.parse("input x[42] output f = XOR(x[2:]) ^ x[0] & x[1]")
     weight = sum(share * binom.sf(2, level, p) for level, share in ((40, 0.25), (41, 0.5), (42, 0.25)))

@@ -9,6 +9,7 @@
 
 #include "evaluate.h"
 #include "examples.h"
+#include "pairs.h"
 #include "polynomial.h"
 #include "subcubes.h"
 #include "census.h" /* after subcubes.h */
@@ -28,4 +29,5 @@ const Loops LOOPS = {
     .pack_rows = pack_rows,
     .unpack_rows = unpack_rows,
     .uniform_words = uniform_words,
+    .pair_rows = pair_rows,
 };

@@ -9,6 +9,7 @@ import click
 
 from ..errors import LmnError
 from .analyze import analyze_command
+from .compare import compare_command
 from .restrict import restrict_command
 from .sample import sample_command
 from .switching import switching_command
@@ -44,7 +45,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[analyze_command, restrict_command, sample_command, switching_command, table_command],
+    commands=[analyze_command, compare_command, restrict_command, sample_command, switching_command, table_command],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="lmndsl")

@@ -8,7 +8,7 @@ import click
 from ..analysis import SECTIONS, analyze
 from ..names import shorten
 from ..report.json_report import analysis_json
-from .options import Job, circuit_command, print_json
+from .options import Job, circuit_command, print_json, rational_option
 from .progress import progress_bar
 
 
@@ -38,7 +38,8 @@ from .progress import progress_bar
 @click.option("--trials", type=int, metavar="N", help="Restrictions to draw for each p.")
 @click.option("--degree", type=int, metavar="D", help="The learner's degree.")
 @click.option("--samples", type=int, metavar="M", help="The learner's number of examples.")
-def analyze_command(job: Job, only: str, **settings: Any) -> None:
+@rational_option
+def analyze_command(job: Job, only: str, rational: bool, **settings: Any) -> None:
     """Report structure, spectrum, switching and learning.
 
     Several outputs get one summary row each; --output opens one. Settings that are not given are chosen for
@@ -57,8 +58,8 @@ def analyze_command(job: Job, only: str, **settings: Any) -> None:
 
         analysis = analyze(job.circuit, only=sections, seed=job.seed, on_output=on_output, **settings)
     if job.as_json:
-        print_json(analysis_json(analysis))
+        print_json(analysis_json(analysis, rational))
     else:
         from ..report.text_report import print_analysis  # rich is slow to import
 
-        print_analysis(analysis, job.path, sys.stdout)
+        print_analysis(analysis, job.path, sys.stdout, rational)

@@ -20,17 +20,20 @@ from ..report.json_report import FORMAT
 
 _ASSIGNMENT = re.compile(r'\s*("(?:[^"\\]|\\.)*"|[^=,]+?)\s*=\s*([^,]*?)\s*(?:,\s*|\Z)')
 
+rational_option = click.option("--rational", is_flag=True, help="Show fractions, where they are known exactly.")
+
 
 @dataclass(frozen=True)
 class Job:
     path: str
     settings: tuple[str, ...]
     circuit: Circuit  # with just the chosen outputs
+    all_outputs: tuple[str, ...]
     seed: int
     as_json: bool
 
-    def print_notes(self) -> None:
-        for note in self.circuit.notes:
+    def print_notes(self, *others: Circuit) -> None:
+        for note in (note for circuit in (self.circuit, *others) for note in circuit.notes):
             click.echo(f"Note: {note}.", err=True)
 
 
@@ -57,10 +60,8 @@ def circuit_command(command: Callable[..., None]) -> Callable[..., None]:
             circuit = load(file, **parse_assignments(settings, "--set"))
             if not circuit.outputs:
                 raise ArgumentError(f"{printable(file)} has no outputs")
-            command(
-                Job(file, settings, circuit[outputs] if outputs else circuit, whole_number("seed", seed), as_json),
-                **own,
-            )
+            chosen = circuit[outputs] if outputs else circuit
+            command(Job(file, settings, chosen, circuit.outputs, whole_number("seed", seed), as_json), **own)
 
     return run
 

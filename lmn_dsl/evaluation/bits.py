@@ -88,6 +88,13 @@ def pack(rows: Bytes) -> Words:
     return sliced
 
 
+def counting_examples(inputs: int, first: int, count: int) -> Words:
+    """Rows `first` (a multiple of 64) onwards of a truth table's inputs, bit-sliced."""
+    columns = np.empty((inputs, words_for(count)), np.uint64)
+    _kernels.fill_counting(columns, first // 64)
+    return columns
+
+
 def unpack_row(words: Words, count: int) -> Bytes:
     return np.unpackbits(words.view(np.uint8), count=count, bitorder="little")
 

@@ -68,7 +68,7 @@ class Cone(ABC):
 
 class NetlistCone(Cone):
     def __init__(self, cut: Cut, all_inputs: tuple[str, ...]) -> None:
-        self._cut, self._root = cut, int(cut.roots[0])
+        self.cut, self._root = cut, int(cut.roots[0])
         self.positions = cut.input_positions
         self.inputs = tuple(all_inputs[position] for position in self.positions.tolist())
 
@@ -77,11 +77,11 @@ class NetlistCone(Cone):
 
     @property
     def size(self) -> int:
-        return len(self._cut.netlist.operands)
+        return len(self.cut.netlist.operands)
 
     @cached_property
     def _evaluator(self) -> Evaluator:
-        return Evaluator(self._cut, np.arange(len(self.inputs), dtype=np.int32))
+        return Evaluator(self.cut, np.arange(len(self.inputs), dtype=np.int32))
 
     @property
     def work_per_lane(self) -> int:
@@ -89,7 +89,7 @@ class NetlistCone(Cone):
 
     @property
     def fingerprint(self) -> Hashable:
-        return self.inputs, self._root, *(array.tobytes() for array in self._cut.netlist[1:])
+        return self.inputs, self.cut.fingerprint
 
     def evaluate(self, columns: Words) -> Words:
         return self._evaluator.evaluate(columns).ravel()
@@ -98,14 +98,14 @@ class NetlistCone(Cone):
         return self._evaluator.tabulate(len(self.inputs)).ravel()
 
     def restrict(self, values: Bytes) -> Cone:
-        netlist, image = self._cut.netlist.simplified(values)
-        return NetlistCone(netlist.cone(translate(self._cut.roots, image), keep_input_order=False), self.inputs)
+        netlist, image = self.cut.netlist.simplified(values)
+        return NetlistCone(netlist.cone(translate(self.cut.roots, image), keep_input_order=False), self.inputs)
 
     def solver(self) -> _kernels.Solver:
-        return _kernels.NetlistSolver(self._cut.netlist, self._root, checkpoint)
+        return _kernels.NetlistSolver(self.cut.netlist, self._root, checkpoint)
 
     def likely_tests(self) -> list[int]:
-        netlist, root = self._cut.netlist, self._root >> 1
+        netlist, root = self.cut.netlist, self._root >> 1
         readers = np.bincount(netlist.operands >> 1, minlength=len(netlist.kinds))
         if netlist.kinds[root] == Kind.MUX:
             readers[netlist.operands[netlist.starts[root]] >> 1] = len(netlist.operands)

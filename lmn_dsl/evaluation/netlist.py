@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Hashable, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -84,8 +84,38 @@ class Cut(NamedTuple):
         """Where each input stands among those of the whole netlist, from 0."""
         return self.origins[1 : self.netlist.inputs + 1] - 1
 
+    @property
+    def fingerprint(self) -> Hashable:
+        """Equal only for cuts with the same gates, wherever they came from."""
+        return self.netlist.inputs, *(array.tobytes() for array in (self.roots, *self.netlist[1:]))
+
 
 def translate(literals: Sequence[int] | Indices, image: Indices) -> Indices:
     """What literals become when each node becomes the literal in `image`."""
     literals = np.asarray(literals, np.int32)
     return np.asarray(image[literals >> 1] ^ literals & 1)
+
+
+def miter(inputs: int, *sides: tuple[Cut, Indices]) -> Cut:
+    """The simplified XOR of cuts with one root each. Input i of a cut is the input that its array has at i."""
+    nodes, roots, operands = inputs + 1, [], []
+    for cut, rows in sides:
+        image = 2 * np.concatenate([[0], rows + 1, nodes + np.arange(cut.netlist.gate_count)]).astype(np.int32)
+        operands.append(translate(cut.netlist.operands, image))
+        roots.append(translate(cut.roots, image))
+        nodes += cut.netlist.gate_count
+
+    def joined(field: Callable[[Netlist], NDArray[Any]], last: Any) -> NDArray[Any]:
+        gates = [field(cut.netlist)[cut.netlist.inputs + 1 :] for cut, _ in sides]
+        return np.concatenate([np.zeros((inputs + 1, *np.shape(last)), int), *gates, [last]]).astype(gates[0].dtype)
+
+    whole = Netlist(
+        inputs,
+        joined(lambda each: each.kinds, Kind.XOR),
+        np.cumsum([0, *joined(lambda each: np.diff(each.starts), len(sides))], dtype=np.int32),
+        np.concatenate(operands + roots),
+        np.concatenate([*(cut.netlist.weights for cut, _ in sides), np.zeros(len(sides), np.int64)]),
+        joined(lambda each: each.rules, (0, 0, 0)),
+    )
+    simplified, image = whole.simplified()
+    return simplified.cone([image[-1]])

@@ -1,52 +1,70 @@
 """Where a function's Fourier weight lies. Bit b stands for (-1)^b, for inputs and output alike."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import limits
 from ..arguments import draw_count, proper_fraction, whole_number
+from ..circuit import Circuit
 from ..errors import ArgumentError
 from ..evaluation.bits import allocate
 from ..evaluation.parallel import for_each
 from ..function import BooleanFunction, as_function, cone_of
 from ..quantity import DEFAULT_CONFIDENCE
 from .base import Spectrum
-from .exact import ExactSpectrum
-from .sampled import SampledSpectrum
+from .choice import SpectrumChooser
+from .exact import RealSpectrum
+from .polynomial import Polynomial
 from .walsh import walsh_sums
 
-EXACT_INPUTS = 26  # the transform then takes 268 MB
 _COEFFICIENTS_PER_TASK = 1 << 20
 
 
 def spectrum(
-    f: BooleanFunction,
+    f: BooleanFunction | Polynomial,
     *,
     exact: bool = False,
     samples: int | None = None,
     seed: int = 0,
     confidence: float = DEFAULT_CONFIDENCE,
 ) -> Spectrum:
-    """The spectrum of a function with one output: exact if its cone has at most 26 inputs, else sampled.
-
-    `exact` insists on a table, which works up to 30 inputs. `samples` insists on that many samples per estimate.
+    """The spectrum of a function with one output: exact if it has a small table, a small decision diagram or
+    structure to use, and else sampled. `exact` refuses to sample, and `samples` insists on so many per estimate.
     """
-    cone, seed, confidence = cone_of(f), whole_number("seed", seed), proper_fraction("confidence", confidence)
-    if samples is not None:
-        if exact:
-            raise ArgumentError("a spectrum is either exact or sampled; drop `exact` or `samples`")
-        return SampledSpectrum(f.inputs, cone, draw_count("samples", samples), seed, confidence)
-    if exact or len(cone.inputs) <= EXACT_INPUTS:
-        _require_transformable(len(cone.inputs))
-        return ExactSpectrum(f.inputs, cone)
-    return SampledSpectrum(f.inputs, cone, None, seed, confidence)
+    seed, confidence = whole_number("seed", seed), proper_fraction("confidence", confidence)
+    if isinstance(f, Polynomial):
+        if samples is not None:
+            raise ArgumentError("a polynomial's spectrum is always exact; drop `samples`")
+        return RealSpectrum(f)
+    cone, chooser = cone_of(f), SpectrumChooser(f, seed, confidence)
+    if samples is None:
+        return chooser.exact(cone) if exact else chooser.best(f.outputs[0], cone)
+    if exact:
+        raise ArgumentError("a spectrum is either exact or sampled; drop `exact` or `samples`")
+    return chooser.sampled(cone, draw_count("samples", samples))
 
 
-def fourier_transform(f: BooleanFunction) -> NDArray[np.float64]:
+def spectra(
+    f: BooleanFunction, *, seed: int = 0, confidence: float = DEFAULT_CONFIDENCE
+) -> Iterator[tuple[str, Spectrum]]:
+    """Each output's name and spectrum, one at a time since they may be large. The outputs share their work."""
+    chooser = SpectrumChooser(as_function(f), whole_number("seed", seed), proper_fraction("confidence", confidence))
+    return ((name, chooser.best(name, cone_of(f[name] if isinstance(f, Circuit) else f))) for name in f.outputs)
+
+
+def fourier_transform(f: BooleanFunction | Polynomial) -> NDArray[np.float64]:
     """All 2**n coefficients. Bit i of an index says whether input i is in the set."""
-    _require_transformable(len(as_function(f).inputs))
+    inputs = len((f if isinstance(f, Polynomial) else as_function(f)).inputs)
+    limits.require_at_most(inputs, limits.TRANSFORM_INPUTS, "inputs in a full Fourier transform")
+    coefficients = allocate((1 << inputs,), np.float64, "the Fourier coefficients")
+    if isinstance(f, Polynomial):
+        coefficients.fill(0)
+        for sets, weights in f._terms.levels:
+            coefficients[(1 << sets).sum(axis=1)] = weights / f._terms.scale
+        return coefficients
     table = f.truth_table()
-    coefficients = allocate((len(table),), np.float64, "the Fourier coefficients")
     sums = walsh_sums(table._words)
 
     def scale(first: int) -> None:
@@ -55,7 +73,3 @@ def fourier_transform(f: BooleanFunction) -> NDArray[np.float64]:
 
     for_each(scale, range(0, len(table), _COEFFICIENTS_PER_TASK))
     return coefficients
-
-
-def _require_transformable(inputs: int) -> None:
-    limits.require_at_most(inputs, limits.TRANSFORM_INPUTS, "inputs in a full Fourier transform")

@@ -1,16 +1,24 @@
 """What every spectrum answers, however it was obtained."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from types import MappingProxyType
 from typing import NamedTuple
 
-from ..arguments import probability, whole_number
+import numpy as np
+
+from .. import limits
+from ..arguments import correlation, probability, several, whole_number
 from ..errors import ArgumentError
-from ..evaluation.cones import Cone
+from ..evaluation.netlist import Indices
+from ..evaluation.seeds import stream_key
 from ..names import look_up
 from ..quantity import Method, Quantity
+from .parts.base import Members, Source
+from .polynomial import Polynomial
+from .terms import Terms
 
 ZERO = Quantity.exact(0.0)
 
@@ -20,11 +28,20 @@ class Term(NamedTuple):
     coefficient: Quantity
 
 
+class Largest(NamedTuple):
+    sets: list[tuple[Members, Quantity]]
+    ceiling: float  # on the magnitude of every other coefficient
+
+
 class Spectrum(ABC):
     """The Fourier spectrum of one output. Subclasses see only the cone; all else has no weight."""
 
-    def __init__(self, inputs: tuple[str, ...], cone: Cone) -> None:
-        self._inputs, self._cone = inputs, cone
+    _zero = ZERO
+
+    def __init__(self, inputs: tuple[str, ...], positions: Indices) -> None:
+        self._inputs, self._positions, self._width = inputs, positions, len(positions)
+        self._cone_inputs = tuple(inputs[position] for position in positions.tolist())
+        self._searches: dict[int, Largest] = {}
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -33,11 +50,16 @@ class Spectrum(ABC):
     @property
     def cone_inputs(self) -> tuple[str, ...]:
         """The inputs that the simplified output reads."""
-        return self._cone.inputs
+        return self._cone_inputs
 
     @property
     @abstractmethod
     def method(self) -> Method: ...
+
+    @property
+    @abstractmethod
+    def source(self) -> Source:
+        """What the numbers come from."""
 
     @property
     @abstractmethod
@@ -49,29 +71,46 @@ class Spectrum(ABC):
 
     @property
     @abstractmethod
+    def junta_size(self) -> Quantity:
+        """The number of inputs that the function depends on."""
+
+    @property
+    @abstractmethod
+    def is_monotone(self) -> bool | None:
+        """Whether setting an input never clears the output. None where that is neither proved nor refuted."""
+
+    @property
+    @abstractmethod
+    def is_unate(self) -> bool | None:
+        """Whether it is monotone once some inputs are negated. None where that is neither proved nor refuted."""
+
+    @property
+    @abstractmethod
     def total_influence(self) -> Quantity: ...
 
-    @property
+    @cached_property
     def level_weights(self) -> tuple[Quantity, ...]:
         """Entry k is the sum of the squared coefficients of the sets of k inputs, for k from 0 to n."""
-        return (*self._cone_level_weights, *[ZERO] * (len(self._inputs) - len(self._cone.inputs)))
+        known = self._cone_level_weights()
+        return (*known, *[self._zero] * (len(self._inputs) + 1 - len(known)))
 
-    @property
+    @cached_property
     def influences(self) -> Mapping[str, Quantity]:
         """For each input, the probability that flipping it flips the output."""
-        return self._influences
+        in_cone = dict(zip(self._cone_inputs, self._cone_influences(), strict=True))
+        return MappingProxyType(dict.fromkeys(self._inputs, self._zero) | in_cone)
 
     def coefficient(self, inputs: str | Iterable[str]) -> Quantity:
         """The coefficient of a set of inputs, given by name."""
-        names = list(inputs) if isinstance(inputs, Iterable) and not isinstance(inputs, str) else [inputs]
+        names = several(inputs)
         positions = [look_up(name, self._cone_positions, "input") for name in names]
         if len(set(names)) < len(names):
             raise ArgumentError("a coefficient belongs to a set of inputs, so no name may be repeated")
-        return ZERO if -1 in positions else self._coefficient(positions)
+        return self._zero if -1 in positions else self._coefficient(positions)
 
     def weight_above(self, degree: int) -> Quantity:
         """The weight of all levels above `degree`: the squared error of the best polynomial of that degree."""
-        return self._weight_above(degree) if whole_number("degree", degree) < len(self._cone.inputs) else ZERO
+        return self._weight_above(degree) if whole_number("degree", degree) < self._width else self._zero
 
     def concentration_degree(self, epsilon: float = 0.1) -> Quantity:
         """The least degree that leaves at most `epsilon` of the weight above it."""
@@ -81,25 +120,62 @@ class Spectrum(ABC):
         """The probability that the output changes when each input flips with probability `delta`."""
         return self._noise_sensitivity(probability("delta", delta))
 
+    def noise_stability(self, rho: float) -> Quantity:
+        """E[f(x) f(y)], where each input of y has correlation `rho` with that of x."""
+        return self._noise_stability(correlation("rho", rho))
+
     def largest_coefficients(self, count: int = 10) -> tuple[Term, ...]:
-        """Up to `count` non-zero coefficients, by magnitude and then by degree. Needs an exact spectrum."""
-        return self._largest_coefficients(whole_number("count", count))
+        """Up to `count` non-zero coefficients, by magnitude and then by degree. See `coefficient_ceiling`."""
+        return tuple(Term(self._names(members), each) for members, each in self._search(count).sets)
+
+    def coefficient_ceiling(self, count: int = 10) -> float:
+        """A bound on the magnitude of every coefficient that `largest_coefficients(count)` leaves out.
+
+        It is above the last one listed only where sampling, or a search cut short, may have missed a larger one.
+        """
+        return self._search(count).ceiling
+
+    def polynomial(self, degree: int | None = None) -> Polynomial:
+        """The best approximation of at most this degree: the Fourier expansion up to there. By default, all of it."""
+        terms, margin = self._terms(self._width if degree is None else min(whole_number("degree", degree), self._width))
+        return Polynomial._wrap(terms.renumbered(self._positions), self._inputs, margin)
+
+    def draw_sets(self, count: int, seed: int = 0) -> tuple[tuple[str, ...], ...]:
+        """Draws from the spectral sample: each set of inputs has the probability of its squared coefficient."""
+        limits.require_at_most(whole_number("count", count), limits.SPECTRAL_DRAWS, "draws from the spectral sample")
+        return tuple(map(self._names, self._draw(np.random.default_rng(stream_key(seed, "sets")), int(count))))
 
     def __repr__(self) -> str:
-        return f"<Spectrum: {self.method}, over {len(self._cone.inputs):,} inputs>"
+        return f"<Spectrum: {self.method}, from {self.source}, over {self._width:,} inputs>"
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "influences"}  # a proxy does not pickle
 
     @cached_property
     def _cone_positions(self) -> dict[str, int]:
-        return dict.fromkeys(self._inputs, -1) | {name: at for at, name in enumerate(self._cone.inputs)}
+        return dict.fromkeys(self._inputs, -1) | {name: at for at, name in enumerate(self._cone_inputs)}
 
-    @cached_property
-    def _influences(self) -> Mapping[str, Quantity]:
-        in_cone = dict(zip(self._cone.inputs, self._cone_influences(), strict=True))
-        return MappingProxyType(dict.fromkeys(self._inputs, ZERO) | in_cone)
+    def _names(self, members: Members) -> tuple[str, ...]:
+        return tuple(self._cone_inputs[position] for position in sorted(members))
 
-    @property
+    def _search(self, count: int) -> Largest:
+        if (count := whole_number("count", count)) not in self._searches:
+            sets, ceiling = self._largest(count)
+            if not sets or ceiling > abs(float(sets[-1][1])):
+                ceiling = min(ceiling, self._room_beside(sets))
+            self._searches[count] = Largest(sets, ceiling)
+        return self._searches[count]
+
+    def _room_beside(self, listed: Sequence[tuple[Members, Quantity]]) -> float:
+        """By Parseval, no other coefficient's square passes what these leave of its level's weight."""
+        room = [weight.high * (1 + 1e-12) for weight in self.level_weights[: self._width + 1]]
+        for members, coefficient in listed:
+            room[len(members)] -= max(coefficient.low, -coefficient.high, 0) ** 2
+        return math.sqrt(max(*room, 0))
+
     @abstractmethod
-    def _cone_level_weights(self) -> Sequence[Quantity]: ...
+    def _cone_level_weights(self) -> Sequence[Quantity]:
+        """It may stop where only zeros follow."""
 
     @abstractmethod
     def _cone_influences(self) -> Sequence[Quantity]: ...
@@ -117,4 +193,14 @@ class Spectrum(ABC):
     def _noise_sensitivity(self, delta: float) -> Quantity: ...
 
     @abstractmethod
-    def _largest_coefficients(self, count: int) -> tuple[Term, ...]: ...
+    def _noise_stability(self, rho: float) -> Quantity: ...
+
+    @abstractmethod
+    def _largest(self, count: int) -> Largest: ...
+
+    @abstractmethod
+    def _terms(self, degree: int) -> tuple[Terms, float]:
+        """The terms up to a degree, and their margin."""
+
+    @abstractmethod
+    def _draw(self, random: np.random.Generator, count: int) -> list[Members]: ...

@@ -1,100 +1,158 @@
-"""The spectrum from the whole truth table. Weights stay integers until they are reported."""
+"""The spectrum of a function that has an exact representation."""
 
 import math
 from fractions import Fraction
+from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .. import _kernels
-from ..evaluation.cones import Cone
-from ..evaluation.parallel import add_up
+from ..errors import ArgumentError
+from ..evaluation.netlist import Indices
 from ..quantity import Method, Quantity
-from .base import Spectrum, Term
-from .walsh import walsh_sums
+from .base import Largest, Spectrum
+from .noise import chances_of_change
+from .parts.base import FALLS, RISES, TIE_BREAK, Members, Part, Source
+from .parts.expansion import ExpansionPart
+from .polynomial import Polynomial
+from .terms import Number, Terms
 
-_ROW_INPUTS = 8  # the kernel reads the transform as rows of 2^8 entries
-_ROW = 1 << _ROW_INPUTS
-_ROWS_PER_TASK = 1 << 12
+_MOST_RATIONAL_LEVELS = 64  # powers of a fraction get long
 
 
 class ExactSpectrum(Spectrum):
-    def __init__(self, inputs: tuple[str, ...], cone: Cone) -> None:
-        super().__init__(inputs, cone)
-        self._sums = walsh_sums(cone.table())
-        self._scale = len(self._sums)
-        rows = self._scale // _ROW
-        self._row_squares, self._row_ranks = np.empty(rows, np.int64), np.empty(rows, np.int64)
+    _zero = Quantity.exact(Fraction(0))
+    _most_weight: Number = Fraction(1)
 
-        def summarise(first: int) -> NDArray[np.int64]:
-            squares = np.zeros((rows.bit_length(), _ROW), np.int64)
-            last = min(first + _ROWS_PER_TASK, rows)
-            _kernels.summarise_walsh(self._sums, first, last, squares, self._row_squares, self._row_ranks)
-            return squares
-
-        squares = add_up(summarise, range(0, rows, _ROWS_PER_TASK), np.zeros((rows.bit_length(), _ROW), np.int64))
-        levels = np.zeros(self._scale.bit_length(), np.int64)
-        np.add.at(levels, np.add.outer(np.arange(len(squares)), np.bitwise_count(np.arange(_ROW))), squares)
-        self._levels: list[int] = levels[: len(cone.inputs) + 1].tolist()
-        self._column_squares = squares.sum(axis=0)
+    def __init__(self, inputs: tuple[str, ...], positions: Indices, part: Part) -> None:
+        super().__init__(inputs, positions)
+        self._part = part
 
     @property
     def method(self) -> Method:
         return "exact"
 
     @property
+    def source(self) -> Source:
+        return self._part.source
+
+    @property
     def probability_true(self) -> Quantity:
-        return self._coefficient([]).scaled(-0.5, 0.5)
+        return Quantity.exact((1 - self._part.mean) / 2)
 
     @property
     def degree(self) -> Quantity:
-        return self._concentration_degree(0)
+        return Quantity.exact(self._part.degree)
+
+    @property
+    def junta_size(self) -> Quantity:
+        return Quantity.exact(int(np.count_nonzero(self._part.directions)))
+
+    @property
+    def is_monotone(self) -> bool | None:
+        return not (self._part.directions & FALLS).any()
+
+    @property
+    def is_unate(self) -> bool | None:
+        return not (self._part.directions == RISES | FALLS).any()
 
     @property
     def total_influence(self) -> Quantity:
-        return self._weight(sum(level * squares for level, squares in enumerate(self._levels)))
+        influences = self._part.influences
+        if len(set(map(id, influences))) == 1:  # sums of long fractions are slow
+            return Quantity.exact(influences[0] * len(influences))
+        return Quantity.total(influences)
+
+    @cached_property
+    def _tails(self) -> list[Number]:
+        """Entry d is the weight above d, summed from the top so that the small ones keep their digits."""
+        tails = accumulate(reversed(self._part.levels[1:]))
+        return [*reversed([min(tail, self._most_weight) for tail in tails]), Fraction(0)]
 
     @property
-    def _cone_level_weights(self) -> list[Quantity]:
-        return [self._weight(squares) for squares in self._levels]
+    def _has_short_fractions(self) -> bool:
+        return len(self._part.levels) <= _MOST_RATIONAL_LEVELS and isinstance(self._part.levels[0], Fraction)
 
-    def _weight(self, squares: int) -> Quantity:
-        return Quantity.exact(squares / self._scale**2)
+    def _cone_level_weights(self) -> list[Quantity]:
+        return list(map(Quantity.exact, self._part.levels))
 
     def _cone_influences(self) -> list[Quantity]:
-        influences = []
-        for position in range(len(self._cone.inputs)):
-            squares = self._column_squares if position < _ROW_INPUTS else self._row_squares
-            bit = position if position < _ROW_INPUTS else position - _ROW_INPUTS
-            influences.append(self._weight(int(squares.reshape(-1, 2, 1 << bit)[:, 1].sum())))
-        return influences
+        influences = self._part.influences
+        distinct = {key: Quantity.exact(each) for key, each in {id(each): each for each in influences}.items()}
+        return [distinct[id(each)] for each in influences]
 
     def _coefficient(self, positions: list[int]) -> Quantity:
-        return Quantity.exact(int(self._sums[sum(1 << position for position in positions)]) / self._scale)
+        return Quantity.exact(self._part.coefficient(positions))
 
     def _weight_above(self, degree: int) -> Quantity:
-        return self._weight(sum(self._levels[degree + 1 :]))
+        return Quantity.exact(self._tails[min(degree, len(self._tails) - 1)])
 
     def _concentration_degree(self, epsilon: float) -> Quantity:
-        allowed = Fraction(epsilon) * self._scale**2
-        return Quantity.exact(next(d for d in range(len(self._levels)) if sum(self._levels[d + 1 :]) <= allowed))
+        if not epsilon:  # the top weights may have underflowed
+            return self.degree
+        return Quantity.exact(next(degree for degree, tail in enumerate(self._tails) if tail <= epsilon))
 
     def _noise_sensitivity(self, delta: float) -> Quantity:
-        # A parity of k inputs changes with probability `odd`. The recurrence stays accurate for tiny delta.
-        odd, terms = 0.0, []
-        for squares in self._levels:
-            terms.append(squares / self._scale**2 * odd)
-            odd += delta * (1 - 2 * odd)
-        return Quantity.exact(math.fsum(terms))
-
-    def _largest_coefficients(self, count: int) -> tuple[Term, ...]:
-        rows = np.argsort(-self._row_ranks, kind="stable")[:count]  # the best entries lie in the best rows
-        sets = np.add.outer(rows * _ROW, np.arange(_ROW)).ravel()
-        sets = sets[self._sums[sets] != 0]
-        terms = []
-        for members in sets[np.lexsort((sets, np.bitwise_count(sets), -np.abs(self._sums[sets])))[:count]].tolist():
-            positions = [position for position in range(members.bit_length()) if members >> position & 1]
-            terms.append(
-                Term(tuple(self._cone.inputs[position] for position in positions), self._coefficient(positions))
+        levels = self._part.levels
+        if self._has_short_fractions:
+            return Quantity.total(
+                weight * (1 - (1 - 2 * Fraction(repr(delta))) ** k) / 2 for k, weight in enumerate(levels)
             )
-        return tuple(terms)
+        return Quantity.total((np.array(levels, np.float64) * chances_of_change(delta, len(levels))).tolist())
+
+    def _noise_stability(self, rho: float) -> Quantity:
+        base: Number = Fraction(repr(rho)) if self._has_short_fractions else rho
+        return Quantity.total(weight * base**k for k, weight in enumerate(self._part.levels))
+
+    def _largest(self, count: int) -> Largest:
+        ranked = self._part.largest(count + 1)
+        found = [(members, self._part.coefficient(members)) for members in ((), *(each for _, each in ranked.sets))]
+        found = [(members, coefficient) for members, coefficient in found if coefficient]
+        found.sort(key=lambda term: (-max(term[1], -term[1]), len(term[0]), sorted(term[0], reverse=True)))
+        following = abs(float(found[count][1])) if len(found) > count else 0.0
+        listed = [(members, Quantity.exact(coefficient)) for members, coefficient in found[:count]]
+        return Largest(listed, max(following, ranked.missed / TIE_BREAK**self._width))
+
+    def _terms(self, degree: int) -> tuple[Terms, float]:
+        return self._part.terms(degree), 0.0
+
+    def _draw(self, random: np.random.Generator, count: int) -> list[Members]:
+        is_empty = random.random(count) < self._chance_of_empty_set()
+        others = iter(self._part.draw(random, int((~is_empty).sum())) if not is_empty.all() else ())
+        return [() if each else next(others) for each in is_empty.tolist()]
+
+    def _chance_of_empty_set(self) -> float:
+        return float(self._part.mean) ** 2
+
+
+class RealSpectrum(ExactSpectrum):
+    """That of a polynomial. Its weights add up to E[f^2], and influence and noise have their Fourier formulas."""
+
+    _most_weight = math.inf
+
+    def __init__(self, polynomial: Polynomial) -> None:
+        count = len(polynomial.inputs)
+        super().__init__(polynomial.inputs, np.arange(count, dtype=np.int32), ExpansionPart(polynomial._terms, count))
+        self._polynomial = polynomial
+
+    @property
+    def probability_true(self) -> Quantity:
+        raise ArgumentError("a real function is neither true nor false; coefficient([]) is its mean")
+
+    @property
+    def junta_size(self) -> Quantity:
+        used = [sets[weights != 0].ravel() for sets, weights in self._polynomial._terms.levels]
+        return Quantity.exact(len(np.unique(np.concatenate(used))))
+
+    @property
+    def is_monotone(self) -> None:
+        return None
+
+    @property
+    def is_unate(self) -> None:
+        return None
+
+    def _chance_of_empty_set(self) -> float:
+        if not (total := sum(self._part.levels)):
+            raise ArgumentError("the zero function has no spectral sample")
+        return float(self._part.levels[0] / total)

@@ -1,164 +1,216 @@
-"""The spectrum of a cone too wide to tabulate. Every estimate is a binomial proportion, drawn when first asked for."""
+"""The spectrum of a cone that has no exact representation within the budget."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Iterator
 from functools import cache, cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
-from .. import _kernels
 from ..errors import LimitError
-from ..evaluation.bits import LANE_BITS, Words, chunk_size, unpack_row
-from ..evaluation.cones import Cone
-from ..evaluation.parallel import add_up
-from ..evaluation.seeds import stream_key, uniform_examples
-from ..quantity import Method, Quantity
-from .base import ZERO, Spectrum, Term
+from ..evaluation.bits import LANE_BITS, Bytes, Words
+from ..evaluation.cones import Cone, NetlistCone
+from ..quantity import Method, Quantity, empirical_interval
+from .base import ZERO, Largest, Spectrum
+from .brackets import Average, bracket_tails, survival_curves
+from .exact import ExactSpectrum
+from .low_degree import coefficient_count, estimate_weight, fit, highest_degree, margin_of_means
+from .noise import chances_of_change
+from .parts.base import FALLS, RISES, Members, Part, Source
+from .polarity import possible_directions
+from .sampler import Counts, Sampler
+from .terms import Reals, Terms
 
-_WORK_PER_ESTIMATE = 10**8
-_NOISE_WORK_PER_INPUT = 64  # drawing biased bits costs more than a gate does
-_LEAST_SAMPLES, _MOST_SAMPLES = 1 << 12, 1 << 18
-_MOST_FLIPS = 1 << 22
-_FLIPS_PER_INPUT = 1 << 15
+MOST_NOISE_RUNGS = 12  # the noise is measured at 1/2, 1/4, ... so far down
+_CORRELATION_WORK = 1 << 35  # coefficients times examples
+_SQUARED_EXAMPLES_PER_SET = 400_000  # with more sets, a level's interval would be wider than about ±0.07
 
 
 class SampledSpectrum(Spectrum):
-    def __init__(self, inputs: tuple[str, ...], cone: Cone, samples: int | None, seed: int, confidence: float) -> None:
-        super().__init__(inputs, cone)
-        self._seed, self._confidence, self._width = seed, confidence, len(cone.inputs)
-        pair_work = 2 * cone.work_per_lane + 4 * self._width
-        noise_work = pair_work + _NOISE_WORK_PER_INPUT * self._width
-        self._step = chunk_size(noise_work, self._width)
-        self._samples = samples or _affordable(noise_work, _MOST_SAMPLES)
-        # Each flip tells about one input only, so influences need more.
-        self._flips = samples or _affordable(pair_work // 2, min(_FLIPS_PER_INPUT * self._width, _MOST_FLIPS))
+    def __init__(self, inputs: tuple[str, ...], cone: Cone, sampler: Sampler, row: int, confidence: float) -> None:
+        """The function is output number `row` of the sampler."""
+        super().__init__(inputs, cone.positions)
+        self._cone, self._sampler, self._row, self._confidence = cone, sampler, row, confidence
+        samples = self._samples = sampler.effort.samples
+        sets = min(_CORRELATION_WORK / samples, samples**2 / _SQUARED_EXAMPLES_PER_SET)
+        self._low_degree = max(highest_degree(self._width, sets), min(self._width, 1))
+        self._rates = [0.5**rung for rung in range(2, min(self._width.bit_length(), MOST_NOISE_RUNGS) + 1)]
+        # Levels, tails and the largest coefficients rest on many intervals, which must all hold together.
+        self._risk = (1 - confidence) / (3 + self._low_degree + len(self._rates) + sampler.free)
 
     @property
     def method(self) -> Method:
         return "sampled"
 
     @property
+    def source(self) -> Source:
+        return "samples"
+
+    @property
     def probability_true(self) -> Quantity:
-        return Quantity.proportion(self._true_count, self._samples, self._confidence)
+        return self._share(self._sampler.trues, self._confidence)
 
     @property
     def degree(self) -> Quantity:
-        is_varying = 0 < self._true_count < self._samples or self._flip_counts[1].any()
-        return Quantity.proved(int(is_varying), self._width)
+        """A restriction's degree is at most the function's, and degree d allows at most d 2^(d-1) inputs."""
+        restricted = int(np.count_nonzero(self._sampler.restricted_tails[0, self._row])) - 1
+        by_junta = next(d for d in range(self._width + 1) if d * 2 ** (d - 1) >= self.junta_size.low)
+        return Quantity.proved(max(restricted, by_junta), self._width)
+
+    @property
+    def junta_size(self) -> Quantity:
+        is_varying = 0 < self._sampler.trues[self._row] < self._samples
+        return Quantity.proved(max(int(np.count_nonzero(self._moves.any(axis=0))), int(is_varying)), self._width)
+
+    @property
+    def is_monotone(self) -> bool | None:
+        return False if self._moves[1].any() else not (self._possible_directions & FALLS).any() or None
+
+    @property
+    def is_unate(self) -> bool | None:
+        return (
+            False if self._moves.all(axis=0).any() else not (self._possible_directions == RISES | FALLS).any() or None
+        )
 
     @property
     def total_influence(self) -> Quantity:
         return self._total_influence(self._confidence)
 
-    @cached_property
     def _cone_level_weights(self) -> list[Quantity]:
-        weights = [_squared(self.probability_true.scaled(-2, 1))]
-        _, variance, _, influence = self._moments
-        above = self._tail_bounds(0)
-        for level in range(1, self._width + 1):
-            from_here, above = above, self._tail_bounds(level)
-            high = min(variance, influence / level, from_here[1] - above[0])
-            weights.append(_bracket(max(from_here[0] - above[1], 0.0), high))
+        least, most = self._tails
+        lows, highs = np.maximum(np.append(1, least[:-1]) - most, 0), np.append(1, most[:-1]) - least
+        weights = [_bracket(low, high) for low, high in zip(lows.tolist(), highs.tolist(), strict=True)]
+        for level, measured in enumerate(self._low_levels):
+            weights[level] = _bracket(max(lows[level], measured.low), min(highs[level], measured.high), measured.value)
         return weights
 
     def _cone_influences(self) -> list[Quantity]:
         interval = cache(Quantity.proportion)  # wide circuits repeat the same few counts
         # The intervals hold all together, so they also hold for whichever inputs look the most influential.
         each = 1 - (1 - self._confidence) / max(self._width, 1)
-        return [interval(changes, flips, each) for flips, changes in self._flip_counts.T.tolist()]
+        counts = zip(self._moves.sum(axis=0).tolist(), self._sampler.flips[0].tolist(), strict=True)
+        return [interval(changes, flips, each) for changes, flips in counts]
 
     def _coefficient(self, positions: list[int]) -> Quantity:
-        def disagrees(columns: Words, first: int) -> Words:
-            return np.bitwise_xor(self._cone.evaluate(columns), np.bitwise_xor.reduce(columns[positions]))
-
-        return Quantity.proportion(self._count(disagrees), self._samples, self._confidence).scaled(-2, 1)
+        return self._share(self._sampler.disagreements(positions), self._confidence).scaled(-2, 1)
 
     def _weight_above(self, degree: int) -> Quantity:
-        return _bracket(*self._tail_bounds(degree))
+        is_measured = degree <= self._low_degree
+        estimate = 1 - sum(each.value or 0 for each in self._low_levels[: degree + 1]) if is_measured else None
+        return _bracket(self._tails[0][degree], self._tails[1][degree], estimate)
 
     def _concentration_degree(self, epsilon: float) -> Quantity:
-        low, high = (
-            next(degree for degree in range(self._width + 1) if self._tail_bounds(degree)[end] <= epsilon)
-            for end in (0, 1)
-        )
+        low, high = (int(np.argmax(end <= epsilon)) for end in self._tails)
         return Quantity(low if low == high else None, low, high, "sampled")
 
     def _noise_sensitivity(self, delta: float) -> Quantity:
-        key = stream_key(self._seed, "noise")
+        return self._share(self._sampler.changes(delta), self._confidence)
 
-        def changes(columns: Words, first: int) -> Words:
-            before = self._cone.evaluate(columns)
-            _kernels.flip_each(columns, key, first // 64, delta)
-            return before ^ self._cone.evaluate(columns)
+    def _noise_stability(self, rho: float) -> Quantity:
+        return self._noise_sensitivity((1 - rho) / 2).scaled(-2, 1)
 
-        return Quantity.proportion(self._count(changes), self._samples, self._confidence)
+    def _largest(self, count: int) -> Largest:
+        """Only the low levels are searched, and only what chance cannot explain is listed."""
+        terms = self._low_terms
+        margin = margin_of_means(terms.term_count, self._samples, self._risk)
+        means = [(members, total / self._samples) for members, total in terms.largest(count + 1)]
+        listed = [
+            (members, Quantity(mean, max(mean - margin, -1.0), min(mean + margin, 1.0), "sampled"))
+            for members, mean in means[:count]
+            if abs(mean) > margin
+        ]
+        following = abs(means[len(listed)][1]) + margin if len(means) > len(listed) else 0.0
+        higher = max((each.high for each in self.level_weights[self._low_degree + 1 : self._width + 1]), default=0)
+        return Largest(listed, min(max(following, math.sqrt(higher)), 1.0))
 
-    def _largest_coefficients(self, count: int) -> tuple[Term, ...]:
-        raise LimitError("the largest coefficients need an exact spectrum; ask a sampled one for coefficients by name")
+    def _terms(self, degree: int) -> tuple[Terms, float]:
+        terms = self._low_terms.up_to(degree) if degree <= self._low_degree else self._fit(degree)
+        return terms, margin_of_means(coefficient_count(self._width, degree), self._samples, 1 - self._confidence)
 
-    def _examples(self, first: int, count: int) -> Words:
-        return uniform_examples(stream_key(self._seed, "spectrum"), self._width, first, count)
+    def _draw(self, random: np.random.Generator, count: int) -> list[Members]:
+        raise LimitError("draws from the spectral sample need an exact spectrum, and this one is sampled")
 
-    def _count(self, event: Callable[[Words, int], Words]) -> int:
-        def count_chunk(first: int) -> int:
-            count = min(self._step, self._samples - first)
-            return int(np.count_nonzero(unpack_row(event(self._examples(first, count), first), count)))
+    def _share(self, counts: Counts, confidence: float) -> Quantity:
+        return Quantity.proportion(int(counts[self._row]), self._samples, confidence)
 
-        return add_up(count_chunk, range(0, self._samples, self._step), 0)
+    @property
+    def _moves(self) -> Counts:
+        """For each input, how often the output was seen to rise with it, and to fall."""
+        return np.asarray(self._sampler.flips[1][self._row])
 
     @cached_property
-    def _true_count(self) -> int:
-        return self._count(lambda columns, _: self._cone.evaluate(columns))
-
-    @cached_property
-    def _flip_counts(self) -> NDArray[np.int64]:
-        """For each input, how often it was the one flipped, and how often that changed the output."""
-        key = stream_key(self._seed, "flips")
-
-        def count_chunk(first: int) -> NDArray[np.int64]:
-            count = min(self._step, self._flips - first)
-            columns = self._examples(first, count)
-            before = self._cone.evaluate(columns)
-            flipped = _kernels.flip_one(columns, key, first // 64)[:count]
-            changed = unpack_row(before ^ self._cone.evaluate(columns), count).view(np.bool_)
-            return np.array([np.bincount(each, minlength=self._width) for each in (flipped, flipped[changed])])
-
-        starts = range(0, self._flips if self._width else 0, self._step)
-        return add_up(count_chunk, starts, np.zeros((2, self._width), np.int64))
+    def _possible_directions(self) -> Bytes:
+        if isinstance(self._cone, NetlistCone):
+            return possible_directions(self._cone.cut)
+        return np.full(self._width, RISES | FALLS, np.uint8)
 
     def _total_influence(self, confidence: float) -> Quantity:
         if not self._width:
             return ZERO
-        return Quantity.proportion(int(self._flip_counts[1].sum()), self._flips, confidence).scaled(self._width)
+        return Quantity.proportion(int(self._moves.sum()), self._sampler.effort.flips, confidence).scaled(self._width)
+
+    def _fit(self, degree: int) -> Terms:
+        def source(first: int, count: int) -> tuple[Words, Words]:
+            columns, labels = self._sampler.labelled(first, count)
+            return columns, labels[self._row]
+
+        return fit(source, self._width, self._samples, degree)
 
     @cached_property
-    def _moments(self) -> tuple[float, float, float, float]:
-        """Bounds on the variance and on the total influence that hold together with the stated confidence."""
-        each = (1 + self._confidence) / 2
-        constant = _squared(Quantity.proportion(self._true_count, self._samples, each).scaled(-2, 1))
-        influence = self._total_influence(each)
-        return 1 - constant.high, 1 - constant.low, influence.low, influence.high
+    def _low_terms(self) -> Terms:
+        return self._fit(self._low_degree)
 
-    def _tail_bounds(self, degree: int) -> tuple[float, float]:
-        """From Var + d * tail <= I <= d * (Var - tail) + n * tail, where the tail is the weight above d."""
-        least_variance, variance, least_influence, influence = self._moments
-        if degree >= self._width:
-            return 0.0, 0.0
-        if degree == 0:
-            return least_variance, variance
-        high = max(min(variance, influence / (degree + 1), (influence - least_variance) / degree), 0.0)
-        return min(max((least_influence - degree * variance) / (self._width - degree), 0.0), high), high
+    @cached_property
+    def _low_levels(self) -> list[Quantity]:
+        mean = self._share(self._sampler.trues, 1 - self._risk).scaled(-2, 1)
+        low, high = sorted((mean.low**2, mean.high**2))
+        constant = _bracket(0.0 if mean.low <= 0 <= mean.high else low, high, float(mean) ** 2)
+        return [
+            constant,
+            *(estimate_weight([level], self._samples, self._risk) for level in self._low_terms.levels[1:]),
+        ]
+
+    @cached_property
+    def _tails(self) -> tuple[Reals, Reals]:
+        return bracket_tails(self._width, self._low_levels, self._averages())
+
+    def _averages(self) -> Iterator[Average]:
+        """Total influence, noise sensitivity and the restricted weight from level t up are each such an average."""
+        influence = self._total_influence(1 - self._risk)
+        yield Average(np.arange(self._width + 1.0), influence.low, influence.high)
+        for delta in self._rates:
+            noise = self._share(self._sampler.changes(delta), 1 - self._risk)
+            yield Average(chances_of_change(delta, self._width + 1), noise.low, noise.high)
+        curves, scale = survival_curves(self._width, self._sampler.free), LANE_BITS**2
+        for t, (total, squares) in enumerate(self._sampler.restricted_tails[:, self._row].T.tolist()):
+            if 0 < t < len(curves):
+                low, high = empirical_interval(total, squares, self._sampler.effort.restrictions, scale, self._risk)
+                yield Average(curves[t], low / scale, high / scale)
 
 
-def _affordable(work_per_lane: int, most: int) -> int:
-    return max(min(math.ceil(_WORK_PER_ESTIMATE / work_per_lane) * LANE_BITS, most), _LEAST_SAMPLES)
+class CountedSpectrum(SampledSpectrum):
+    """Where there is a diagram, but one too wide for the recurrence on pairs: what needs no pairs is exact."""
+
+    def __init__(
+        self, inputs: tuple[str, ...], cone: Cone, sampler: Sampler, row: int, confidence: float, part: Part
+    ) -> None:
+        super().__init__(inputs, cone, sampler, row, confidence)
+        self._exact = ExactSpectrum(inputs, cone.positions, part)
+
+    @property
+    def probability_true(self) -> Quantity:
+        return self._exact.probability_true
+
+    @property
+    def degree(self) -> Quantity:
+        return self._exact.degree
+
+    def _coefficient(self, positions: list[int]) -> Quantity:
+        return self._exact._coefficient(positions)
+
+    def _draw(self, random: np.random.Generator, count: int) -> list[Members]:
+        return self._exact._draw(random, count)
 
 
-def _bracket(low: float, high: float) -> Quantity:
-    return Quantity(None, low, max(low, high), "sampled")
-
-
-def _squared(mean: Quantity) -> Quantity:
-    low, high = sorted((mean.low**2, mean.high**2))
-    return Quantity(float(mean) ** 2, 0.0 if mean.low <= 0 <= mean.high else low, high, "sampled")
+def _bracket(low: float, high: float, estimate: float | None = None) -> Quantity:
+    low, high = float(low), float(max(low, high))
+    return Quantity(None if estimate is None else min(max(estimate, low), high), low, high, "sampled")

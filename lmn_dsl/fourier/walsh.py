@@ -34,3 +34,14 @@ def walsh_sums(table: Words) -> Sums:
 
 def _pass(sums: Sums, stride: int, stages: int, first: int) -> None:
     _kernels.walsh_pass(sums[first:], stride, _BLOCK, stages)
+
+
+def real_walsh_sums(values: NDArray[np.float64], is_whole: bool) -> NDArray[np.float64]:
+    """The same for real values, in place. What is no more than rounding becomes 0, unless nothing can be rounded."""
+    stages = len(values).bit_length() - 1
+    rounding = 0 if is_whole else (stages + 1) * np.finfo(np.float64).eps * np.abs(values).sum() / 2
+    for stage in range(stages):
+        low, high = values.reshape(-1, 2, 1 << stage).transpose(1, 0, 2)
+        low[:], high[:] = low + high, low - high
+    values[np.abs(values) <= rounding] = 0
+    return values

@@ -7,10 +7,11 @@ from numpy.typing import ArrayLike
 from ..arguments import whole_number
 from ..errors import ArgumentError
 from ..evaluation.bits import as_array
+from ..fourier.low_degree import fit_rows
+from ..fourier.polynomial import Polynomial
 from ..names import input_names, look_up
 from .encoding import Encoding
 from .hypothesis import Hypothesis
-from .low_degree import fit_rows
 from .selection import fit_by_validation
 
 _METHODS = dict.fromkeys(("auto", "lmn"))
@@ -46,4 +47,4 @@ def learn(
         raise ArgumentError("method 'lmn' needs a degree, as in learn(X, y, method='lmn', degree=3)")
     else:
         polynomial = fit_rows(bits, label_bits, most)
-    return Hypothesis(names, polynomial, row_encoding, label_encoding)
+    return Hypothesis(Polynomial._wrap(polynomial, names), row_encoding, label_encoding)

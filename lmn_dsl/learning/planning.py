@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..evaluation.bits import LANE_BITS
 from ..evaluation.cones import Cone
 from ..fourier.base import Spectrum
-from .low_degree import coefficient_count, highest_degree, require_feasible
+from ..fourier.low_degree import coefficient_count, highest_degree, require_feasible
 
 DELTA = 0.05
 CORRELATION_BUDGET = 10**11  # coefficients times examples

@@ -8,9 +8,9 @@ import numpy as np
 from .. import limits
 from ..evaluation.bits import Bytes
 from ..evaluation.seeds import stream_key, uniform_examples
-from .low_degree import fit_rows, highest_degree
+from ..fourier.low_degree import fit_rows, highest_degree, margin_of_means
+from ..fourier.terms import Terms
 from .planning import CORRELATION_BUDGET, DELTA
-from .polynomial import Polynomial
 
 _HELD_OUT_SHARE = 5  # one example in so many
 _MOST_HELD_OUT = 20_000
@@ -20,15 +20,15 @@ class _Candidate(NamedTuple):
     degree: int
     drops_weak: bool
 
-    def cut_from(self, fitted: Polynomial) -> Polynomial:
-        polynomial = Polynomial(fitted.levels[: self.degree + 1], fitted.scale)
+    def cut_from(self, fitted: Terms) -> Terms:
+        polynomial = fitted.up_to(self.degree)
         if not self.drops_weak:
             return polynomial
         # With probability 1 - DELTA, no coefficient that is really 0 gets an estimate as large as this.
-        return polynomial.without_terms_below(math.sqrt(2 * math.log(2 * polynomial.term_count / DELTA) / fitted.scale))
+        return polynomial.without_terms_below(margin_of_means(polynomial.term_count, fitted.scale, DELTA))
 
 
-def fit_by_validation(rows: Bytes, labels: Bytes, most: int | None, seed: int) -> Polynomial:
+def fit_by_validation(rows: Bytes, labels: Bytes, most: int | None, seed: int) -> Terms:
     examples, inputs = rows.shape
     if most is None:
         most = highest_degree(inputs, min(max(CORRELATION_BUDGET / examples, inputs + 1), limits.COEFFICIENTS))

@@ -1,22 +1,29 @@
 """An analysis as one JSON object, with the keys that docs/commands.md lists."""
 
+from fractions import Fraction
+from functools import partial
 from typing import Any
 
-from ..analysis import Analysis, OutputAnalysis, SpectrumSummary, SwitchingSummary
+from .. import limits
+from ..analysis import Analysis, OutputAnalysis, SwitchingSummary
 from ..circuit import Structure
-from ..fourier.base import ZERO
+from ..fourier.noise import majority_noise_limit
+from ..fourier.polynomial import Polynomial
+from ..fourier.summary import SpectrumSummary
 from ..learning.experiment import TEST_SAMPLES, LearningResult
 from ..learning.planning import DELTA
 from ..network.trees import MOST_LEAVES_COUNTED, TreeSize
 from ..quantity import DEFAULT_CONFIDENCE, Quantity
 from ..restriction.bounds import depths_checked, hastad_bound
 from ..restriction.distribution import Switching
+from ..theorems import Bound
 
 FORMAT = 1
+_APPROXIMATION_TERMS = 32
 Json = dict[str, Any]
 
 
-def analysis_json(analysis: Analysis) -> Json:
+def analysis_json(analysis: Analysis, rational: bool = False) -> Json:
     return {
         "format": FORMAT,
         "seed": analysis.seed,
@@ -24,18 +31,45 @@ def analysis_json(analysis: Analysis) -> Json:
         "confidence": DEFAULT_CONFIDENCE,
         "notes": list(analysis.notes),
         "inputs": list(analysis.inputs),
-        "outputs": {name: _output(output, analysis) for name, output in analysis.outputs.items()},
+        "outputs": {name: _output(output, analysis, rational) for name, output in analysis.outputs.items()},
     }
 
 
-def quantity_json(quantity: Quantity) -> Json:
-    return {"value": quantity.value, "low": quantity.low, "high": quantity.high, "method": quantity.method}
+def quantity_json(quantity: Quantity, rational: bool = False) -> Json:
+    fields: Json = {"value": quantity.value, "low": quantity.low, "high": quantity.high, "method": quantity.method}
+    if rational:
+        exact = quantity.fraction
+        is_short = exact is not None and exact.denominator.bit_length() <= limits.INTEGER_BITS
+        fields["fraction"] = str(exact) if is_short else None
+    return fields
 
 
-def _output(output: OutputAnalysis, analysis: Analysis) -> Json:
+def bound_json(bound: Bound, variable: str) -> Json:
+    checks = [
+        {
+            variable: each.at,
+            "measured": quantity_json(each.measured),
+            "bound": each.bound,
+            "vacuous": each.is_vacuous,
+            "slack": each.slack,
+        }
+        for each in bound.checks
+    ]
+    fit = {"fitted_constant": quantity_json(bound.fitted_constant)} if bound.fitted_constant else {}
+    return {
+        "name": bound.name,
+        "statement": bound.statement,
+        "applies": bound.applies,
+        "reason": bound.reason,
+        "checks": checks,
+        **fit,
+    }
+
+
+def _output(output: OutputAnalysis, analysis: Analysis, rational: bool) -> Json:
     return {
         **(_structure(output.structure) if output.structure else {}),
-        **(_spectrum(output.spectrum, analysis.inputs) if output.spectrum else {}),
+        **(_spectrum(output.spectrum, analysis.inputs, rational) if output.spectrum else {}),
         **(_switching(output.switching) if output.switching else {}),
         **({"learning": _learning(output.learning, analysis.epsilon)} if output.learning else {}),
     }
@@ -60,21 +94,46 @@ def _structure(structure: Structure) -> Json:
     }
 
 
-def _spectrum(spectrum: SpectrumSummary, inputs: tuple[str, ...]) -> Json:
-    terms, zero = spectrum.largest_coefficients, quantity_json(ZERO)
+def _spectrum(spectrum: SpectrumSummary, inputs: tuple[str, ...], rational: bool) -> Json:
+    number, best = partial(quantity_json, rational=rational), spectrum.approximation
+
+    def terms(polynomial: Polynomial) -> list[Json]:
+        return [{"inputs": list(names), "coefficient": each} for names, each in polynomial.coefficients.items()]
+
     return {
-        "probability_true": quantity_json(spectrum.probability_true),
-        "degree": quantity_json(spectrum.degree),
-        "level_weights": [quantity_json(weight) for weight in spectrum.level_weights],
-        "weights_above": [quantity_json(weight) for weight in spectrum.weights_above],
-        "concentration_degree": quantity_json(spectrum.concentration_degree),
-        "largest_coefficients": None
-        if terms is None
-        else [{"inputs": list(term.inputs), "coefficient": quantity_json(term.coefficient)} for term in terms],
-        "influences": dict.fromkeys(inputs, zero)
-        | {name: quantity_json(each) for name, each in spectrum.influences.items()},
-        "total_influence": quantity_json(spectrum.total_influence),
-        "noise_sensitivity": {str(delta): quantity_json(each) for delta, each in spectrum.noise_sensitivity.items()},
+        "method": spectrum.method,
+        "source": spectrum.source,
+        "probability_true": number(spectrum.probability_true),
+        "degree": number(spectrum.degree),
+        "junta_size": number(spectrum.junta_size),
+        "monotone": spectrum.is_monotone,
+        "unate": spectrum.is_unate,
+        "level_weights": list(map(number, spectrum.level_weights)),
+        "weights_above": list(map(number, spectrum.weights_above)),
+        "concentration_degree": number(spectrum.concentration_degree),
+        "concentration_bounds": [bound_json(bound, "k") for bound in spectrum.concentration_bounds],
+        "largest_coefficients": [
+            {"inputs": list(term.inputs), "coefficient": number(term.coefficient)}
+            for term in spectrum.largest_coefficients
+        ],
+        "coefficient_ceiling": spectrum.coefficient_ceiling,
+        "influences": dict.fromkeys(inputs, number(Quantity.exact(Fraction(0))))
+        | {name: number(each) for name, each in spectrum.influences.items()},
+        "total_influence": number(spectrum.total_influence),
+        "noise_sensitivity": {str(delta): number(each) for delta, each in spectrum.noise_sensitivity.items()},
+        "majority_noise_limit": {str(delta): majority_noise_limit(delta) for delta in spectrum.noise_sensitivity},
+        "noise_stability": {str(rho): number(each) for rho, each in spectrum.noise_stability.items()},
+        "spectral_sample": spectrum.spectral_sample and list(map(list, spectrum.spectral_sample)),
+        "expansion": spectrum.expansion and terms(spectrum.expansion),
+        "approximation": {
+            "degree": best.degree,
+            "text": best.polynomial.text(most=_APPROXIMATION_TERMS),
+            "terms": best.polynomial.term_count,
+            "margin": best.polynomial.margin,
+            "squared_error": number(best.squared_error),
+            "sign_error": number(best.sign_error),
+        },
+        "paths": spectrum.paths and [{"tests": dict(path.tests), "value": path.value} for path in spectrum.paths],
     }
 
 

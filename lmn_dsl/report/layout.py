@@ -1,6 +1,6 @@
 """The building blocks of the terminal report. Every cell is plain text, so a name is never read as markup."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
 from rich.console import Console, RenderableType
@@ -10,6 +10,8 @@ from rich.text import Text
 
 from ..names import printable
 from ..quantity import DEFAULT_CONFIDENCE
+
+Blocks = Iterator[RenderableType]
 
 _BAR_WIDTH = 24
 _PIPED_WIDTH = 200  # so that no row of a table wraps in a file

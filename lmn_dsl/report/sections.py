@@ -1,10 +1,8 @@
-"""The four sections of one output's terminal report."""
+"""The structure, switching and learning sections of one output's terminal report."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
-from rich.console import RenderableType
-
-from ..analysis import SpectrumSummary, SwitchingSummary
+from ..analysis import SwitchingSummary
 from ..circuit import Structure
 from ..learning.experiment import TEST_SAMPLES, LearningResult
 from ..learning.planning import DELTA
@@ -13,13 +11,10 @@ from ..network.structure import CircuitClass
 from ..network.trees import MOST_LEAVES_COUNTED, TreeSize
 from ..restriction.bounds import hastad_bound
 from ..restriction.distribution import Switching
-from .layout import bar, counted, facts, heading, sentence, table
+from .bounds_text import bound_text
+from .layout import Blocks, counted, facts, heading, sentence, table
 
-Blocks = Iterator[RenderableType]
-
-_MOST_INFLUENCES = 8
 _MOST_TREES = 8
-_SAMPLED_LEVELS = (0, 1, 2, 4, 8, 16, 32, 64)
 _TAILS = (1, 2, 3)
 
 
@@ -36,42 +31,6 @@ def structure_section(structure: Structure) -> Blocks:
     yield facts(rows + trees[:_MOST_TREES])
     if len(trees) > _MOST_TREES:
         yield sentence(f"and {counted(len(trees) - _MOST_TREES, 'more tree')}, which --json lists")
-
-
-def spectrum_section(spectrum: SpectrumSummary, epsilon: float) -> Blocks:
-    inputs, is_exact = len(spectrum.influences), spectrum.method == "exact"
-    yield heading("Spectrum", "exact" if is_exact else f"sampled, since {inputs:,} inputs are too many for a table")
-    yield facts(
-        [
-            ("Pr[true]", spectrum.probability_true),
-            ("degree", spectrum.degree),
-            (f"concentration degree at epsilon {epsilon:g}", spectrum.concentration_degree),
-            ("total influence", spectrum.total_influence),
-            *((f"noise sensitivity at {delta:g}", each) for delta, each in spectrum.noise_sensitivity.items()),
-        ]
-    )
-    levels = range(int(spectrum.degree.high) + 1) if is_exact else [k for k in _SAMPLED_LEVELS if k <= inputs]
-    weights, above = spectrum.level_weights, spectrum.weights_above
-    yield table(
-        ("level", "weight", "weight above", ""),
-        ((k, weights[k], above[k], bar(weights[k].low) if is_exact else "") for k in levels),
-    )
-    if spectrum.largest_coefficients:
-        yield table(
-            ("largest coefficients", "set"),
-            (
-                (f"{term.coefficient.low:+.4g}", f"{{{listed(term.inputs, 26)}}}")
-                for term in spectrum.largest_coefficients
-            ),
-        )
-    ranked = sorted(spectrum.influences.items(), key=lambda item: -(item[1].value or 0))
-    if ranked:
-        yield table(
-            ("input", "influence", ""),
-            ((shorten(name), each, bar(each.value or 0)) for name, each in ranked[:_MOST_INFLUENCES]),
-        )
-    if inputs > _MOST_INFLUENCES:
-        yield sentence(f"and {counted(inputs - _MOST_INFLUENCES, 'more input')}, down to {ranked[-1][1]}")
 
 
 def switching_section(switching: SwitchingSummary) -> Blocks:
@@ -119,10 +78,6 @@ def learning_section(learning: LearningResult, epsilon: float) -> Blocks:
         )
     if learning.weight_left_out.low > epsilon / 2:
         yield sentence(f"For an error of epsilon = {epsilon:g}, the theorem would need a higher degree.")
-
-
-def bound_text(bound: float) -> str:
-    return f"{bound:.4g}" if bound < 1 else "vacuous"
 
 
 def trials_text(run: Switching) -> str:

@@ -1,15 +1,14 @@
 """A switching study as JSON, with the keys that docs/commands.md lists."""
 
 from ..restriction.argument import Argument
-from ..restriction.bounds import Bound
 from ..restriction.study import RunStudy, Study
-from .json_report import Json, quantity_json, run_json
+from .json_report import Json, bound_json, quantity_json, run_json
 
 
 def study_json(study: Study) -> Json:
     return {
         "switching": [_run(each, study.circuit_class.width) for each in study.runs],
-        "tail_bounds": [_bound(bound, "k") for bound in study.tail_bounds],
+        "tail_bounds": [bound_json(bound, "k") for bound in study.tail_bounds],
     }
 
 
@@ -18,30 +17,8 @@ def _run(study: RunStudy, width: int | None) -> Json:
     return {
         **run_json(study.run, width),
         "deepest_pattern": None if deepest is None else deepest.pattern,
-        "bounds": [_bound(bound, "t") for bound in study.bounds],
+        "bounds": [bound_json(bound, "t") for bound in study.bounds],
         "argument": study.argument and _argument(study.argument),
-    }
-
-
-def _bound(bound: Bound, variable: str) -> Json:
-    checks = [
-        {
-            variable: each.at,
-            "measured": quantity_json(each.measured),
-            "bound": each.bound,
-            "vacuous": each.is_vacuous,
-            "slack": each.slack,
-        }
-        for each in bound.checks
-    ]
-    fit = {"fitted_constant": quantity_json(bound.fitted_constant)} if bound.fitted_constant else {}
-    return {
-        "name": bound.name,
-        "statement": bound.statement,
-        "applies": bound.applies,
-        "reason": bound.reason,
-        "checks": checks,
-        **fit,
     }
 
 

@@ -6,16 +6,16 @@ from rich.text import Text
 
 from ..names import printable, shorten
 from ..restriction.argument import Argument
-from ..restriction.bounds import Bound, Check
 from ..restriction.distribution import Switching
 from ..restriction.study import RunStudy, Study
-from .layout import bar, counted, facts, heading, legend, sentence, table
-from .sections import Blocks, bound_text, bracketed_note, trials_text
+from ..theorems import Bound
+from .bounds_text import bound_text, check_text, checks_by_bound, hypotheses, tail_table
+from .layout import Blocks, bar, counted, heading, legend, sentence, table
+from .sections import bracketed_note, trials_text
 
 _MOST_ROWS = 20
 _ALWAYS_SHOWN_DEPTHS = 3
 _SHOWN_PROBABILITY = 1e-4
-_SHOWN_LEVELS = (1, 2, 4, 6, 8, 12, *(2**power for power in range(4, 20)))
 
 
 def switching_blocks(studies: Mapping[str, Study], title: str, replays: Mapping[str, str]) -> Blocks:
@@ -54,7 +54,7 @@ def _details(study: Study, replay: str) -> Blocks:
     yield heading("Bounds on the depth", "and whether their hypotheses hold")
     # Hypotheses on the circuit are the same for all p. The smallest shows them best.
     bounds = min(study.runs, key=lambda each: (each.run.k is not None, each.run.model.rate)).bounds
-    yield from _hypotheses(bounds)
+    yield hypotheses(bounds)
     if study.circuit_class.other_gates:
         yield sentence(
             "No bound applies. The proofs rest on AND and OR gates, which one fixed input can settle. Other gates "
@@ -68,37 +68,8 @@ def _details(study: Study, replay: str) -> Blocks:
         yield from _fourier_tail(study.tail_bounds)
 
 
-def _hypotheses(bounds: Sequence[Bound]) -> Blocks:
-    rows = []
-    for bound in bounds:
-        rows += [
-            (bound.name, bound.statement),
-            ("", f"{'applies' if bound.applies else 'does not apply'}: {bound.reason}"),
-        ]
-        if bound.fitted_constant:
-            rows.append(("", f"c is left open; the least that fits this circuit is {bound.fitted_constant}"))
-    yield facts(rows)
-
-
-def _check_text(check: Check | None) -> str:
-    if check is None:
-        return "-"
-    if check.is_vacuous or not check.slack:
-        return bound_text(check.bound)
-    at_least = ">" * (check.measured.method != "exact")
-    return f"{bound_text(check.bound)} ({at_least}{float(f'{check.slack:.3g}'):,g}x)"
-
-
-def _checks_by_bound(bounds: Sequence[Bound]) -> dict[str, dict[int, Check]]:
-    return {
-        f"{bound.name}{' fit' * bool(bound.fitted_constant)} (slack)": {check.at: check for check in bound.checks}
-        for bound in bounds
-        if bound.checks
-    }
-
-
 def _distribution(study: RunStudy, replay: str) -> Blocks:
-    run, distribution, checks = study.run, study.run.distribution, _checks_by_bound(study.bounds)
+    run, distribution, checks = study.run, study.run.distribution, checks_by_bound(study.bounds)
     telling = {title: each for title, each in checks.items() if not all(check.is_vacuous for check in each.values())}
     yield heading(f"Depth at {_setting(run)}", "every bound is vacuous here" if checks and not telling else "")
     first = list(range(min(_ALWAYS_SHOWN_DEPTHS + 1, len(distribution))))
@@ -115,7 +86,7 @@ def _distribution(study: RunStudy, replay: str) -> Blocks:
                 t,
                 distribution[t],
                 run.tail(t),
-                *([_check_text(each.get(t)) for each in telling.values()] or [bar(distribution[t].value or 0)]),
+                *([check_text(each.get(t)) for each in telling.values()] or [bar(distribution[t].value or 0)]),
             )
             for t in depths
         ),
@@ -146,14 +117,5 @@ def _argument(argument: Argument) -> Blocks:
 
 def _fourier_tail(bounds: Sequence[Bound]) -> Blocks:
     yield heading("Bounds on the Fourier tail", "which the LMN argument leads to")
-    yield from _hypotheses(bounds)
-    if checks := _checks_by_bound(bounds):
-        any_bound = next(iter(checks.values()))
-        yield table(
-            ("k", "weight above k", *checks),
-            (
-                (k, any_bound[k].measured, *(_check_text(each.get(k)) for each in checks.values()))
-                for k in _SHOWN_LEVELS
-                if k in any_bound
-            ),
-        )
+    yield hypotheses(bounds)
+    yield from tail_table(bounds)

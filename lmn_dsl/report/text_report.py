@@ -11,16 +11,17 @@ from ..analysis import Analysis, OutputAnalysis
 from ..names import printable, shorten
 from ..restriction.survey import COMMON_RATE
 from .layout import counted, heading, legend, print_blocks, sentence, table, width_of
-from .sections import learning_section, spectrum_section, structure_section, switching_section
+from .sections import learning_section, structure_section, switching_section
+from .spectrum_text import number_text, spectrum_section
 
-_FIRST_TO_GO = ("class", "depth", "LMN\ndeg", "size", "deg", "in", "DT")
-
-
-def print_analysis(analysis: Analysis, title: str, stream: TextIO) -> None:
-    print_blocks(_blocks(analysis, title, width_of(stream)), stream)
+_FIRST_TO_GO = ("class", "depth", "LMN\ndeg", "size", "method", "deg", "in", "DT")
 
 
-def _blocks(analysis: Analysis, title: str, width: int) -> Iterator[RenderableType]:
+def print_analysis(analysis: Analysis, title: str, stream: TextIO, rational: bool = False) -> None:
+    print_blocks(_blocks(analysis, title, width_of(stream), rational), stream)
+
+
+def _blocks(analysis: Analysis, title: str, width: int, rational: bool) -> Iterator[RenderableType]:
     (name, first), *others = analysis.outputs.items()
     outputs = counted(len(analysis.outputs), "output") if others else f"output {shorten(name)}"
     yield Text(
@@ -29,13 +30,13 @@ def _blocks(analysis: Analysis, title: str, width: int) -> Iterator[RenderableTy
     )
     yield from (sentence(f"Note: {note}.") for note in analysis.notes)
     if others:
-        yield _summary_table(analysis, width)
+        yield _summary_table(analysis, width, rational)
         yield heading("", f"Open one output with --output {shlex.quote(shorten(name))}.")
     else:
         if first.structure:
             yield from structure_section(first.structure)
         if first.spectrum:
-            yield from spectrum_section(first.spectrum, analysis.epsilon)
+            yield from spectrum_section(first.spectrum, analysis.epsilon, rational)
         if first.switching:
             yield from switching_section(first.switching)
         if first.learning:
@@ -44,8 +45,11 @@ def _blocks(analysis: Analysis, title: str, width: int) -> Iterator[RenderableTy
         yield legend()
 
 
-def _summary_table(analysis: Analysis, width: int) -> RenderableType:
-    rows = [{"output": shorten(name), **dict(_summary(output))} for name, output in analysis.outputs.items()]
+def _summary_table(analysis: Analysis, width: int, rational: bool) -> RenderableType:
+    rows = [
+        {"output": shorten(name), **dict(_summary(output, analysis.epsilon, rational))}
+        for name, output in analysis.outputs.items()
+    ]
     widths = {title: max(map(len, [*title.split("\n"), *(str(row[title]) for row in rows)])) + 2 for title in rows[0]}
     for title in _FIRST_TO_GO:  # on a narrow terminal, fewer columns read better than folded ones
         if sum(widths.values()) > width:
@@ -53,7 +57,7 @@ def _summary_table(analysis: Analysis, width: int) -> RenderableType:
     return table(list(widths), ([row[title] for title in widths] for row in rows))
 
 
-def _summary(output: OutputAnalysis) -> Iterator[tuple[str, object]]:
+def _summary(output: OutputAnalysis, epsilon: float, rational: bool) -> Iterator[tuple[str, object]]:
     """Each column's heading and cell."""
     if structure := output.structure:
         kind = structure.circuit_class
@@ -63,9 +67,11 @@ def _summary(output: OutputAnalysis) -> Iterator[tuple[str, object]]:
         names = {"decision tree": "tree", "AND/OR circuit": "AND/OR", "other": "other"}
         yield "class", names.get(kind.name, f"{kind.width}-{kind.name}")
     if spectrum := output.spectrum:
-        yield "Pr[true]", spectrum.probability_true
+        yield "method", spectrum.source
+        yield "Pr[true]", number_text(spectrum.probability_true, rational)
         yield "deg", spectrum.degree
-        yield "influence", spectrum.total_influence
+        yield f"deg at\neps {epsilon:g}", spectrum.concentration_degree
+        yield "influence", number_text(spectrum.total_influence, rational)
     if switching := output.switching:
         yield "DT", switching.decision_tree_depth
         run = next((run for run in switching.experiments if run.p == COMMON_RATE), switching.experiments[0])

@@ -11,39 +11,11 @@ from ..function import BooleanFunction, as_function
 from ..network.and_or import LayeredForm
 from ..network.structure import CircuitClass
 from ..quantity import Quantity
+from ..theorems import Bound, Check, unmet, width_met
 from .distribution import Switching, require_run_of
 from .models import Model
 
 LEAST_DEPTHS_CHECKED = 6
-
-
-@dataclass(frozen=True)
-class Check:
-    """A bound at one depth or level, beside the probability or the weight that it bounds."""
-
-    at: int
-    measured: Quantity
-    bound: float
-
-    @property
-    def is_vacuous(self) -> bool:
-        return self.bound >= 1
-
-    @property
-    def slack(self) -> float | None:
-        """The bound over the top of the measured interval. None where that is 0, or too few samples to tell."""
-        ratio = self.bound / self.measured.high if self.measured.high else math.inf
-        return ratio if math.isfinite(ratio) and (ratio >= 1 or self.measured.method == "exact") else None
-
-
-@dataclass(frozen=True)
-class Bound:
-    name: str
-    statement: str
-    applies: bool
-    reason: str  # how the hypotheses are met, or which one fails
-    checks: tuple[Check, ...] = ()
-    fitted_constant: Quantity | None = None  # for a theorem that leaves its constant open
 
 
 @dataclass(frozen=True)
@@ -83,7 +55,7 @@ def depth_theorems(f: BooleanFunction, model: Model) -> tuple[DepthTheorem, ...]
         name: str, statement: str, needs: str, met: str | None, formula: Callable[[int], float | None]
     ) -> DepthTheorem:
         if met is None:
-            return DepthTheorem(name, statement, _unmet(needs, kind))
+            return DepthTheorem(name, statement, unmet(needs, kind))
         if model.k is not None:
             return DepthTheorem(name, statement, "it is about p-random restrictions, not exactly k free inputs")
         return DepthTheorem(name, statement, met, formula)
@@ -92,7 +64,7 @@ def depth_theorems(f: BooleanFunction, model: Model) -> tuple[DepthTheorem, ...]
         "Håstad",
         "Pr[depth >= t] <= (5pw)^t",
         "a DNF or a CNF",
-        _width_met(kind),
+        width_met(kind),
         lambda t: hastad_bound(p, width or 0, t),
     )
     for_trees = theorem(
@@ -138,7 +110,7 @@ def tail_bounds_from(f: BooleanFunction, known: Spectrum) -> tuple[Bound, ...]:
 
     def bound(name: str, statement: str, needs: str, met: str | None, values: Iterable[tuple[int, float]]) -> Bound:
         if met is None:
-            return Bound(name, statement, False, _unmet(needs, kind))
+            return Bound(name, statement, False, unmet(needs, kind))
         return Bound(name, statement, True, met, tuple(Check(k, known.weight_above(k), value) for k, value in values))
 
     step, layers_met = 10 * (width or 1), form and _layers_met(form)
@@ -146,7 +118,7 @@ def tail_bounds_from(f: BooleanFunction, known: Spectrum) -> tuple[Bound, ...]:
         "Håstad",
         "W^{>=10wt} <= 2^(1-t)",
         "a DNF or a CNF",
-        _width_met(kind),
+        width_met(kind),
         ((k, 2.0 ** (1 - (k + 1) // step)) for k in levels),
     )
     lmn = bound(
@@ -179,29 +151,9 @@ def _shape(f: BooleanFunction) -> tuple[CircuitClass | None, LayeredForm | None]
     return (f.structure.circuit_class, f.layered_form) if isinstance(f, Circuit) else (None, None)
 
 
-def _width_met(kind: CircuitClass | None) -> str | None:
-    if not kind or kind.width is None:
-        return None
-    return f"{'a decision tree, and so a DNF,' if kind.tree else f'a {kind.name}'} of width w = {kind.width:,}"
-
-
 def _layers_met(form: LayeredForm) -> str:
     return f"in layers, depth d = {form.depth:,}, size s = {form.size:,} and bottom fan-in w = {form.bottom_fan_in:,}"
 
 
 def _at_most(rate: float) -> str:
     return f"<= {rate:.3g}" if rate else "< 1e-300"  # a deep circuit's rate underflows
-
-
-def _unmet(needs: str, kind: CircuitClass | None) -> str:
-    if not kind:
-        found = "a truth table has no gates"
-    elif kind.other_gates:
-        found = f"this has {' and '.join(kind.other_gates)}"
-    else:
-        found = (
-            f"this is an AND/OR circuit of depth {kind.layers:,}"
-            if kind.name == "AND/OR circuit"
-            else f"this is a {kind.name}"
-        )
-    return f"it needs {needs}, and {found}"

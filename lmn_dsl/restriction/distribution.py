@@ -11,7 +11,7 @@ from ..arguments import whole_number
 from ..assignments import Restriction
 from ..errors import ArgumentError
 from ..function import BooleanFunction, cone_of
-from ..quantity import Method, Quantity
+from ..quantity import Method, Quantity, empirical_interval
 from .census import Census, chance_of
 from .models import NEGLIGIBLE, Model
 from .random import draw_restriction
@@ -161,15 +161,13 @@ class SampledSwitching(Switching):
     def mean(self) -> Quantity:
         """The empirical Bernstein interval, for depths capped where more free inputs are all but impossible."""
         cap, trials = self.model.most_free(self.cone_size), self.trials
-        exponent, ends = math.log(4 / (1 - self.confidence)), []
-        for end, sign in ((0, -1), (1, 1)):
+        ends = []
+        for end in (0, 1):
             depths = [(min(pair[end], cap), count) for pair, count in self.counts.items()]
-            mean = sum(depth * count for depth, count in depths) / trials
-            variance = sum((depth - mean) ** 2 * count for depth, count in depths) / max(trials - 1, 1)
-            margin = math.sqrt(2 * variance * exponent / trials) + 7 * cap * exponent / (3 * max(trials - 1, 1))
-            ends.append(float(min(max(mean + sign * margin, 0), cap)))
+            total, squares = (sum(depth**power * count for depth, count in depths) for power in (1, 2))
+            ends.append(empirical_interval(total, squares, trials, cap, 1 - self.confidence)[end])
         high = min(ends[1] + NEGLIGIBLE * self.cone_size, float(self.cone_size))
-        return Quantity(None if self.bracketed else mean, ends[0], high, "sampled")
+        return Quantity(None if self.bracketed else total / trials, ends[0], high, "sampled")
 
     def _between(self, least: int, most: int) -> Quantity:
         return self.tally.chance_between(least, most, self.confidence)

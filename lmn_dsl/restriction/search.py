@@ -8,8 +8,7 @@ from ..evaluation.bits import LANE_BITS, unpack_row
 from ..evaluation.cones import Cone
 from ..evaluation.netlist import FREE
 from ..evaluation.seeds import uniform_examples
-from ..fourier import EXACT_INPUTS
-from ..fourier.exact import ExactSpectrum
+from ..fourier.parts.table import TABLE_INPUTS, TablePart
 from ..trampoline import Steps, run_steps
 
 _SEARCH_SHARE = 6  # the search gets one part in so many of the budget, on top of it
@@ -45,8 +44,8 @@ class DepthSearch:
             return known
         inputs, self._left = len(cone.inputs), self._budget // _SEARCH_SHARE
         transform_work = ((cone.work_per_lane + 1024) << min(inputs, 64)) // LANE_BITS
-        if inputs <= EXACT_INPUTS and transform_work <= self._budget:
-            known.low = max(known.low, int(ExactSpectrum(cone.inputs, cone).degree.low))
+        if inputs <= TABLE_INPUTS and transform_work <= self._budget:
+            known.low = max(known.low, TablePart(cone.table(), inputs).degree)
         with suppress(_OutOfBudget):
             self._probe_deepest_path(cone, known)
             improved = True

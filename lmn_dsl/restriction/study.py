@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from ..circuit import Circuit
 from ..fourier import spectrum
 from ..network.structure import CircuitClass
+from ..theorems import Bound
 from .argument import Argument, argument_from
-from .bounds import Bound, layered_rate, switching_bounds, tail_bounds_from
+from .bounds import layered_rate, switching_bounds, tail_bounds_from
 from .distribution import Switching
 from .survey import Pilot
 

@@ -1,0 +1,168 @@
+"""How far apart two functions are, under uniform inputs."""
+
+import math
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Literal
+
+import numpy as np
+
+from ..arguments import proper_fraction, whole_number
+from ..errors import ArgumentError
+from ..evaluation.bits import Words, chunk_size, counting_examples, unpack_row
+from ..evaluation.cones import Cone, NetlistCone
+from ..evaluation.netlist import Indices, miter
+from ..evaluation.parallel import add_up
+from ..evaluation.seeds import stream_key, uniform_examples
+from ..function import BooleanFunction, as_function, cone_of
+from ..names import listed, look_up
+from ..quantity import DEFAULT_CONFIDENCE, Quantity, margin_of_mean
+from .choice import SpectrumChooser
+from .exact import RealSpectrum
+from .low_degree import highest_degree
+from .parts.decomposition import Decomposer
+from .parts.diagram import DiagramPart
+from .parts.expansion import ExpansionPart
+from .parts.table import TABLE_INPUTS
+from .polynomial import Polynomial
+from .sampler import Effort
+from .terms import Terms
+
+Match = Literal["name", "position"] | None
+
+_SETS_PER_LOOKUP = 10  # so many coefficients cost less, in one expansion, than looking up one
+
+
+def disagreement(
+    f: BooleanFunction,
+    g: BooleanFunction,
+    *,
+    match: Match = None,
+    seed: int = 0,
+    confidence: float = DEFAULT_CONFIDENCE,
+) -> Quantity:
+    """Pr[f != g]. Inputs are matched by name, if those of one function are among the other's; else set `match`."""
+    seed, confidence = whole_number("seed", seed), proper_fraction("confidence", confidence)
+    first, second = cone_of(f), cone_of(g)
+    places = matched(f.inputs, g.inputs, match, "input")[second.positions]
+    used, rows = np.unique(np.concatenate([first.positions, places]), return_inverse=True)
+    first_rows, second_rows = np.split(rows.astype(np.int32), [len(first.inputs)])
+    if len(used) > TABLE_INPUTS and isinstance(first, NetlistCone) and isinstance(second, NetlistCone):
+        difference = miter(len(used), (first.cut, first_rows), (second.cut, second_rows))
+        if part := Decomposer().part_of(difference):
+            return Quantity.exact((1 - part.mean) / 2)
+    work = first.work_per_lane + second.work_per_lane
+
+    def differs(columns: Words, count: int) -> int:
+        different = first.evaluate(columns[first_rows]) ^ second.evaluate(columns[second_rows])
+        return int(np.count_nonzero(unpack_row(different, count)))
+
+    samples = None if len(used) <= TABLE_INPUTS else Effort.affordable(work, len(used)).samples
+    return _chance(
+        differs, len(used), chunk_size(work, 2 * len(used)), samples, stream_key(seed, "distance"), confidence
+    )
+
+
+def sign_error(terms: Terms, cone: Cone, samples: int | None, key: int) -> Quantity:
+    """How often the sign of a polynomial over the cone's inputs is wrong: on so many examples, or on all."""
+
+    def mistakes(columns: Words, count: int) -> int:
+        return int(np.count_nonzero(terms.is_negative(columns)[:count] != unpack_row(cone.evaluate(columns), count)))
+
+    return _chance(mistakes, len(cone.inputs), terms.chunk_size(len(cone.inputs)), samples, key, DEFAULT_CONFIDENCE)
+
+
+def squared_distance(
+    f: BooleanFunction | Polynomial,
+    g: BooleanFunction | Polynomial,
+    *,
+    match: Match = None,
+    seed: int = 0,
+    confidence: float = DEFAULT_CONFIDENCE,
+) -> Quantity:
+    """E[(f - g)^2], with Boolean functions as ±1. Inputs are matched as for `disagreement`."""
+    seed, confidence = whole_number("seed", seed), proper_fraction("confidence", confidence)
+    if not isinstance(g, Polynomial):
+        if isinstance(f, Polynomial):
+            return squared_distance(g, f, match=match, seed=seed, confidence=confidence)
+        return disagreement(f, g, match=match, seed=seed, confidence=confidence).scaled(4)
+    inputs = (f if isinstance(f, Polynomial) else as_function(f)).inputs
+    places = matched(inputs, g.inputs, match, "input")
+    if isinstance(f, Polynomial):
+        numbered = tuple(map(str, range(max(len(inputs), int(places.max(initial=0)) + 1))))
+        return _energy(Polynomial._wrap(f._terms, numbered) - Polynomial._wrap(g._terms.renumbered(places), numbered))
+    cone = cone_of(f)
+    in_cone = np.full(len(inputs) + len(places), -1, np.int32)
+    in_cone[cone.positions] = np.arange(len(cone.inputs))
+    overlap = _inner_product(f, cone, _within(g._terms, in_cone[places]), seed, confidence)
+    return overlap.scaled(-2, 1 + _energy(g).number).at_least(0.0)
+
+
+def matched(first: tuple[str, ...], second: tuple[str, ...], match: Match, what: str) -> Indices:
+    """Where each of the second names stands among the first. Those that are not there follow them."""
+    if match is not None:
+        look_up(match, dict.fromkeys(("name", "position")), "match")
+    if match == "position":
+        if len(first) != len(second):
+            raise ArgumentError(f"{len(first):,} {what}s cannot be matched by position with {len(second):,}")
+        return np.arange(len(first), dtype=np.int32)
+    places = {name: place for place, name in enumerate(dict.fromkeys(first + second))}
+    if match is None and len(places) > max(len(first), len(second)):
+        theirs = set(second)
+        raise ArgumentError(
+            f"only one function has the {what}s {listed([name for name in first if name not in theirs], 3)}, and only "
+            f"the other has {listed(list(places)[len(first) :], 3)}; say whether to match by 'position' or by 'name'"
+        )
+    return np.array([places[name] for name in second], np.int32)
+
+
+def _chance(
+    count_hits: Callable[[Words, int], int], inputs: int, step: int, samples: int | None, key: int, confidence: float
+) -> Quantity:
+    """The probability of an event, over all examples if `samples` is None."""
+    total = samples or 1 << inputs
+
+    def count_chunk(first: int) -> int:
+        count = min(step, total - first)
+        columns = uniform_examples(key, inputs, first, count) if samples else counting_examples(inputs, first, count)
+        return count_hits(columns, count)
+
+    hits = add_up(count_chunk, range(0, total, step), 0)
+    return Quantity.proportion(hits, total, confidence) if samples else Quantity.exact(Fraction(hits, total))
+
+
+def _energy(polynomial: Polynomial) -> Quantity:
+    return RealSpectrum(polynomial).noise_stability(1)
+
+
+def _within(terms: Terms, positions: Indices) -> Terms:
+    """The terms whose inputs all have a position, renumbered. The others are orthogonal to the cone."""
+    kept = [positions[sets].min(axis=1, initial=0) >= 0 for sets, _ in terms.levels]
+    return terms.selected(kept).renumbered(positions)
+
+
+def _inner_product(f: BooleanFunction, cone: Cone, terms: Terms, seed: int, confidence: float) -> Quantity:
+    part, width = SpectrumChooser(f, seed, confidence).exact_part(cone), len(cone.inputs)
+    if part is None:
+        return _sampled_inner_product(cone, terms, stream_key(seed, "distance"), confidence)
+    if isinstance(part, DiagramPart) and terms.degree <= highest_degree(width, _SETS_PER_LOOKUP * terms.term_count):
+        part = ExpansionPart(part.terms(terms.degree), width)
+    return Quantity.total(
+        terms.number(weight) * part.coefficient(row)
+        for sets, weights in terms.levels
+        for row, weight in zip(sets.tolist(), weights.tolist(), strict=True)
+    )
+
+
+def _sampled_inner_product(cone: Cone, terms: Terms, key: int, confidence: float) -> Quantity:
+    width, weights = len(cone.inputs), terms.weights / terms.scale
+    samples, step = Effort.affordable(cone.work_per_lane + 64 * len(weights), width).samples, terms.chunk_size(width)
+
+    def add_chunk(first: int) -> list[float]:
+        count = min(step, samples - first)
+        columns = uniform_examples(key, width, first, count)
+        return [math.fsum(terms.totals(columns)[:count] * (1.0 - 2 * unpack_row(cone.evaluate(columns), count)))]
+
+    mean = math.fsum(add_up(add_chunk, range(0, samples, step), list[float]())) / samples / terms.scale
+    margin = margin_of_mean(np.square(weights).sum(), 2 * np.abs(weights).sum(), samples, 1 - confidence)
+    return Quantity(mean, mean - float(margin), mean + float(margin), "sampled")

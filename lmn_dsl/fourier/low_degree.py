@@ -1,0 +1,103 @@
+"""Every coefficient up to a degree, by plain means: the low-degree algorithm of Linial, Mansour and Nisan."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _kernels, limits
+from ..errors import LimitError
+from ..evaluation.bits import LANE_BITS, Bytes, Words, clear_padding, pack
+from ..evaluation.parallel import add_up
+from ..quantity import Quantity, margin_of_mean
+from .terms import Level, Terms
+
+# Gives `count` bit-sliced examples from number `first` on, and their labels. This is all that the learner sees.
+ExampleSource = Callable[[int, int], tuple[Words, Words]]
+
+_LANE_COUNTS_PER_TASK = 1 << 21
+_LEAST_LANES = 8  # fewer would spend the time on adding up results
+_LANE_ROWS_PER_TASK = 1 << 14
+_REFINEMENTS = 6
+
+
+def coefficient_count(inputs: int, degree: int) -> int:
+    return sum(math.comb(inputs, size) for size in range(degree + 1))
+
+
+def highest_degree(inputs: int, coefficients: float) -> int:
+    """The highest degree that has at most so many coefficients, and never below 0."""
+    degree = 0
+    while degree < inputs and coefficient_count(inputs, degree + 1) <= coefficients:
+        degree += 1
+    return degree
+
+
+def require_feasible(inputs: int, degree: int) -> None:
+    if degree > (highest := highest_degree(inputs, limits.COEFFICIENTS)):
+        raise LimitError(
+            f"degree {degree:,} on {inputs:,} inputs is past the limit of {limits.COEFFICIENTS:,} coefficients; "
+            f"degree {highest} is the highest that fits"
+        )
+
+
+def fit(source: ExampleSource, inputs: int, examples: int, degree: int) -> Terms:
+    """Streams the examples, so memory does not grow with their number."""
+    require_feasible(inputs, degree)
+    starts = np.cumsum([0, *(math.comb(inputs, size) for size in range(degree + 1))])
+    total = int(starts[-1])
+    lanes = min(max(_LANE_COUNTS_PER_TASK // total, _LEAST_LANES), max(_LANE_ROWS_PER_TASK // (inputs + 1), 1))
+    step = LANE_BITS * lanes
+
+    def count_chunk(first: int) -> NDArray[np.int64]:
+        count = min(step, examples - first)
+        columns, labels = source(first, count)
+        clear_padding(columns, count)
+        clear_padding(labels, count)
+        counts = np.zeros(total, np.int64)
+        _kernels.count_disagreements(columns, labels, starts[:-1], counts)
+        return counts
+
+    weights = examples - 2.0 * add_up(count_chunk, range(0, examples, step), np.zeros(total, np.int64))
+    return Terms(tuple(map(Level, all_sets(inputs, degree), np.split(weights, starts[1:-1]))), examples)
+
+
+def fit_rows(rows: Bytes, labels: Bytes, degree: int) -> Terms:
+    def source(first: int, count: int) -> tuple[Words, Words]:
+        return pack(rows[first : first + count]), pack(labels[first : first + count, None]).ravel()
+
+    return fit(source, rows.shape[1], len(rows), degree)
+
+
+def all_sets(inputs: int, degree: int) -> list[NDArray[np.int32]]:
+    """For each size up to the degree, every set as a row, in the kernel's lexicographic order."""
+    levels = [np.zeros((1, 0), np.int32)]
+    for _ in range(degree):
+        choices = inputs - 1 - levels[-1].max(axis=1, initial=-1)
+        added = np.arange(choices.sum()) - np.repeat(np.cumsum(choices) - inputs, choices)
+        levels.append(np.column_stack([np.repeat(levels[-1], choices, axis=0), added.astype(np.int32)]))
+    return levels
+
+
+def margin_of_means(means: int, examples: int, risk: float) -> float:
+    """Except with probability `risk`, all of so many means of ±1 values are this close to the truth (Hoeffding)."""
+    return math.sqrt(2 * math.log(2 * means / risk) / examples)
+
+
+def estimate_weight(levels: Sequence[Level], examples: int, risk: float) -> Quantity:
+    """The weight W of a Boolean function on these M sets, from their sums over m examples.
+
+    The squared means, less their noise, are a U-statistic. Its error is twice a mean of terms with variance at most W
+    and size at most sqrt(M W) + W, plus a degenerate part with variance at most 2M / (m (m - 1)).
+    """
+    if examples == 1:
+        return Quantity(None, 0.0, 1.0, "sampled")
+    sets = sum(len(level.weights) for level in levels)
+    squares = math.fsum(np.square(level.weights).sum() for level in levels)
+    estimate = (squares / examples - sets) / (examples - 1)
+    degenerate, high, margin = math.sqrt(4 * sets / (examples * (examples - 1) * risk)), 1.0, 1.0
+    for _ in range(_REFINEMENTS):  # the margin grows with W, so each upper end gives a better one
+        margin = 2 * margin_of_mean(high, math.sqrt(sets * high) + high, examples, risk / 2) + degenerate
+        high = min(max(estimate + margin, 0.0), high)
+    return Quantity(min(max(estimate, 0.0), high), min(max(estimate - margin, 0.0), high), high, "sampled")

@@ -1,0 +1,1 @@
+"""Exact spectra, each kind from one representation of a function. `decomposition` chooses among them."""

@@ -1,0 +1,123 @@
+"""Finds an exact representation of a netlist's output, taking it apart where gates have their inputs to themselves."""
+
+from collections.abc import Hashable
+from typing import NamedTuple
+
+import numpy as np
+
+from ... import _kernels
+from ...diagrams import MOST_VARIABLES, find_diagram
+from ...evaluation.evaluator import Evaluator
+from ...evaluation.netlist import FREE, Cut, Netlist, translate
+from ...network.gates import Kind
+from ..terms import Terms
+from .base import Child, Part
+from .diagram import DiagramPart
+from .expansion import ExpansionPart, parity_terms, tree_terms
+from .symmetric import SymmetricPart
+from .table import TABLE_INPUTS, TablePart
+
+MOST_INPUTS = 1 << 16
+_MOST_OPERANDS = 300_000
+_SMALL_INPUTS = 16  # a table of so few costs less than looking for anything better
+_MOST_BYTES = 1 << 29  # of the tables and diagrams behind one output, and of those kept for later outputs
+_BYTES_PER_NODE = 24
+_LARGEST_SHARE = 0.75  # of the inputs that a module may have. So the recursion is shallow, however the gates nest
+
+_INPUT = ExpansionPart(parity_terms(1, 1), 1)
+
+
+class _Solved(NamedTuple):
+    part: Part | None
+    size: int = 0  # in bytes, inner parts included
+
+
+class Decomposer:
+    """Remembers what it has solved, so that modules and outputs with the same gates share their work."""
+
+    def __init__(self, small_inputs: int = _SMALL_INPUTS) -> None:
+        self._small_inputs, self._known, self._size = small_inputs, dict[Hashable, _Solved](), 0
+
+    def part_of(self, cut: Cut) -> Part | None:
+        if cut.netlist.inputs > MOST_INPUTS or len(cut.netlist.operands) > _MOST_OPERANDS:
+            return None
+        if self._size > _MOST_BYTES // 4:
+            self._known, self._size = {}, 0
+        return self._solved(cut).part
+
+    def _solved(self, cut: Cut) -> _Solved:
+        if (key := cut.fingerprint) not in self._known:
+            self._known[key] = self._solve(cut)
+            self._size += self._known[key].size + sum(array.nbytes for array in cut.netlist[1:])
+        return self._known[key]
+
+    def _solve(self, cut: Cut) -> _Solved:
+        netlist, root = cut.netlist, int(cut.roots[0])
+        if netlist.inputs > self._small_inputs and netlist.gate_count:
+            if part := _one_gate(netlist, root):
+                return _Solved(part)
+            if terms := tree_terms(netlist, root):
+                return _Solved(ExpansionPart(terms, netlist.inputs), sum(level.sets.nbytes for level in terms.levels))
+            solved = self._by_diagram(netlist, root)
+            if netlist.inputs > TABLE_INPUTS or (solved.part and solved.part.work < 64 << netlist.inputs):
+                return solved
+        table = Evaluator(cut, np.arange(netlist.inputs, dtype=np.int32)).tabulate(netlist.inputs).ravel()
+        return _Solved(TablePart(table, netlist.inputs), 4 * 64 * len(table))
+
+    def _by_diagram(self, netlist: Netlist, root: int) -> _Solved:
+        modules = self._modules(netlist, root)
+        if len(modules) > MOST_VARIABLES:
+            return _Solved(None)
+        # In the gates above, each module's first input stands in for it.
+        image, values = 2 * np.arange(len(netlist.kinds), dtype=np.int32), np.full(netlist.inputs, FREE, np.uint8)
+        children, sizes = dict[int, Child](), dict[Part, int]()
+        for node in modules:
+            inner = netlist.cone([2 * node])
+            part, size = self._solved(inner)
+            if part is None or (part not in sizes and sum(sizes.values()) + size > _MOST_BYTES):
+                return _Solved(None)
+            first = int(inner.input_positions[0])
+            image[node], children[first], sizes[part] = 2 * (first + 1), Child(part, inner.input_positions), size
+            if not part.degree:
+                values[first] = part.mean < 0
+        upper, became = netlist._replace(operands=translate(netlist.operands, image)).simplified(values)
+        outer = upper.cone(translate([root], became))
+        variables = [
+            children.get(at) or Child(_INPUT, np.array([at], np.int32)) for at in outer.input_positions.tolist()
+        ]
+        diagram = find_diagram(outer.netlist, int(outer.roots[0]), [child.part.degree for child in variables])
+        if diagram is None:
+            return _Solved(None)
+        if not diagram.layers:
+            constant = Terms.of_rows(np.empty((1, 0), np.int32), np.array([1.0 - 2 * diagram.root]), 1, True)
+            return _Solved(ExpansionPart(constant, netlist.inputs))
+        size = sum(sizes.values()) + _BYTES_PER_NODE * diagram.size
+        return _Solved(DiagramPart(diagram, variables, netlist.inputs), size)
+
+    def _modules(self, netlist: Netlist, root: int) -> list[int]:
+        """The outermost gates, worth solving on their own, whose inputs reach the output only through them."""
+        entered, left, inputs = _kernels.find_modules(netlist, root).T
+        is_lone_gate = (_kernels.node_depths(netlist) == 1) & (inputs < netlist.inputs)
+        is_worthwhile = is_lone_gate | (inputs <= max(_LARGEST_SHARE * netlist.inputs, self._small_inputs))
+        candidates = np.flatnonzero((inputs > 0) & is_worthwhile)
+        modules, end = [], 0
+        for node in candidates[np.argsort(entered[candidates])].tolist():
+            if entered[node] > end:
+                modules.append(node)
+                end = left[node]
+        return modules
+
+
+def _one_gate(netlist: Netlist, root: int) -> Part | None:
+    """A parity or a symmetric function of the inputs, where the netlist is no more than that."""
+    if netlist.gate_count > 1:
+        return None
+    inputs, kind, sign = netlist.inputs, netlist.kinds[-1], (-1) ** root
+    low, high, modulus = netlist.rules[-1].tolist()
+    if kind == Kind.XOR:
+        return ExpansionPart(parity_terms(inputs, sign * (-1) ** int((netlist.operands & 1).sum())), inputs)
+    if kind == Kind.MUX or (kind == Kind.COUNT and (modulus or (netlist.weights != 1).any())):
+        return None
+    negated = (np.sort(netlist.operands) & 1).astype(np.uint8)
+    low, high = {Kind.AND: (inputs, inputs), Kind.OR: (1, inputs)}.get(kind, (low, high))
+    return SymmetricPart(negated, low, high, sign)

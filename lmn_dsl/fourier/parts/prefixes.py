@@ -1,0 +1,216 @@
+"""Finds coefficients of a diagram from the top down.
+
+Once it is settled which of the upper inputs a set has, what is left of the function is a weighted sum of one layer's
+nodes. A column of `states` holds those weights for one such prefix.
+"""
+
+import heapq
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ... import limits
+from ...diagrams.layered import with_negations
+from ...errors import LimitError
+from ...evaluation.netlist import Indices
+from ...evaluation.parallel import checkpoint
+from ..terms import ABSENT, Reals, Terms
+from .base import Members, Ranked
+from .composite import Composite, Stage
+from .table import members_of
+
+_FIRST_BEAM, _BEAM_GROWTH = 64, 16
+_SEARCH_WORK = 1 << 27  # nodes times prefixes, in one pass
+_MOST_STATES = 1 << 25  # numbers held for one layer
+_ROUNDING = 1e-13
+
+
+def _advance(stage: Stage, targets: Indices, signs: Reals, width: int, states: Reals) -> tuple[Reals, Reals]:
+    """The states on the next layer, for sets without and with some of this layer's inputs."""
+    from scipy.sparse import csc_array  # slow to import
+
+    checkpoint()
+    factors = np.hstack([signs * (stage.chance_false, stage.chance_true), signs * (0.5, -0.5)])
+    rows, starts = np.hstack([targets, targets + width]), np.arange(0, factors.size + 1, 4)
+    both = csc_array((factors.ravel(), rows.ravel(), starts), shape=(2 * width, len(targets))) @ states
+    return both[:width], both[width:]
+
+
+def _advance_nodes(stage: Stage, states: Reals) -> tuple[Reals, Reals]:
+    return _advance(stage, stage.layer >> 1, 1.0 - 2 * (stage.layer & 1), stage.width_below, states)
+
+
+def _weighted(weights: Reals, states: Reals) -> Reals:
+    """Summed row by row, since a matrix product's rounding depends on the machine."""
+    return np.asarray((weights[:, None] * states).sum(axis=0))
+
+
+def _completed(stage: Stage, states: Reals) -> Reals:
+    """Each prefix's coefficient if this layer's part is the last in the set, with 0 for what is only rounding."""
+    values = _weighted(stage.slopes, states)
+    return np.where(np.abs(values) > _ROUNDING * _weighted(np.abs(stage.slopes), np.abs(states)), values, 0)
+
+
+def largest_of(composite: Composite, count: int) -> Ranked:
+    """A beam search, widened until nothing that it dropped could have ranked, or until the budget is spent."""
+    stages = composite.stages
+    by_part = {part: part.largest(count) for part in {stage.child.part for stage in stages}}
+    inner = [by_part[stage.child.part] for stage in stages]
+    bests = [each.sets[0][0] if each.sets else 0.0 for each in inner]
+    ceilings, widest = _ceilings(stages, bests), max(len(stage.layer) for stage in stages)
+    most = max(min(_SEARCH_WORK // composite.diagram.size, _MOST_STATES // 4 // widest), count)
+    found: dict[int, float] = {}
+    beam = min(max(_FIRST_BEAM, count), most)
+    while (missed := _search(stages, bests, ceilings, count, beam, found)) and beam < most:
+        beam = min(beam * _BEAM_GROWTH, most)
+    if any(each.missed for each in inner):
+        missed = float(
+            _ceilings(stages, [max(best, each.missed) for best, each in zip(bests, inner, strict=True)])[0][0]
+        )
+    sets: list[tuple[float, Members]] = []
+    for layers, rank in found.items():
+        choices: list[tuple[float, Members]] = [(rank, ())]
+        for at in members_of(layers):
+            positions = stages[at].child.positions
+            own = [(each / bests[at], tuple(positions[list(members)].tolist())) for each, members in inner[at].sets]
+            products = (
+                (so_far * share, index, more) for index, (so_far, _) in enumerate(choices) for share, more in own
+            )
+            best = heapq.nlargest(count, products, key=lambda each: each[0])
+            choices = [(product, choices[index][1] + more) for product, index, more in best]
+        sets += choices
+    return Ranked(heapq.nlargest(count, sets, key=lambda each: each[0]), missed)
+
+
+def _ceilings(stages: Sequence[Stage], bests: Sequence[float]) -> list[Reals]:
+    """For each node, a bound on the rank of its non-empty sets."""
+    ceilings = [np.zeros(1)]
+    for stage, best in zip(reversed(stages), reversed(bests), strict=True):
+        if_false, if_true = ceilings[-1][stage.layer.T >> 1]
+        changed = np.maximum(np.abs(stage.slopes), (if_false + if_true) / 2 * (stage.layer[:, 0] != stage.layer[:, 1]))
+        unchanged = stage.chance_false * if_false + stage.chance_true * if_true
+        opposite = stage.layer[:, 0] == stage.layer[:, 1] ^ 1
+        unchanged[opposite] = abs(stage.chance_false - stage.chance_true) * if_false[opposite]
+        ceilings.append(np.maximum(unchanged, best * changed))
+    return ceilings[::-1]
+
+
+def _search(
+    stages: Sequence[Stage],
+    bests: Sequence[float],
+    ceilings: Sequence[Reals],
+    count: int,
+    beam: int,
+    found: dict[int, float],
+) -> float:
+    """Keeps the best sets of layers in `found`, as bit masks. Returns 0, or a bound on better ones that it missed."""
+
+    def threshold() -> float:
+        return min(found.values()) if len(found) == count else 0.0
+
+    states, masks, missed = np.ones((1, 1)), np.zeros(1, object), 0.0
+    for at, stage in enumerate(stages):
+        ranks, extended = np.abs(_completed(stage, states)) * bests[at], masks | 1 << at
+        better = np.flatnonzero(ranks > threshold())
+        if len(better):
+            better = better[np.argsort(-ranks[better], kind="stable")[:count]]
+            found.update(zip(extended[better].tolist(), ranks[better].tolist(), strict=True))
+            for mask in sorted(found, key=lambda mask: -found[mask])[count:]:
+                del found[mask]
+        absent, present = _advance_nodes(stage, states)
+        states, masks = np.hstack([absent, present * bests[at]]), np.concatenate([masks, extended])
+        hopes = _weighted(ceilings[at + 1], np.abs(states))
+        kept = np.flatnonzero(hopes > threshold() * (1 + _ROUNDING))
+        if len(kept) > beam:
+            kept = kept[np.argsort(-hopes[kept], kind="stable")]
+            kept, missed = kept[:beam], max(missed, float(hopes[kept[beam]]))
+        if not len(kept):
+            break
+        states, masks = states[:, kept], masks[kept]
+    return missed if missed > threshold() * (1 + _ROUNDING) else 0.0
+
+
+def terms_of(composite: Composite, mean: float, degree: int) -> Terms:
+    by_part = {part: part.terms(degree) for part in {child.part for child in composite.children}}
+    states, sets = np.array([[1.0 - 2 * composite.diagram.root]]), np.full((1, degree), ABSENT, np.int32)
+    sizes, rows, weights, count = np.zeros(1, np.int64), [sets], [np.array([mean])], 1
+    for stage in composite.stages if degree else ():
+        inner, values = by_part[stage.child.part], _completed(stage, states)
+        absent, present = _advance_nodes(stage, states)
+        pieces, goes_on = [(absent, sets, sizes)], present.any(axis=0)
+        held = len(sizes)
+        for size, (own_sets, own_weights) in enumerate(inner.levels[1:], 1):
+            own = stage.child.positions[own_sets], own_weights / inner.scale
+            ending = np.flatnonzero((sizes + size <= degree) & (values != 0))
+            limits.require_at_most(count := count + len(ending) * len(own_sets), limits.TERMS, "terms of a polynomial")
+            rows.append(_joined(sets[ending], own[0]))
+            weights.append(np.multiply.outer(values[ending], own[1]).ravel())
+            going = np.flatnonzero((sizes + size < degree) & goes_on)
+            held += len(going) * len(own_sets)
+            if held * (len(present) + degree) > _MOST_STATES:
+                raise LimitError(f"a polynomial of degree {degree:,} has too many terms here; choose a lower degree")
+            grown = np.multiply.outer(present[:, going], own[1]).reshape(len(present), -1)
+            pieces.append((grown, _joined(sets[going], own[0]), np.repeat(sizes[going] + size, len(own_sets))))
+        all_states, all_sets, all_sizes = zip(*pieces, strict=True)
+        states = np.hstack(all_states)
+        alive = states.any(axis=0)
+        states, sets, sizes = states[:, alive], np.vstack(all_sets)[alive], np.concatenate(all_sizes)[alive]
+    return Terms.of_rows(np.vstack(rows), np.concatenate(weights), 1, is_rational=False)
+
+
+def _joined(sets: Indices, others: Indices) -> Indices:
+    """Each set with each of the others. Rows are sorted, so the padding that they replace is at the end."""
+    joined = np.repeat(sets, len(others), axis=0)
+    joined[:, -others.shape[1] :] = np.tile(others, (len(sets), 1))
+    return np.sort(joined, axis=1)
+
+
+def draws_of(composite: Composite, random: np.random.Generator, count: int) -> list[Members]:
+    step = max(_MOST_STATES // 8 // composite.diagram.size, 1)
+    drawn: list[Members] = []
+    for first in range(0, count, step):
+        sets: list[list[int]] = [[] for _ in range(min(step, count - first))]
+        for child, chosen in zip(composite.children, _draw_layers(composite, random, len(sets)), strict=True):
+            if len(chosen):
+                for index, members in zip(chosen, child.part.draw(random, len(chosen)), strict=True):
+                    sets[index] += child.positions[list(members)].tolist()
+        drawn += map(tuple, sets)
+    return drawn
+
+
+def _draw_layers(composite: Composite, random: np.random.Generator, count: int) -> list[NDArray[Any]]:
+    """For each layer, the draws whose set has some of its inputs.
+
+    This is the gate-by-gate sampling of Bravyi, Gosset and Liu: draw a point with probability (f - mean)^2, then
+    transform one coordinate at a time and redraw only that one. It works on the indicator of the rarer value, one
+    row for each literal, so that a nearly constant function loses no digits.
+    """
+    stages, layers = composite.stages, [with_negations(layer) for layer in composite.diagram.layers]
+    chances = [np.array([0.0, 1.0])]  # that each literal is true
+    for stage, layer in zip(reversed(stages), reversed(layers), strict=True):
+        chances.append(stage.chance_false * chances[-1][layer[:, 0]] + stage.chance_true * chances[-1][layer[:, 1]])
+    chances.reverse()
+    rare = int(chances[0].argmin())
+    literals, point = rare ^ (random.random(count) < chances[0][rare]), []
+    for at, (stage, layer) in enumerate(zip(stages, layers, strict=True)):
+        is_true = random.random(count) * chances[at][literals] < stage.chance_true * chances[at + 1][layer[literals, 1]]
+        point.append(is_true)
+        literals = layer[literals, is_true.astype(np.intp)]
+    values = [np.repeat([[False], [True]], count, axis=1)]
+    for layer, is_true in zip(reversed(layers), reversed(point), strict=True):
+        values.append(np.where(is_true, values[-1][layer[:, 1]], values[-1][layer[:, 0]]))
+    states, offsets = np.repeat(np.eye(2)[:, [rare]], count, axis=1), np.full(count, chances[0][rare])
+    chosen = []
+    for stage, layer, below in zip(stages, layers, values[-2::-1], strict=True):
+        absent, present = _advance(stage, layer, np.ones(layer.shape), len(below), states)
+        without = (absent * below).sum(axis=0) - offsets
+        within = (present * below).sum(axis=0) * 2 * np.sqrt(stage.chance_false * stage.chance_true)
+        size = np.hypot(without, within)
+        is_in = random.random(count) < (within / size) ** 2
+        states = np.where(is_in, present, absent)
+        scale = np.abs(states).max(axis=0)
+        states, offsets = states / scale, np.where(is_in, 0, offsets) / scale
+        chosen.append(np.flatnonzero(is_in))
+    return chosen

@@ -1,0 +1,28 @@
+"""What the gates alone prove about the ways in which each input can move the output."""
+
+import numpy as np
+
+from ..evaluation.bits import Bytes
+from ..evaluation.netlist import Cut
+from ..network.gates import Kind
+from .parts.base import FALLS, RISES, TURNED
+
+_BOTH = RISES | FALLS
+
+
+def possible_directions(cut: Cut) -> Bytes:
+    """RISES is left out for an input that only reaches the output through an odd number of negations, and so on."""
+    netlist, root = cut.netlist, int(cut.roots[0])
+    kinds, starts, operands = netlist.kinds.tolist(), netlist.starts.tolist(), netlist.operands.tolist()
+    directions = [0] * len(kinds)
+    directions[root >> 1] = FALLS if root & 1 else RISES
+    for node in range(len(kinds) - 1, netlist.inputs, -1):
+        own, first = directions[node], starts[node]
+        if kinds[node] == Kind.COUNT:
+            low, high, modulus = netlist.rules[node].tolist()
+            is_threshold = high >= netlist.weights[first : starts[node + 1]].sum()
+            own = _BOTH if modulus or not (is_threshold or low <= 0) else own if is_threshold else TURNED[own]
+        for at in range(first, starts[node + 1]):
+            is_mixed = kinds[node] == Kind.XOR or (kinds[node] == Kind.MUX and at == first)
+            directions[operands[at] >> 1] |= _BOTH if is_mixed else TURNED[own] if operands[at] & 1 else own
+    return np.array(directions[1 : netlist.inputs + 1], np.uint8)

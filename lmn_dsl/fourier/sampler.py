@@ -1,0 +1,166 @@
+"""The measurements behind sampled spectra. Outputs with the same inputs are measured together, on the same examples."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _kernels
+from ..evaluation.bits import LANE_BITS, LANE_INPUTS, LANE_WORDS, Words, chunk_size, clear_padding, counting_examples
+from ..evaluation.netlist import FREE
+from ..evaluation.parallel import add_up
+from ..evaluation.seeds import stream_key, uniform_examples
+
+Counts = NDArray[np.int64]
+
+_WORK_PER_ESTIMATE = 2 * 10**8
+_NOISE_WORK_PER_INPUT = 64  # drawing biased bits costs more than a gate does
+_LEAST_SAMPLES, _MOST_SAMPLES = 1 << 12, 1 << 18
+_MOST_FLIPS = 1 << 22
+_FLIPS_PER_INPUT = 1 << 15
+_SAMPLES_PER_RESTRICTION, _MOST_RESTRICTIONS = 32, 1 << 16
+
+
+class Effort(NamedTuple):
+    """Powers of two by default, so that outputs of about the same size get the same and can share them."""
+
+    samples: int
+    flips: int  # each tells about one input only, so influences need more
+
+    @staticmethod
+    def affordable(work_per_lane: int, width: int) -> Effort:
+        def within(work: int, most: int) -> int:
+            count = max(min(_WORK_PER_ESTIMATE * LANE_BITS // max(work, 1), most), _LEAST_SAMPLES)
+            return 1 << count.bit_length() - 1
+
+        return Effort(
+            within(_noise_work(work_per_lane, width), _MOST_SAMPLES),
+            within(work_per_lane + 2 * width, min(_FLIPS_PER_INPUT * width, _MOST_FLIPS)),
+        )
+
+    @property
+    def restrictions(self) -> int:
+        return min(1 + self.samples // _SAMPLES_PER_RESTRICTION, _MOST_RESTRICTIONS)
+
+
+class Sampler:
+    """Each measurement is made when first asked for, and has a row for each output."""
+
+    def __init__(
+        self,
+        evaluate: Callable[[Words], Words],
+        outputs: int,
+        width: int,
+        work_per_lane: int,
+        effort: Effort,
+        seed: int,
+    ) -> None:
+        self.effort, self.free = effort, min(width, LANE_INPUTS)
+        self._evaluate, self._outputs, self._width, self._seed = evaluate, outputs, width, seed
+        self._step = chunk_size(_noise_work(work_per_lane, width), width + outputs)
+        self._changes: dict[float, Counts] = {}
+
+    def labelled(self, first: int, count: int) -> tuple[Words, Words]:
+        """Some of the examples, and each output's values on them."""
+        columns = uniform_examples(stream_key(self._seed, "spectrum"), self._width, first, count)
+        if first + count > self._kept:
+            return columns, self._values(columns)
+        return columns, self._kept_labels[:, first // 64 : first // 64 + columns.shape[1]].copy()
+
+    def disagreements(self, members: list[int]) -> Counts:
+        """How often an output is not the parity of these inputs."""
+        return self._count(lambda columns, labels, _: labels ^ np.bitwise_xor.reduce(columns[members]))
+
+    @cached_property
+    def trues(self) -> Counts:
+        return self.disagreements([])
+
+    def changes(self, delta: float) -> Counts:
+        """How often an output changes when each input flips with probability `delta`."""
+
+        def changed(columns: Words, labels: Words, first: int) -> Words:
+            _kernels.flip_each(columns, stream_key(self._seed, "noise"), first // 64, delta)
+            return labels ^ self._values(columns)
+
+        if delta not in self._changes:
+            self._changes[delta] = self._count(changed)
+        return self._changes[delta]
+
+    @cached_property
+    def flips(self) -> tuple[Counts, Counts]:
+        """How often each input was the one flipped; and for each output, how often it rose, or fell, with each."""
+        key, width = stream_key(self._seed, "flips"), self._width
+
+        def count_chunk(first: int) -> Counts:
+            count = min(self._step, self.effort.flips - first)
+            columns, before = self.labelled(first, count)
+            counts = np.zeros((1 + 2 * self._outputs, width), np.int64)
+            flipped = _kernels.flip_one(columns, key, first // 64)[:count]
+            _kernels.count_flips(columns, flipped, before, self._values(columns), counts)
+            return counts
+
+        starts = range(0, self.effort.flips if width else 0, self._step)
+        counts = add_up(count_chunk, starts, np.zeros((1 + 2 * self._outputs, width), np.int64))
+        return counts[0], counts[1:].reshape(self._outputs, 2, width)
+
+    @cached_property
+    def restricted_tails(self) -> Counts:
+        """Over restrictions with `free` free inputs, the sums of 4^9 W^{>=t} and of its square.
+
+        The axes are the power, the output and t. A restriction's table is exactly one lane.
+        """
+        key, step, total = (
+            stream_key(self._seed, "spectrum restrictions"),
+            self._step // LANE_BITS,
+            self.effort.restrictions,
+        )
+        patterns = counting_examples(self.free, 0, LANE_BITS)
+
+        def measure_chunk(first: int) -> Counts:
+            drawn = _kernels.Restrictions(key, 0, self.free, self._width, np.arange(self._width, dtype=np.int32))
+            values = np.array([drawn.values_of(trial) for trial in range(first, min(first + step, total))])
+            columns = np.repeat(-(values.T == 1).astype(np.uint64, order="C")[:, :, None], LANE_WORDS, axis=2)
+            trials, inputs = np.nonzero(values == FREE)
+            columns[inputs, trials] = np.tile(patterns, (len(values), 1))
+            tables = self._values(columns.reshape(self._width, len(values) * LANE_WORDS))
+            levels = _kernels.lane_levels(tables.ravel()).reshape(self._outputs, len(values), -1)
+            tails = np.cumsum(levels[..., ::-1], axis=2)[..., ::-1]
+            return np.stack([tails.sum(axis=1), np.square(tails).sum(axis=1)])
+
+        return add_up(measure_chunk, range(0, total, step), np.zeros((2, self._outputs, LANE_INPUTS + 1), np.int64))
+
+    @property
+    def _kept(self) -> int:
+        return min(self.effort.samples, _MOST_SAMPLES)
+
+    @cached_property
+    def _kept_labels(self) -> Words:
+        """Most measurements start from the same examples, so the first values are computed only once."""
+        key = stream_key(self._seed, "spectrum")
+        chunks = (min(self._step, self._kept - first) for first in range(0, self._kept, self._step))
+        return np.hstack(
+            [
+                self._values(uniform_examples(key, self._width, at * self._step, count))
+                for at, count in enumerate(chunks)
+            ]
+        )
+
+    def _values(self, columns: Words) -> Words:
+        return self._evaluate(columns).reshape(self._outputs, -1)
+
+    def _count(self, event: Callable[[Words, Words, int], Words]) -> Counts:
+        def count_chunk(first: int) -> Counts:
+            count = min(self._step, self.effort.samples - first)
+            happened = event(*self.labelled(first, count), first)
+            clear_padding(happened, count)
+            return np.asarray(np.bitwise_count(happened).sum(axis=1, dtype=np.int64))
+
+        return add_up(count_chunk, range(0, self.effort.samples, self._step), np.zeros(self._outputs, np.int64))
+
+
+def _noise_work(work_per_lane: int, width: int) -> int:
+    return 2 * work_per_lane + (4 + _NOISE_WORK_PER_INPUT) * width
