@@ -9,6 +9,8 @@ cdef enum:
     MOST_TABLE_INPUTS = 28
     PROBE_FIRST_INPUTS = 13  # from here on, probing costs less than a table
     WORK_PER_EDGE = 5
+    MOST_DIRECT_INPUTS = 12
+    DIRECT_BUDGET = 100_000_000  # more than any table of so few inputs needs
 
 
 cdef inline bint is_symmetric(const Net* net, int node) noexcept nogil:
@@ -25,8 +27,9 @@ cdef class NetlistSolver(Solver):
     cdef Simplifier simplifier
     cdef Extractor cone, core
     cdef Program program
+    cdef Program whole  # the circuit with no restriction, compiled when first needed
     cdef Prober prober
-    cdef Buffer scratch_buffer
+    cdef Buffer scratch_buffer, row_buffer
     cdef int32_t root
     cdef const Net* net
     # For each node of the cone:
@@ -48,7 +51,7 @@ cdef class NetlistSolver(Solver):
         self.cone = Extractor.sized_for(&self.simplifier.source)
         self.core = Extractor.sized_for(&self.simplifier.source)
         self.net = &self.cone.net
-        self.program = Program()
+        self.program, self.whole = Program(), Program()
         self.prober = Prober(self.program, self.tables)
         cdef size_t nodes = len(netlist.kinds), edges = len(netlist.operands) + 1
         self.uses, self.ceiling, self.read_once = self.integers(nodes), self.integers(nodes), self.integers(nodes)
@@ -66,6 +69,8 @@ cdef class NetlistSolver(Solver):
         return self.cone.literal(root)
 
     cdef int solve(self, const uint8_t* values, int64_t budget, Depth* depth) except -1 nogil:
+        if self.solve_directly(values, depth):
+            return 0
         cdef int root = self.restrict(values)
         if root < 2:
             depth[0] = Depth(0, 0, root)
@@ -73,6 +78,44 @@ cdef class NetlistSolver(Solver):
         self.meter.grant(budget)
         self.survey()
         return self.solve_part(root, 0, 0, depth)
+
+    cdef int solve_directly(self, const uint8_t* values, Depth* depth) except -1 nogil:
+        """Runs the whole circuit on a small subcube, or returns 0 where simplifying it first would cost less."""
+        cdef const Net* source = &self.simplifier.source
+        cdef int64_t allowed = 2 * WORK_PER_EDGE * source.start[source.nodes]
+        cdef int free_inputs[MOST_DIRECT_INPUTS]
+        cdef int free = 0, input, word, lane
+        for input in range(source.inputs):
+            if values[input] == FREE:
+                if free == MOST_DIRECT_INPUTS:
+                    return 0
+                free_inputs[free] = input
+                free += 1
+        cdef int lanes = 1 << max(free - LANE_INPUTS, 0)
+        allowed -= (16 << free) + WORK_PER_EDGE * source.inputs  # for the table's depth, and for the rows
+        if allowed < lanes * source.start[source.nodes]:
+            return 0
+        if not self.whole.length:
+            self.whole.compile(source, &self.root, 1, NULL)
+            self.meter.spend(8 * WORK_PER_EDGE * self.whole.length)
+        if allowed < <int64_t>lanes * self.whole.length:
+            return 0
+        cdef uint64_t* scratch = <uint64_t*>self.reserve(&self.scratch_buffer, self.whole.scratch_bytes())
+        cdef uint64_t* rows = <uint64_t*>self.reserve(&self.row_buffer, <size_t>source.inputs * LANE_BITS // 8)
+        cdef Ports ports = Ports(rows, self.tables.table(free), LANE_WORDS, LANE_WORDS)
+        for input in range(source.inputs):
+            memset(rows + input * LANE_WORDS, 0xFF * (values[input] & 1), LANE_BITS // 8)
+        for lane in range(lanes):
+            for input in range(free):
+                for word in range(LANE_WORDS):
+                    rows[free_inputs[input] * LANE_WORDS + word] = input_word(input, lane * LANE_WORDS + word)
+            self.whole.run(scratch, &ports, 0, LANE_WORDS)
+            ports.outputs += LANE_WORDS
+        self.meter.spend(2 * lanes * self.whole.length + WORK_PER_EDGE * source.inputs)
+        self.meter.grant(DIRECT_BUDGET)
+        depth[0] = Depth(0, free, 0)
+        self.tables.solve(free, depth)
+        return 1
 
     cdef int tabulate_some(self, uint8_t* values, uint64_t key, int most, int* live) except -1 nogil:
         cdef int32_t root = self.restrict(values)

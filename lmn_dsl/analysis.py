@@ -1,12 +1,13 @@
 """The whole report as data: each output's structure, spectrum, switching behaviour and learnability."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from . import limits
 from .arguments import draw_count, probability, proper_fraction, several, whole_number
 from .circuit import Circuit, Structure
 from .errors import ArgumentError
+from .evaluation.parallel import in_background
 from .fourier.choice import SpectrumChooser
 from .fourier.summary import SpectrumSummary, summarise
 from .function import BooleanFunction, as_function, cone_of
@@ -77,12 +78,14 @@ def analyze(
     degree = None if degree is None else whole_number("degree", degree)
     chooser = SpectrumChooser(f, seed, DEFAULT_CONFIDENCE)
 
-    def analyze_output(name: str) -> OutputAnalysis:
+    def select(name: str) -> BooleanFunction:
+        return f[name] if isinstance(f, Circuit) else f
+
+    def analyze_output(name: str, surveys: Iterator[SwitchingSummary]) -> OutputAnalysis:
         if on_output:
             on_output(name)
-        output = f[name] if isinstance(f, Circuit) else f
-        structure = output.structure if isinstance(output, Circuit) else None
-        summary = collapse = learning = None
+        output, summary, learning = select(name), None, None
+        structure = output.structure if isinstance(output, Circuit) and "structure" in sections else None
         if sections & {"spectrum", "learning"}:
             spectrum = chooser.best(name, cone_of(output))
             if "spectrum" in sections:
@@ -90,11 +93,12 @@ def analyze(
             if "learning" in sections:
                 learning = learn_and_test(cone_of(output), spectrum, epsilon, degree, samples, seed)
             del spectrum  # its transform may be large
-        if "switching" in sections:
-            collapse = _survey(output, rates, trials, seed)
-        return OutputAnalysis(structure if "structure" in sections else None, summary, collapse, learning)
+        return OutputAnalysis(structure, summary, next(surveys, None), learning)
 
-    outputs = {name: analyze_output(name) for name in f.outputs}
+    # Much of a survey, and of building a diagram, runs on one thread. Side by side they fill the others.
+    surveyed = f.outputs if "switching" in sections else ()
+    with in_background(lambda name: _survey(select(name), rates, trials, seed), surveyed) as surveys:
+        outputs = {name: analyze_output(name, surveys) for name in f.outputs}
     return Analysis(f.inputs, outputs, seed, epsilon, f.notes if isinstance(f, Circuit) else ())
 
 

@@ -97,7 +97,7 @@ def test_sifting_finds_the_interleaved_order_and_keeps_the_function(monkeypatch)
     monkeypatch.setattr(ordering, "_WORK_PER_SWAP", 0)
     monkeypatch.setattr(ordering, "_WORK_PER_SWAPPED_NODE", 0)
     monkeypatch.setattr(diagrams, "candidate_orders", lambda netlist, root: [list(range(netlist.inputs))])
-    f = lmn.parse("input a[5], b[5] output f = OR(a[i] ^ b[i] & a[(i + 1) % 5] for i in range(5))")
+    f = lmn.parse("input a[5], b[5] output f = sum(2**i * (a[i] - b[i]) for i in range(5)) > 0")
     cut = cone_of(f).cut
     declared = construction.attempt(cut.netlist, int(cut.roots[0]), range(10), 1 << 16).export()
     assert ordering.sifted(declared, [1] * 10).size < declared.size / 2

@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
+from ..evaluation.evaluator import Evaluator
 from ..evaluation.netlist import Netlist
 from .construction import Attempt, attempt
 from .layered import Diagram
-from .ordering import candidate_orders, sifted
+from .ordering import candidate_orders, looks_hopeless, sifted
 
 MOST_VARIABLES = 1 << 13  # OxiDD recurses once for each, on a stack of fixed size
 _FIRST_NODES, _FIRST_NODES_PER_OPERAND = 1 << 16, 8
 _MOST_NODES = 1 << 22
+_OPERANDS_WORTH_PROBING = 200
 _GROWTH = 8
 _ORDERS_PURSUED = 2
 _OPTIMISM = 3  # an order is pursued if so many more gains like its last would finish it
@@ -25,7 +29,10 @@ def find_diagram(netlist: Netlist, root: int, degrees: Sequence[int]) -> Diagram
         return None
     room = min(_FIRST_NODES + _FIRST_NODES_PER_OPERAND * len(netlist.operands), _MOST_NODES)
     attempts: list[Attempt] = []
+    evaluator = Evaluator(netlist.cone([root]), np.arange(netlist.inputs, dtype=np.int32))
     for order in candidate_orders(netlist, root):
+        if len(netlist.operands) > _OPERANDS_WORTH_PROBING and looks_hopeless(evaluator, order):
+            continue
         attempts.append(attempt(netlist, root, order, room))
         if attempts[-1].nodes <= _NODES_PER_VARIABLE_WORTH_KEEPING * netlist.inputs:
             break

@@ -44,6 +44,14 @@ class _Pool(ThreadPoolExecutor):
             raise LimitError(f"the system refused to start another thread ({error}); use fewer") from None
 
 
+class _OnTheSpot(Executor):
+    def submit(self, task: Callable[..., Result], /, *arguments: Any, **keywords: Any) -> Future[Result]:
+        checkpoint()
+        future: Future[Result] = Future()
+        future.set_result(task(*arguments, **keywords))
+        return future
+
+
 def _thread_count() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(_threads.get() or cores or 1, _MOST_THREADS)
@@ -52,6 +60,9 @@ def _thread_count() -> int:
 @contextmanager
 def worker_pool() -> Iterator[Executor]:
     """Threads whose tasks stop at their next checkpoint when the block ends. A lasting pool would hang after fork."""
+    if _cancelled.get():  # this is a worker already, and the others are busy
+        yield _OnTheSpot()
+        return
     cancelled = threading.Event()
     pool = _Pool(_thread_count(), initializer=_cancelled.set, initargs=(cancelled,))
     try:
@@ -76,6 +87,18 @@ def for_each(task: Callable[[Item], None], items: Sequence[Item]) -> None:
     with worker_pool() as pool:
         for future in as_completed([pool.submit(work) for _ in range(workers)]):
             future.result()
+
+
+@contextmanager
+def in_background(task: Callable[[Item], Result], items: Sequence[Item]) -> Iterator[Iterator[Result]]:
+    """Gives the results in order, while the block does other work. Too few items to fill the threads, or a single
+    thread, leave nothing to gain; each task then runs when its result is wanted.
+    """
+    if not 1 < _thread_count() <= len(items):
+        yield map(task, items)
+        return
+    with worker_pool() as pool:
+        yield pool.map(task, items)
 
 
 def add_up(task: Callable[[Item], Result], items: Sequence[Item], total: Result) -> Result:

@@ -11,7 +11,7 @@ _LADDER = (0.5, 0.25, 0.1, *(digit / 10**power for power in range(2, 8) for digi
 _RUNGS = 3
 _TELLING_DEPTH = 8  # a p that leaves more than this on average shows no collapse
 _PILOT_TRIALS = 32
-_LEAST_TRIALS, _MOST_TRIALS = 200, 20_000
+_LEAST_TRIALS, _MOST_TRIALS = 100, 20_000
 _WORK_PER_RATE = 2 * 10**8
 
 
