@@ -103,7 +103,7 @@ def test_a_wide_output_has_every_key_and_says_that_it_is_sampled(examples, no_di
     assert_honest(output)
     assert output.keys() >= ALL_KEYS
     assert (output["size"], output["class"], output["width"]) == (17, "DNF", 4)
-    assert (output["probability_true"]["method"], output["degree"]["method"]) == ("sampled", "bounded")
+    assert (output["probability_true"]["method"], output["degree"]["value"]) == ("sampled", None)
     (experiment,) = (each for each in output["switching"] if each["p"] == 1 / 40)
     assert experiment["hastad_bound"][:4] == [1, 0.5, 0.25, 0.125]
     assert "sampled, since no table or decision diagram" in run(*arguments).stdout

@@ -134,7 +134,7 @@ def test_a_narrow_output_of_a_wide_circuit_is_exact(examples):
         (lambda s: lmn.spectrum([0, 1]), "Circuit .* or a TruthTable"),
         (lambda s: lmn.spectrum(lmn.parse("input a, b output a, b")), r"one output.*f\['a'\]"),
         (lambda s: lmn.fourier_transform(lmn.parse("input x[31] output f = x[0]")), "limit of 30"),
-        (lambda s: float(lmn.spectrum(lmn.parse("input x[40] output f = XOR(x)"), samples=99).degree), "from 9 to 40"),
+        (lambda s: float(lmn.spectrum(lmn.parse("input x[40] output f = AND(x)"), samples=99).degree), "from 0 to 40"),
         (lambda s: s.noise_stability(-1.5), "rho must be a number from -1 to 1"),
         (lambda s: s.draw_sets(10**7), "limit of 1,000,000"),
         (lambda s: s.polynomial(-1), "degree must be"),

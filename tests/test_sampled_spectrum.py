@@ -30,14 +30,14 @@ def test_wide_tribes_is_sampled_around_its_closed_forms(examples, no_diagrams):
         assert quantity.method == "sampled"
         assert covers(quantity, truth)
         assert quantity.high - quantity.low < 0.03 * max(truth, 1)
-    assert (s.degree.method, s.degree.high, s.junta_size.value, s.is_monotone) == ("bounded", 110, 110, True)
+    assert (s.degree.value, s.degree.high, s.junta_size.value, s.is_monotone) == (None, 110, 110, True)
 
 
 def test_sampling_sees_that_wide_parity_is_not_concentrated(examples, no_diagrams):
     s = lmn.spectrum(lmn.load(examples / "parity.circ", n=64))
     assert s.total_influence.value == 64
     assert s.weight_above(10).low > 0.99
-    assert s.concentration_degree(0.1).low == 64
+    assert s.concentration_degree(0.1).low == s.degree.low == 64
 
 
 def test_a_count_of_zero_still_has_an_interval(examples):

@@ -1,4 +1,5 @@
 import tracemalloc
+from collections import Counter
 from math import comb
 
 import naive
@@ -76,6 +77,16 @@ def test_each_trial_is_the_restriction_with_its_number(instruction_set, seed, mo
         assert run.counts == {(depth, depth): depths.count(depth) for depth in depths}
         assert (run.deepest.value, run.deepest_trial) == (max(depths), np.argmax(depths))
         assert lmn.decision_tree_depth(function.restrict(run.deepest_restriction)).value == max(depths)
+
+
+@pytest.mark.parametrize("k", [0, 3, 9, 12])
+def test_small_restrictions_of_a_large_circuit(k):
+    """These are run on the whole circuit, with no simplifying."""
+    f = lmn.random_dnf(24, 9000, 14, seed=k)
+    depths = [
+        lmn.decision_tree_depth(f.restrict(lmn.random_restriction(f, k=k, trial=t)).truth_table()) for t in range(30)
+    ]
+    assert lmn.switching(f, k=k, trials=30).counts == Counter((each.low, each.high) for each in depths)
 
 
 def test_the_deepest_restriction_of_a_narrow_output_replays(examples):

@@ -11,7 +11,7 @@ from .layered import Diagram
 from .ordering import candidate_orders, looks_hopeless, sifted
 
 MOST_VARIABLES = 1 << 13  # OxiDD recurses once for each, on a stack of fixed size
-_FIRST_NODES, _FIRST_NODES_PER_OPERAND = 1 << 16, 8
+_FIRST_NODES, _FIRST_NODES_PER_OPERAND = 1 << 16, 4
 _MOST_NODES = 1 << 22
 _OPERANDS_WORTH_PROBING = 200
 _GROWTH = 8
@@ -45,7 +45,7 @@ def find_diagram(netlist: Netlist, root: int, degrees: Sequence[int]) -> Diagram
 
 def _pursued(netlist: Netlist, root: int, last: Attempt, room: int) -> Attempt:
     gain = last.progress
-    while last.function is None and room < _MOST_NODES and last.progress + _OPTIMISM * gain >= 1:
+    while last.wants_room and room < _MOST_NODES and last.progress + _OPTIMISM * gain >= 1:
         room, before = min(_GROWTH * room, _MOST_NODES), last.progress
         last = attempt(netlist, root, last.order, room)
         gain = last.progress - before

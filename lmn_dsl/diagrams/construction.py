@@ -29,8 +29,9 @@ _OPERATORS = {Kind.AND: operator.and_, Kind.OR: operator.or_, Kind.XOR: operator
 class Attempt:
     order: Sequence[int]
     progress: float  # the share of the operands that were read
-    function: BCDDFunction | None = None  # None if it ran out of room
+    function: BCDDFunction | None = None
     nodes: float = math.inf
+    wants_room: bool = False  # it failed, and more room might help
 
     def export(self) -> Diagram:
         assert self.function is not None
@@ -54,7 +55,7 @@ class Attempt:
 
 
 class _Outgrown(Exception):
-    pass
+    """One gate's diagram is too large to be of use."""
 
 
 def attempt(netlist: Netlist, root: int, order: Sequence[int], room: int) -> Attempt:
@@ -74,8 +75,9 @@ def attempt(netlist: Netlist, root: int, order: Sequence[int], room: int) -> Att
                 nodes.append(builder.choose(*read) if kind == Kind.MUX else builder.fold(_OPERATORS[kind], read))
         function = ~nodes[root >> 1] if root & 1 else nodes[root >> 1]
         return Attempt(order, 1.0, function, builder.size(function))
-    except (DDMemoryError, _Outgrown):
-        return Attempt(order, (starts[min(len(nodes), len(starts) - 2)] + builder.operands_read) / len(operands))
+    except (DDMemoryError, _Outgrown) as failure:
+        read_so_far = starts[min(len(nodes), len(starts) - 2)] + builder.operands_read
+        return Attempt(order, read_so_far / len(operands), wants_room=isinstance(failure, DDMemoryError))
 
 
 class _Builder:
@@ -127,9 +129,9 @@ class _Builder:
             steps.append((weight, operand, rest, open_sums))
             sums = {_reduced(rule, each + added) for each in open_sums for added in (0, weight)}
             rest, decisions = rest - weight, decisions + len(open_sums)
-            if decisions > min(self._room, 2 * _MOST_NODES_PER_GATE):
-                self.operands_read = len(steps)
+            if decisions > 2 * _MOST_NODES_PER_GATE:
                 raise _Outgrown
+        self.operands_read = len(steps)  # the decisions are few enough, so more room is worth a try
         below: dict[int, BCDDFunction] = {}
 
         def result(total: int, rest: int) -> BCDDFunction:
@@ -142,6 +144,7 @@ class _Builder:
                 each: self.choose(operand, result(each + weight, rest - weight), result(each, rest - weight))
                 for each in open_sums
             }
+        self.operands_read = 0
         return result(0, sum(rule.weights))
 
     def _apply(self, combine: Callable[..., BCDDFunction], first: BCDDFunction, second: BCDDFunction) -> BCDDFunction:

@@ -17,7 +17,7 @@ _WORK_PER_SWAP, _WORK_PER_SWAPPED_NODE = 8000, 30
 _MOST_WORK = 4 * 10**9
 _TOLERATED_GROWTH = 1.5
 _WORTHWHILE_PASS = 0.8
-_SETTINGS, _HOPELESS_SHARE = 2048, 0.95
+_SETTINGS, _HOPELESS_SHARE = 2048, 0.9
 
 
 def candidate_orders(netlist: Netlist, root: int) -> Iterator[list[int]]:
@@ -39,11 +39,11 @@ def candidate_orders(netlist: Netlist, root: int) -> Iterator[list[int]]:
 
 def looks_hopeless(evaluator: Evaluator, order: Sequence[int]) -> bool:
     """Whether nearly all random settings of the upper variables leave different functions, which means a layer of
-    some 20,000 nodes or more. Each setting is one word of examples, so this costs far less than an attempt.
+    some 10,000 nodes or more. Each setting is one word of examples, so this costs far less than an attempt.
     """
     upper = -(uniform_examples(0, len(order), 0, 64 * _SETTINGS) & np.uint64(1))
     lower = uniform_examples(1, len(order), 0, 64)[:, :1]
-    for cut in (len(order) // 2, 2 * len(order) // 3):
+    for cut in (len(order) // 3, len(order) // 2, 2 * len(order) // 3):
         functions = evaluator.evaluate(np.where(np.argsort(order)[:, None] < cut, upper, lower))[0]
         if len(np.unique(np.minimum(functions, ~functions))) > _HOPELESS_SHARE * _SETTINGS:
             return True

@@ -29,6 +29,11 @@ def use_threads(count: int | None) -> Iterator[None]:
         _threads.reset(token)
 
 
+def is_worker() -> bool:
+    """Whether this thread is one of a pool. Its fellows are then busy, so it does all its work itself."""
+    return _cancelled.get() is not None
+
+
 def checkpoint() -> None:
     """Long kernels call this. In the main thread, merely running Python code lets Ctrl-C raise."""
     cancelled = _cancelled.get()
@@ -60,7 +65,7 @@ def _thread_count() -> int:
 @contextmanager
 def worker_pool() -> Iterator[Executor]:
     """Threads whose tasks stop at their next checkpoint when the block ends. A lasting pool would hang after fork."""
-    if _cancelled.get():  # this is a worker already, and the others are busy
+    if is_worker():
         yield _OnTheSpot()
         return
     cancelled = threading.Event()
@@ -81,7 +86,7 @@ def for_each(task: Callable[[Item], None], items: Sequence[Item]) -> None:
             checkpoint()
             task(item)
 
-    if workers <= 1 or _cancelled.get():
+    if workers <= 1 or is_worker():
         work()
         return
     with worker_pool() as pool:

@@ -54,7 +54,10 @@ class SampledSpectrum(Spectrum):
         """A restriction's degree is at most the function's, and degree d allows at most d 2^(d-1) inputs."""
         restricted = int(np.count_nonzero(self._sampler.restricted_tails[0, self._row])) - 1
         by_junta = next(d for d in range(self._width + 1) if d * 2 ** (d - 1) >= self.junta_size.low)
-        return Quantity.proved(max(restricted, by_junta), self._width)
+        proved, by_weight = max(restricted, by_junta), int(np.count_nonzero(self._tails[0]))
+        if by_weight <= proved:
+            return Quantity.proved(proved, self._width)
+        return Quantity(by_weight if by_weight == self._width else None, by_weight, self._width, "sampled")
 
     @property
     def junta_size(self) -> Quantity:

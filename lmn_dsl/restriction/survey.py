@@ -10,7 +10,7 @@ SURVEY_TRIAL_BUDGET = 10**7  # many trials of a wide circuit may be hard, so a s
 _LADDER = (0.5, 0.25, 0.1, *(digit / 10**power for power in range(2, 8) for digit in (5, 2, 1)))
 _RUNGS = 3
 _TELLING_DEPTH = 8  # a p that leaves more than this on average shows no collapse
-_PILOT_TRIALS = 32
+_PILOT_TRIALS, _PILOT_TRIALS_IF_LARGE, _LARGE_SIZE = 32, 8, 50_000
 _LEAST_TRIALS, _MOST_TRIALS = 100, 20_000
 _WORK_PER_RATE = 2 * 10**8
 
@@ -18,6 +18,7 @@ _WORK_PER_RATE = 2 * 10**8
 class Pilot:
     def __init__(self, f: BooleanFunction, seed: int) -> None:
         self._f, self._cone, self._seed = f, cone_of(f), seed
+        self._trials = _PILOT_TRIALS if self._cone.size < _LARGE_SIZE else _PILOT_TRIALS_IF_LARGE
         self._runs: dict[float, Measured] = {}
 
     def choose_rates(self) -> list[float]:
@@ -30,7 +31,7 @@ class Pilot:
         return sorted({*_LADDER[top : top + _RUNGS], COMMON_RATE, *lemma_rates})
 
     def affordable_trials(self, p: float) -> int:
-        count = _WORK_PER_RATE * _PILOT_TRIALS // self._run(p)[1]
+        count = _WORK_PER_RATE * self._trials // self._run(p)[1]
         return min(max(count - count % 100, _LEAST_TRIALS), _MOST_TRIALS)
 
     def _is_telling(self, p: float) -> bool:
@@ -43,5 +44,5 @@ class Pilot:
         if p not in self._runs:
             model = Model(len(self._f.inputs), p)
             experiment = Experiment(self._cone, model, model.key(self._seed, "pilot"), SURVEY_TRIAL_BUDGET)
-            self._runs[p] = run_chunk(experiment, 0, _PILOT_TRIALS)
+            self._runs[p] = run_chunk(experiment, 0, self._trials)
         return self._runs[p]

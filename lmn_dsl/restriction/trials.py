@@ -13,7 +13,7 @@ import numpy as np
 from .. import _kernels
 from ..evaluation.cones import Cone
 from ..evaluation.netlist import Indices
-from ..evaluation.parallel import worker_pool
+from ..evaluation.parallel import is_worker, worker_pool
 from ..quantity import Quantity
 from .models import Model
 
@@ -99,7 +99,8 @@ def run_trials(
     done = min(_FIRST_CHUNK, trials)
     totals, work = run_chunk(experiment, 0, done)
     affordable = (_WORK_PER_REMOTE_CHUNK if executor else _WORK_PER_CHUNK) * done // work
-    step = max(min(affordable, _MOST_TRIALS_PER_CHUNK, trials // _LEAST_CHUNKS), 1)
+    shared = trials if is_worker() else min(affordable, trials // _LEAST_CHUNKS)  # each chunk sets up a solver
+    step = max(min(shared, _MOST_TRIALS_PER_CHUNK), 1)
     with nullcontext(executor) if executor else worker_pool() as pool:
         chunks = (
             pool.submit(run_chunk, experiment, first, min(step, trials - first)) for first in range(done, trials, step)
