@@ -24,6 +24,7 @@ benchmark: .venv/installed-peers
 	$(BIN)/python benchmarks/truth_tables.py
 	$(BIN)/python benchmarks/restriction_rate.py
 	$(BIN)/python benchmarks/large_experiments.py
+	$(BIN)/python benchmarks/iscas_spectra.py
 
 clean:
 	rm -rf .venv build dist *.egg-info lmn_dsl/*.so

@@ -1,13 +1,17 @@
-"""Peak memory, which only means something in a process of its own."""
+"""What the benchmarks share: the public circuits, and peak memory, which needs a process of its own."""
 
 import multiprocessing
+import os
 import resource
 import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 from typing import TypeVar
 
 Result = TypeVar("Result")
+
+CORPUS = Path(os.environ.get("LMNDSL_CORPUS") or Path(__file__).parents[2] / "shared" / "corpus")
 
 
 def peak_megabytes() -> float:

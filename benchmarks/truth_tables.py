@@ -6,16 +6,14 @@ goal is missed. On the default file, EPFL's sin.aig, aigverse needs about 11 GB.
 
 import argparse
 import hashlib
-import os
 import sys
 import time
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from measuring import in_fresh_process, peak_megabytes
+from measuring import CORPUS, in_fresh_process, peak_megabytes
 
-CORPUS = Path(os.environ.get("LMNDSL_CORPUS") or Path(__file__).parents[2] / "shared" / "corpus")
 GOAL_RATIO, GOAL_MEGABYTES = 50, 250
 
 

@@ -135,6 +135,11 @@ def test_restrictions_bracket_what_influence_and_noise_cannot(no_diagrams):
     assert (s.is_monotone, s.is_unate) == (False, False)
 
 
+def test_a_deep_tree_has_no_weight_above_its_depth():
+    s = lmn.spectrum(lmn.random_tree(100, 12))
+    assert (s.source, s.degree.high, s.weight_above(12).high) == ("samples", 12, 0)
+
+
 def test_monotonicity_that_is_neither_proved_nor_refuted_is_unknown(no_diagrams):
     s = lmn.spectrum(lmn.parse("input x[60] output f = x[0] ^ AND(x[1:])"))
     assert (s.is_monotone, s.is_unate, s.junta_size.low, s.junta_size.high) == (None, None, 1, 60)

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..evaluation.bits import allocate
 from ..evaluation.netlist import Netlist
 from ..evaluation.parallel import checkpoint
 from ..network.gates import Count, Kind
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
     from oxidd.bcdd import BCDDFunction, BCDDManager
 
 _MOST_NODES_PER_GATE = 100_000  # a larger diagram is too wide for the pairwise recurrence anyway
-_STACK_SETTING, _STACK_BYTES = "OXIDD_STACK_SIZE", 1 << 26
+_STACK_SETTING, _STACK_BYTES = "OXIDD_STACK_SIZE", 1 << 24
+_BYTES_PER_NODE, _BYTES_FOR_THREADS = 64, 1 << 27
 _OPERATORS = {Kind.AND: operator.and_, Kind.OR: operator.or_, Kind.XOR: operator.xor}
 
 
@@ -162,6 +164,8 @@ class _Builder:
 def _new_manager(room: int) -> BCDDManager:
     from oxidd.bcdd import BCDDManager
 
+    # OxiDD aborts the process where memory runs out, so make sure of it first.
+    allocate((_BYTES_PER_NODE * room + _BYTES_FOR_THREADS,), np.uint8, "a decision diagram")
     if _STACK_SETTING in os.environ:
         return BCDDManager(room, room, 1)
     # The default reserves 1 GB for each manager's thread, which a cap on address space refuses.

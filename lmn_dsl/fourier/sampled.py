@@ -16,9 +16,9 @@ from .exact import ExactSpectrum
 from .low_degree import coefficient_count, estimate_weight, fit, highest_degree, margin_of_means
 from .noise import chances_of_change
 from .parts.base import FALLS, RISES, Members, Part, Source
-from .polarity import possible_directions
 from .sampler import Counts, Sampler
 from .terms import Reals, Terms
+from .wiring import degree_ceiling, possible_directions
 
 MOST_NOISE_RUNGS = 12  # the noise is measured at 1/2, 1/4, ... so far down
 _CORRELATION_WORK = 1 << 35  # coefficients times examples
@@ -30,6 +30,7 @@ class SampledSpectrum(Spectrum):
         """The function is output number `row` of the sampler."""
         super().__init__(inputs, cone.positions)
         self._cone, self._sampler, self._row, self._confidence = cone, sampler, row, confidence
+        self._most_degree = degree_ceiling(cone.cut) if isinstance(cone, NetlistCone) else self._width
         samples = self._samples = sampler.effort.samples
         sets = min(_CORRELATION_WORK / samples, samples**2 / _SQUARED_EXAMPLES_PER_SET)
         self._low_degree = max(highest_degree(self._width, sets), min(self._width, 1))
@@ -56,8 +57,8 @@ class SampledSpectrum(Spectrum):
         by_junta = next(d for d in range(self._width + 1) if d * 2 ** (d - 1) >= self.junta_size.low)
         proved, by_weight = max(restricted, by_junta), int(np.count_nonzero(self._tails[0]))
         if by_weight <= proved:
-            return Quantity.proved(proved, self._width)
-        return Quantity(by_weight if by_weight == self._width else None, by_weight, self._width, "sampled")
+            return Quantity.proved(proved, self._most_degree)
+        return Quantity(by_weight if by_weight == self._most_degree else None, by_weight, self._most_degree, "sampled")
 
     @property
     def junta_size(self) -> Quantity:
@@ -174,7 +175,10 @@ class SampledSpectrum(Spectrum):
 
     @cached_property
     def _tails(self) -> tuple[Reals, Reals]:
-        return bracket_tails(self._width, self._low_levels, self._averages())
+        levels = self._most_degree + 1
+        averages = (each._replace(curve=each.curve[:levels]) for each in self._averages())
+        least, most = bracket_tails(self._most_degree, self._low_levels[:levels], averages)
+        return np.pad(least, (0, self._width + 1 - levels)), np.pad(most, (0, self._width + 1 - levels))
 
     def _averages(self) -> Iterator[Average]:
         """Total influence, noise sensitivity and the restricted weight from level t up are each such an average."""

@@ -1,4 +1,4 @@
-"""What the gates alone prove about the ways in which each input can move the output."""
+"""What the wiring alone proves of a function that has no exact spectrum."""
 
 import numpy as np
 
@@ -26,3 +26,14 @@ def possible_directions(cut: Cut) -> Bytes:
             is_mixed = kinds[node] == Kind.XOR or (kinds[node] == Kind.MUX and at == first)
             directions[operands[at] >> 1] |= _BOTH if is_mixed else TURNED[own] if operands[at] & 1 else own
     return np.array(directions[1 : netlist.inputs + 1], np.uint8)
+
+
+def degree_ceiling(cut: Cut) -> int:
+    """The depth of a decision tree, and for any other circuit the number of inputs."""
+    netlist = cut.netlist
+    if not netlist.gate_count or (netlist.kinds[netlist.inputs + 1 :] != Kind.MUX).any():
+        return netlist.inputs
+    depths = [0, *[1] * netlist.inputs]
+    for test, if_true, if_false in (netlist.operands >> 1).reshape(-1, 3).tolist():
+        depths.append(min(depths[test] + max(depths[if_true], depths[if_false]), netlist.inputs))
+    return depths[-1]
