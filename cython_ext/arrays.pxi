@@ -68,6 +68,15 @@ def count_disagreements(const uint64_t[:, ::1] columns, const uint64_t[::1] labe
             first += words
 
 
+def count_differences(const uint64_t[:, ::1] rows, const uint64_t[:, ::1] others, int64_t[:, ::1] counts):
+    cdef Py_ssize_t row
+    cdef int64_t* cursor
+    with nogil:
+        for row in range(rows.shape[0]):
+            cursor = &counts[row, 0]
+            loops.correlate(&others[0, 0], 0, others.shape[0], <uint64_t*>&rows[row, 0], rows.shape[1], 1, &cursor)
+
+
 def add_terms(const uint64_t[:, ::1] columns, const int32_t[:, ::1] sets, const double[::1] weights,
               double[::1] totals):
     with nogil:

@@ -15,6 +15,8 @@ from .building.expressions import AND, AT_LEAST, IF, MAJ, OR, XOR, build, inputs
 from .building.families import random_circuit, random_cnf, random_dnf, random_tree
 from .building.from_graph import from_networkx
 from .circuit import Circuit
+from .datasets.examples import Examples
+from .datasets.reading import load_examples
 from .errors import ArgumentError, LimitError, LmnError, ReadError
 from .evaluation.parallel import use_threads
 from .fourier import fourier_transform, spectra, spectrum
@@ -24,8 +26,12 @@ from .fourier.distance import disagreement, squared_distance
 from .fourier.noise import majority_noise_limit
 from .fourier.paths import tree_paths
 from .fourier.polynomial import Polynomial
-from .learning import learn
+from .learning import estimate_coefficient, learn
+from .learning.experiment import learn_and_test, learning_curve
 from .learning.hypothesis import Hypothesis
+from .learning.planning import Plan, plan_learning
+from .learning.queries import learn_by_queries
+from .learning.storage import load_hypothesis
 from .loading import load, parse
 from .quantity import Quantity
 from .restriction.argument import lmn_argument
@@ -49,10 +55,12 @@ __all__ = [
     "Analysis",
     "ArgumentError",
     "Circuit",
+    "Examples",
     "Hypothesis",
     "Interrupted",
     "LimitError",
     "LmnError",
+    "Plan",
     "Polynomial",
     "Quantity",
     "ReadError",
@@ -66,15 +74,22 @@ __all__ = [
     "concentration_bounds",
     "decision_tree_depth",
     "disagreement",
+    "estimate_coefficient",
     "fourier_transform",
     "from_networkx",
     "inputs",
     "learn",
+    "learn_and_test",
+    "learn_by_queries",
+    "learning_curve",
     "lmn_argument",
     "load",
+    "load_examples",
+    "load_hypothesis",
     "majority_noise_limit",
     "optimal_tree",
     "parse",
+    "plan_learning",
     "random_circuit",
     "random_cnf",
     "random_dnf",
@@ -92,3 +107,14 @@ __all__ = [
     "tree_paths",
     "use_threads",
 ]
+
+
+def __getattr__(name: str) -> type:
+    """FourierClassifier is imported on first use, since scikit-learn is optional and slow to import."""
+    if name != "FourierClassifier":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    if not importlib.util.find_spec("sklearn"):
+        raise ImportError("FourierClassifier needs scikit-learn; run `pip install 'lmndsl[sklearn]'`")
+    from .learning.classifier import FourierClassifier
+
+    return FourierClassifier

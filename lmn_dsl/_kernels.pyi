@@ -79,6 +79,9 @@ def lane_levels(tables: _Words) -> _Int64s:
 def count_disagreements(columns: _Words, labels: _Words, level_starts: _Int64s, counts: _Int64s) -> None:
     """For each set of inputs, by size and then in lexicographic order, counts where its parity is not the label."""
 
+def count_differences(rows: _Words, others: _Words, counts: _Int64s) -> None:
+    """Adds to counts[i, j] the number of bits in which rows[i] and others[j] differ."""
+
 def add_terms(columns: _Words, sets: _Int32s, weights: _Reals, totals: _Reals) -> None: ...
 def node_depths(netlist: Netlist) -> _Int32s: ...
 def find_modules(netlist: Netlist, root: int) -> _Int32s:

@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from . import limits
-from .arguments import draw_count, probability, proper_fraction, several, whole_number
+from .arguments import draw_count, probability, several, whole_number
 from .circuit import Circuit, Structure
-from .errors import ArgumentError
 from .evaluation.parallel import in_background
 from .fourier.choice import SpectrumChooser
 from .fourier.summary import SpectrumSummary, summarise
 from .function import BooleanFunction, as_function, cone_of
-from .learning.experiment import LearningResult, learn_and_test
+from .learning.planning import affordable_plan, checked_epsilon
+from .learning.result import LearningResult
+from .learning.textbook import Target, run_plan
 from .names import look_up
 from .quantity import DEFAULT_CONFIDENCE, Quantity
 from .restriction.depth import decision_tree_depth
@@ -20,7 +21,6 @@ from .restriction.survey import SURVEY_TRIAL_BUDGET, Pilot
 from .restriction.switching import switching, switching_sweep
 
 SECTIONS = ("structure", "spectrum", "switching", "learning")
-_LEAST_EPSILON = 1e-12
 _DEPTH_BUDGET = 2 * 10**9  # less than for one function on its own, since a circuit may have hundreds of outputs
 
 
@@ -70,9 +70,7 @@ def analyze(
     as_function(f)._require_outputs()
     sections = {look_up(name, dict(zip(SECTIONS, SECTIONS, strict=True)), "section") for name in several(only)}
     rates = [probability("p", rate) for rate in several(p)]
-    epsilon, seed = proper_fraction("epsilon", epsilon), whole_number("seed", seed)
-    if epsilon < _LEAST_EPSILON:
-        raise ArgumentError(f"epsilon must be at least {_LEAST_EPSILON}, not {epsilon}")
+    epsilon, seed = checked_epsilon(epsilon), whole_number("seed", seed)
     trials = None if trials is None else draw_count("trials", trials)
     samples = None if samples is None else draw_count("samples", samples)
     degree = None if degree is None else whole_number("degree", degree)
@@ -91,7 +89,9 @@ def analyze(
             if "spectrum" in sections:
                 summary = summarise(output, spectrum, epsilon, seed)
             if "learning" in sections:
-                learning = learn_and_test(cone_of(output), spectrum, epsilon, degree, samples, seed)
+                cone = cone_of(output)
+                plan = affordable_plan(len(cone.inputs), cone.work_per_lane, spectrum, epsilon, degree, samples)
+                learning = run_plan(Target(cone.inputs, name, cone.evaluate), plan, spectrum, 0, seed)
             del spectrum  # its transform may be large
         return OutputAnalysis(structure, summary, next(surveys, None), learning)
 

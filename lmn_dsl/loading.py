@@ -1,17 +1,16 @@
 """Circuits from files and from text."""
 
 import gc
-import os
 import reprlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from itertools import islice
 from numbers import Integral
 from pathlib import Path
 
 from . import limits
 from .circuit import Circuit
 from .errors import ArgumentError, LimitError, ReadError
+from .files import FilePath, decode, path_text, read_bytes
 from .formats.aiger import read_aiger
 from .formats.bench import read_bench
 from .language import read_circ
@@ -44,47 +43,22 @@ def parse(text: str, /, **parameters: int) -> Circuit:
 
 
 @_without_cycle_collection()
-def load(path: str | os.PathLike[str], /, **parameters: int) -> Circuit:
+def load(path: FilePath, /, **parameters: int) -> Circuit:
     """Reads ISCAS `.bench` or AIGER (`.aag`, `.aig`) by the extension, and anything else as `.circ`."""
-    if not isinstance(path, str | os.PathLike):
-        raise ArgumentError(f"load takes a path, not a {type(path).__name__}")
-    name, suffix = os.fspath(path), Path(path).suffix.lower()
-    data = _read_bytes(name)
+    name = path_text(path)
+    suffix, data = Path(name).suffix.lower(), read_bytes(name)
     if suffix in _UNREAD_SUFFIXES:
         raise ReadError(f"{printable(name)}: {suffix} files are not read; the formats are .circ, .bench, .aag and .aig")
     if suffix not in _NETLIST_SUFFIXES:
-        return read_circ(_decode(data, name), _integers(parameters))
+        return read_circ(decode(data, name), _integers(parameters))
     if parameters:
         raise ArgumentError(
             f"{printable(name)} has no parameter named {quoted(next(iter(parameters)))}; it is a netlist"
         )
     try:
-        return read_bench(_decode(data, name)) if suffix == ".bench" else read_aiger(data, name)
+        return read_bench(decode(data, name)) if suffix == ".bench" else read_aiger(data, name)
     except LimitError as error:
         raise LimitError(f"{printable(name)}: {error}") from None
-
-
-def _read_bytes(name: str) -> bytes:
-    try:
-        with Path(name).open("rb") as file:
-            # In pieces, because a pipe or a device has no size to check first.
-            data = b"".join(islice(iter(lambda: file.read(1 << 20), b""), (limits.FILE_BYTES >> 20) + 1))
-    except (OSError, ValueError) as error:
-        reason = error.strerror if isinstance(error, OSError) else error
-        raise ReadError(f"cannot read {quoted(name, 300)}: {reason}") from None
-    if len(data) > limits.FILE_BYTES:
-        raise LimitError(f"{printable(name)} is past the limit of {limits.FILE_BYTES >> 20} MiB for a file")
-    return data
-
-
-def _decode(data: bytes, name: str) -> Source:
-    try:
-        return Source(data.decode("utf-8"), name)
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise ReadError(
-            f"{printable(name)}:{line}: this is a binary file, or text that was not saved as UTF-8"
-        ) from None
 
 
 def _integers(parameters: Mapping[str, object]) -> dict[str, int]:

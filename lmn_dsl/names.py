@@ -31,6 +31,7 @@ KEYWORDS = frozenset(
         "false",
     )
 )
+FORMULA_STARTS = ("=", "+", "-", "@")  # a spreadsheet runs a cell that starts so
 _INDEX = r"\[(0|[1-9][0-9]{0,17})\]"
 _BARE = re.compile(rf"([^\W\d]\w*)(?:{_INDEX})*")
 _ELEMENT = re.compile(rf"(.+){_INDEX}", re.DOTALL)

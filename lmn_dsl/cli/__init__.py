@@ -10,6 +10,8 @@ import click
 from ..errors import LmnError
 from .analyze import analyze_command
 from .compare import compare_command
+from .learn import learn_command
+from .predict import predict_command
 from .restrict import restrict_command
 from .sample import sample_command
 from .switching import switching_command
@@ -45,7 +47,16 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[analyze_command, compare_command, restrict_command, sample_command, switching_command, table_command],
+    commands=[
+        analyze_command,
+        compare_command,
+        learn_command,
+        predict_command,
+        restrict_command,
+        sample_command,
+        switching_command,
+        table_command,
+    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="lmndsl")

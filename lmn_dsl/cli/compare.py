@@ -10,7 +10,7 @@ from ..loading import load
 from ..names import printable, shorten
 from ..quantity import DEFAULT_CONFIDENCE
 from ..report.json_report import quantity_json
-from .options import Job, circuit_command, parse_assignments, print_json, rational_option
+from .options import Job, circuit_command, parse_assignments, print_json, print_notes, rational_option
 from .progress import progress_bar
 
 
@@ -45,7 +45,7 @@ def compare_command(job: Job, other: str, set_other: tuple[str, ...], match: Mat
         for number, name in enumerate(job.circuit.outputs):
             show(f"Comparing {shorten(name, 30)}", number, len(job.circuit.outputs))
             results[name] = disagreement(job.circuit[name], second[partners[name]], match=match, seed=job.seed)
-    job.print_notes(second)
+    print_notes(job.circuit, second)
     if job.as_json:
         outputs = {
             name: {

@@ -20,6 +20,8 @@ from ..report.json_report import FORMAT
 
 _ASSIGNMENT = re.compile(r'\s*("(?:[^"\\]|\\.)*"|[^=,]+?)\s*=\s*([^,]*?)\s*(?:,\s*|\Z)')
 
+threads_option = click.option("--threads", type=int, metavar="N", help="Threads to use.  [default: one per core]")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 rational_option = click.option("--rational", is_flag=True, help="Show fractions, where they are known exactly.")
 
 
@@ -32,20 +34,38 @@ class Job:
     seed: int
     as_json: bool
 
-    def print_notes(self, *others: Circuit) -> None:
-        for note in (note for circuit in (self.circuit, *others) for note in circuit.notes):
-            click.echo(f"Note: {note}.", err=True)
+
+def print_notes(*circuits: Circuit) -> None:
+    for note in (note for circuit in circuits for note in circuit.notes):
+        click.echo(f"Note: {note}.", err=True)
+
+
+def shared_options(command: Callable[..., None]) -> Callable[..., None]:
+    options = (
+        click.argument("file", type=click.Path(readable=False)),
+        click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Give a param another value."),
+        click.option(
+            "--output", "outputs", multiple=True, metavar="NAME", help="Keep only this output; may be repeated."
+        ),
+        click.option("--seed", default=0, show_default=True, metavar="N", help="One seed always gives one result."),
+        threads_option,
+        json_option,
+    )
+    return functools.reduce(lambda decorated, option: option(decorated), reversed(options), command)
+
+
+def load_outputs(file: str, settings: Iterable[str], outputs: tuple[str, ...]) -> tuple[Circuit, Circuit]:
+    """The whole circuit, and the same with just the chosen outputs."""
+    circuit = load(file, **parse_assignments(settings, "--set"))
+    if not circuit.outputs:
+        raise ArgumentError(f"{printable(file)} has no outputs")
+    return circuit, circuit[outputs] if outputs else circuit
 
 
 def circuit_command(command: Callable[..., None]) -> Callable[..., None]:
     """Adds FILE and the shared options, and passes the command a Job in their place."""
 
-    @click.argument("file", type=click.Path(readable=False))
-    @click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Give a param another value.")
-    @click.option("--output", "outputs", multiple=True, metavar="NAME", help="Keep only this output; may be repeated.")
-    @click.option("--seed", default=0, show_default=True, metavar="N", help="One seed always gives one result.")
-    @click.option("--threads", type=int, metavar="N", help="Threads to use.  [default: one per core]")
-    @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+    @shared_options
     @functools.wraps(command)
     def run(
         file: str,
@@ -57,11 +77,8 @@ def circuit_command(command: Callable[..., None]) -> Callable[..., None]:
         **own: Any,
     ) -> None:
         with use_threads(threads):
-            circuit = load(file, **parse_assignments(settings, "--set"))
-            if not circuit.outputs:
-                raise ArgumentError(f"{printable(file)} has no outputs")
-            chosen = circuit[outputs] if outputs else circuit
-            command(Job(file, settings, chosen, circuit.outputs, whole_number("seed", seed), as_json), **own)
+            whole, chosen = load_outputs(file, settings, outputs)
+            command(Job(file, settings, chosen, whole.outputs, whole_number("seed", seed), as_json), **own)
 
     return run
 

@@ -13,7 +13,7 @@ from ..restriction.canonical_tree import canonical_tree
 from ..restriction.depth import decision_tree_depth
 from ..restriction.optimal_tree import optimal_tree
 from ..restriction.random import random_restriction
-from .options import Job, circuit_command, parse_assignments, print_json
+from .options import Job, circuit_command, parse_assignments, print_json, print_notes
 
 
 @click.command("restrict")
@@ -70,7 +70,7 @@ def restrict_command(
         remarks.append(f"This canonical tree has depth {depth}; the least depth of any tree is {least}.")
         fields |= {"canonical_depth": depth, "decision_tree_depth": quantity_json(least)}
     text = (optimal_tree(restricted) if tree else restricted).to_circ()
-    job.print_notes()
+    print_notes(job.circuit)
     if job.as_json:
         print_json({**fields, "circ": text})
         return

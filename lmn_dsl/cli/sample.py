@@ -8,7 +8,7 @@ import numpy as np
 
 from ..report.rows import bit_lines, csv_header
 from ..sampling import ExampleStream
-from .options import Job, circuit_command, print_json
+from .options import Job, circuit_command, print_json, print_notes
 
 
 @click.command("sample")
@@ -23,7 +23,7 @@ def sample_command(job: Job, count: int, noise: float) -> None:
       lmndsl sample examples/dnf.circ --count 1000 --noise 0.05 > examples.csv
     """
     circuit, stream = job.circuit, ExampleStream(job.circuit, count, job.seed, noise)
-    job.print_notes()
+    print_notes(job.circuit)
     if job.as_json:
         fields = {"seed": job.seed, "noise": noise, "inputs": circuit.inputs, "outputs": circuit.outputs}
         print_json(fields, "rows", _json_pieces(stream))

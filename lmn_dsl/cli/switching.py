@@ -14,7 +14,7 @@ from ..restriction.distribution import Switching
 from ..restriction.study import Study, default_rates, study_interrupted_runs, study_runs
 from ..restriction.switching import Interrupted, switching_sweep
 from .cluster import cluster_executor
-from .options import Job, circuit_command, print_json
+from .options import Job, circuit_command, print_json, print_notes
 from .progress import progress_bar
 
 
@@ -64,7 +64,7 @@ def switching_command(
 
 
 def _print(job: Job, studies: dict[str, Study], interrupted: bool) -> None:
-    job.print_notes()
+    print_notes(job.circuit)
     if job.as_json:
         fields = {
             "seed": job.seed,

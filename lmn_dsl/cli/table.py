@@ -10,7 +10,7 @@ import numpy as np
 from ..evaluation.bits import Bytes
 from ..report.rows import bit_lines, csv_header
 from ..truth_table import TruthTable
-from .options import Job, circuit_command, print_json
+from .options import Job, circuit_command, print_json, print_notes
 
 _VALUES_PER_CHUNK = 1 << 21
 
@@ -27,7 +27,7 @@ def table_command(job: Job, cone: bool) -> None:
     """
     circuit = job.circuit.cone() if cone else job.circuit
     tables = circuit.truth_tables()
-    job.print_notes()
+    print_notes(job.circuit)
     if job.as_json:
         print_json({"inputs": circuit.inputs}, "outputs", _json_pieces(tables))
         return

@@ -1,6 +1,7 @@
 """Bit-sliced examples: one row of 64-bit words for each input, one bit for each example."""
 
 import math
+from collections.abc import Sequence
 from typing import TypeVar
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from .. import _kernels
 from ..errors import ArgumentError, LimitError
-from ..names import shorten
+from ..names import quoted, shorten
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 Words = NDArray[np.uint64]
@@ -57,7 +58,9 @@ def as_array(values: ArrayLike, name: str) -> NDArray[np.generic]:
     return array
 
 
-def as_bits(array: NDArray[np.generic], name: str, false: int = 0, true: int = 1) -> Bytes:
+def as_bits(
+    array: NDArray[np.generic], name: str, false: int = 0, true: int = 1, columns: Sequence[str] | None = None
+) -> Bytes:
     """The array as contiguous bytes of 0 and 1."""
     if array.dtype.kind != "f" and array.itemsize == 1 and (false, true) == (0, 1):
         bits = np.ascontiguousarray(array).view(np.uint8)
@@ -68,17 +71,18 @@ def as_bits(array: NDArray[np.generic], name: str, false: int = 0, true: int = 1
     if not is_valid.all():
         where = np.unravel_index(np.argmin(is_valid), array.shape)
         found = f"{name}[{', '.join(map(str, where))}] is {shorten(str(array[where]))}"
+        found += f", in column {quoted(columns[int(where[1])])}" if columns else ""
         raise ArgumentError(f"{found}, but every value must be {false} or {true}")
     return is_true.view(np.uint8)
 
 
-def as_rows(values: ArrayLike, width: int, false: int = 0, true: int = 1) -> Bytes:
+def as_rows(values: ArrayLike, width: int) -> Bytes:
     array = as_array(values, "X")
     if array.ndim != 2 or array.shape[1] != width:
         raise ArgumentError(
             f"X must have shape (m, {width}), one row per example and one column per input, not {array.shape}"
         )
-    return as_bits(array, "X", false, true)
+    return as_bits(array, "X")
 
 
 def pack(rows: Bytes) -> Words:

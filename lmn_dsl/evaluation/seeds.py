@@ -3,6 +3,7 @@
 import hashlib
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .. import _kernels
 from ..arguments import whole_number
@@ -19,3 +20,8 @@ def uniform_examples(key: int, inputs: int, first: int, count: int) -> Words:
     columns = allocate((inputs, words_for(count)), np.uint64, "the examples")
     _kernels.fill_uniform(columns, key, first // 64)
     return columns
+
+
+def shuffled(key: int, count: int) -> NDArray[np.intp]:
+    """The numbers below `count`, in random order."""
+    return np.argsort(uniform_examples(key, 1, 0, 64 * count)[0, :count], kind="stable")

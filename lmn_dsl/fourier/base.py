@@ -155,6 +155,10 @@ class Spectrum(ABC):
     def _cone_positions(self) -> dict[str, int]:
         return dict.fromkeys(self._inputs, -1) | {name: at for at, name in enumerate(self._cone_inputs)}
 
+    def _expands_cheaply(self, degree: int) -> bool:
+        """Whether `polynomial(degree)` is exact, and takes no more than a moment."""
+        return False
+
     def _names(self, members: Members) -> tuple[str, ...]:
         return tuple(self._cone_inputs[position] for position in sorted(members))
 

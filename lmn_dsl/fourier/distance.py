@@ -63,13 +63,15 @@ def disagreement(
     )
 
 
-def sign_error(terms: Terms, cone: Cone, samples: int | None, key: int) -> Quantity:
-    """How often the sign of a polynomial over the cone's inputs is wrong: on so many examples, or on all."""
+def sign_error(
+    terms: Terms, inputs: int, evaluate: Callable[[Words], Words], samples: int | None, key: int
+) -> Quantity:
+    """How often the sign of a polynomial is not a function's value: on so many examples, or on all."""
 
     def mistakes(columns: Words, count: int) -> int:
-        return int(np.count_nonzero(terms.is_negative(columns)[:count] != unpack_row(cone.evaluate(columns), count)))
+        return int(np.count_nonzero(terms.is_negative(columns)[:count] != unpack_row(evaluate(columns), count)))
 
-    return _chance(mistakes, len(cone.inputs), terms.chunk_size(len(cone.inputs)), samples, key, DEFAULT_CONFIDENCE)
+    return _chance(mistakes, inputs, terms.chunk_size(inputs), samples, key, DEFAULT_CONFIDENCE)
 
 
 def squared_distance(

@@ -11,12 +11,14 @@ from ..errors import ArgumentError
 from ..evaluation.netlist import Indices
 from ..quantity import Method, Quantity
 from .base import Largest, Spectrum
+from .low_degree import coefficient_count
 from .noise import chances_of_change
 from .parts.base import FALLS, RISES, TIE_BREAK, Members, Part, Source
 from .parts.expansion import ExpansionPart
 from .polynomial import Polynomial
 from .terms import Number, Terms
 
+_CHEAP_EXPANSION = 1 << 23  # nodes times prefixes
 _MOST_RATIONAL_LEVELS = 64  # powers of a fraction get long
 
 
@@ -112,6 +114,9 @@ class ExactSpectrum(Spectrum):
         following = abs(float(found[count][1])) if len(found) > count else 0.0
         listed = [(members, Quantity.exact(coefficient)) for members, coefficient in found[:count]]
         return Largest(listed, max(following, ranked.missed / TIE_BREAK**self._width))
+
+    def _expands_cheaply(self, degree: int) -> bool:
+        return self._part.nodes * coefficient_count(self._width, degree - 1) <= _CHEAP_EXPANSION
 
     def _terms(self, degree: int) -> tuple[Terms, float]:
         return self._part.terms(degree), 0.0

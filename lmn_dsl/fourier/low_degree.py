@@ -42,10 +42,22 @@ def require_feasible(inputs: int, degree: int) -> None:
         )
 
 
+def count_by_set(columns: Words, labels: Words, degree: int) -> NDArray[np.int64]:
+    """For each set up to a degree, in the order of `all_sets`, the examples whose label is not its parity."""
+    starts = _level_starts(len(columns), degree)
+    counts = np.zeros(starts[-1], np.int64)
+    _kernels.count_disagreements(columns, labels, starts[:-1], counts)
+    return counts
+
+
+def _level_starts(inputs: int, degree: int) -> NDArray[np.int64]:
+    return np.cumsum([0, *(math.comb(inputs, size) for size in range(degree + 1))])
+
+
 def fit(source: ExampleSource, inputs: int, examples: int, degree: int) -> Terms:
     """Streams the examples, so memory does not grow with their number."""
     require_feasible(inputs, degree)
-    starts = np.cumsum([0, *(math.comb(inputs, size) for size in range(degree + 1))])
+    starts = _level_starts(inputs, degree)
     total = int(starts[-1])
     lanes = min(max(_LANE_COUNTS_PER_TASK // total, _LEAST_LANES), max(_LANE_ROWS_PER_TASK // (inputs + 1), 1))
     step = LANE_BITS * lanes
@@ -55,9 +67,7 @@ def fit(source: ExampleSource, inputs: int, examples: int, degree: int) -> Terms
         columns, labels = source(first, count)
         clear_padding(columns, count)
         clear_padding(labels, count)
-        counts = np.zeros(total, np.int64)
-        _kernels.count_disagreements(columns, labels, starts[:-1], counts)
-        return counts
+        return count_by_set(columns, labels, degree)
 
     weights = examples - 2.0 * add_up(count_chunk, range(0, examples, step), np.zeros(total, np.int64))
     return Terms(tuple(map(Level, all_sets(inputs, degree), np.split(weights, starts[1:-1]))), examples)

@@ -107,5 +107,5 @@ def _approximation(f: BooleanFunction, spectrum: Spectrum, epsilon: float, seed:
         degree,
         Polynomial._wrap(terms.renumbered(cone.positions), f.inputs, margin),
         spectrum.weight_above(degree),
-        sign_error(terms, cone, samples, stream_key(seed, "sign")),
+        sign_error(terms, len(cone.inputs), cone.evaluate, samples, stream_key(seed, "sign")),
     )

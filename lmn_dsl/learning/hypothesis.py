@@ -3,11 +3,18 @@
 from dataclasses import dataclass
 from typing import Any
 
-from numpy.typing import ArrayLike, NDArray
+import numpy as np
+from numpy.typing import NDArray
 
-from ..evaluation.bits import as_rows
+from ..arguments import proper_fraction, whole_number
+from ..datasets.examples import Columns, Examples, as_numbers, frame_columns, frame_rows, has_names, match_columns
+from ..errors import ArgumentError
+from ..evaluation.bits import Bytes
+from ..files import FilePath, path_text, write_atomically
 from ..fourier.polynomial import Polynomial
-from .encoding import Encoding
+from ..quantity import DEFAULT_CONFIDENCE, Quantity
+
+_TERMS_SHOWN = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,12 +22,18 @@ class Hypothesis:
     """The sign of a polynomial."""
 
     polynomial: Polynomial
-    _row_encoding: Encoding
-    _label_encoding: Encoding
+    method: str
+    _columns: Columns
+    queries: int | None = None  # the rows that it asked an oracle about
 
     @property
     def inputs(self) -> tuple[str, ...]:
         return self.polynomial.inputs
+
+    @property
+    def label(self) -> str | None:
+        """The name of what it predicts, where that had one."""
+        return self._columns.label
 
     @property
     def degree(self) -> int:
@@ -28,14 +41,58 @@ class Hypothesis:
 
     @property
     def coefficients(self) -> dict[tuple[str, ...], float]:
-        """The estimate for each set of inputs, smaller sets first."""
+        """The weight of each set of inputs, smaller sets first."""
         return self.polynomial.coefficients
 
-    def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """Labels, spelled as in training, for rows that are spelled as in training."""
-        rows = as_rows(X, len(self.inputs), self._row_encoding.false, self._row_encoding.true)
-        return self._label_encoding.encode(self.polynomial._terms.predict(rows))
+    def largest_terms(self, count: int = _TERMS_SHOWN) -> dict[tuple[str, ...], float]:
+        """So many of the coefficients, the largest in magnitude first."""
+        terms = self.polynomial._terms
+        largest = terms.largest(whole_number("count", count))
+        return {tuple(self.inputs[at] for at in members): weight / terms.scale for members, weight in largest}
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """Labels, spelled as in training, for rows that are spelled as in training. Named columns go by name."""
+        return self._columns.label_encoding.encode(self._predict_bits(self._rows_of(X)))
+
+    def error(self, X: Any, y: Any = None, *, confidence: float = DEFAULT_CONFIDENCE) -> Quantity:
+        """The share of these examples that it gets wrong. The interval holds if they played no part in learning."""
+        predicted = self._predict_bits(self._rows_of(X))
+        if isinstance(X, Examples) and y is None:
+            labels = X.labels
+        elif (given := as_numbers(y, "y")).shape == predicted.shape:
+            labels = self._columns.label_encoding.decode(given, "y")
+        else:
+            raise ArgumentError(f"y must have shape {predicted.shape}, not {given.shape}")
+        return Quantity.proportion(
+            int((predicted != labels).sum()), len(labels), proper_fraction("confidence", confidence)
+        )
+
+    def save(self, path: FilePath) -> None:
+        """As JSON, which `load_hypothesis` reads. A failure leaves an existing file whole."""
+        from .storage import hypothesis_json  # which imports this module
+
+        write_atomically(path_text(path), hypothesis_json(self).encode())
+
+    def __str__(self) -> str:
+        return f"sign({self.polynomial.text(most=_TERMS_SHOWN)})"
 
     def __repr__(self) -> str:
-        terms = self.polynomial.term_count
-        return f"<Hypothesis: inputs {len(self.inputs):,}, degree {self.degree}, terms {terms:,}>"
+        return f"<Hypothesis: inputs {len(self.inputs):,}, degree {self.degree}, terms {self.polynomial.term_count:,}>"
+
+    def _predict_bits(self, rows: Bytes) -> NDArray[np.bool_]:
+        return self.polynomial._terms.predict(rows)
+
+    def _rows_of(self, X: Any) -> Bytes:
+        if isinstance(X, Examples):
+            is_by_name = X._columns.has_names and self._columns.go_by_name(X.inputs)
+            return self._fitting(X.rows[:, match_columns(self.inputs, X.inputs)] if is_by_name else X.rows)
+        if (columns := frame_columns(X)) is None:
+            return self._columns.row_encoding.decode(self._fitting(as_numbers(X, "X")), "X")
+        if has_names(X) and self._columns.go_by_name(names := tuple(columns)):
+            columns = {names[at]: columns[names[at]] for at in match_columns(self.inputs, names)}
+        return self._columns.row_encoding.decode(self._fitting(frame_rows(columns, len(X))), "X", tuple(columns))
+
+    def _fitting(self, rows: NDArray[Any]) -> NDArray[Any]:
+        if rows.ndim != 2 or rows.shape[1] != len(self.inputs):
+            raise ArgumentError(f"X must have shape (m, {len(self.inputs)}), one column per input, not {rows.shape}")
+        return np.ascontiguousarray(rows)

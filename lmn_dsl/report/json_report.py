@@ -10,8 +10,8 @@ from ..circuit import Structure
 from ..fourier.noise import majority_noise_limit
 from ..fourier.polynomial import Polynomial
 from ..fourier.summary import SpectrumSummary
-from ..learning.experiment import TEST_SAMPLES, LearningResult
-from ..learning.planning import DELTA
+from ..learning.planning import COUNTLESS, Plan
+from ..learning.result import LearningResult
 from ..network.trees import MOST_LEAVES_COUNTED, TreeSize
 from ..quantity import DEFAULT_CONFIDENCE, Quantity
 from ..restriction.bounds import depths_checked, hastad_bound
@@ -71,7 +71,7 @@ def _output(output: OutputAnalysis, analysis: Analysis, rational: bool) -> Json:
         **(_structure(output.structure) if output.structure else {}),
         **(_spectrum(output.spectrum, analysis.inputs, rational) if output.spectrum else {}),
         **(_switching(output.switching) if output.switching else {}),
-        **({"learning": _learning(output.learning, analysis.epsilon)} if output.learning else {}),
+        **({"learning": learning_json(output.learning)} if output.learning else {}),
     }
 
 
@@ -161,17 +161,36 @@ def run_json(run: Switching, width: int | None) -> Json:
     }
 
 
-def _learning(learning: LearningResult, epsilon: float) -> Json:
+def plan_json(plan: Plan) -> Json:
     return {
-        "method": "lmn",
-        "epsilon": epsilon,
-        "delta": DELTA,
-        "degree": learning.plan.degree,
-        "coefficients": learning.plan.coefficients,
-        "samples": learning.plan.samples,
-        "theorem_samples": learning.plan.theorem_samples,
-        "weight_left_out": quantity_json(learning.weight_left_out),
-        "guaranteed_error": learning.guaranteed_error,
-        "test_samples": TEST_SAMPLES,
-        "test_error": quantity_json(learning.test_error),
+        "epsilon": plan.epsilon,
+        "delta": plan.delta,
+        "degree": plan.degree,
+        "reason": plan.reason,
+        "coefficients": plan.coefficients if plan.coefficients < COUNTLESS else None,
+        "theorem_samples": plan.theorem_samples if plan.theorem_samples < COUNTLESS else None,
+        "feasible": plan.is_feasible,
+    }
+
+
+def learning_json(result: LearningResult) -> Json:
+    hypothesis, plan = result.hypothesis, result.plan
+    return {
+        "method": hypothesis.method,
+        "epsilon": plan and plan.epsilon,
+        "delta": plan and plan.delta,
+        "degree": hypothesis.degree,
+        "coefficients": hypothesis.polynomial.term_count,
+        "samples": result.samples,
+        "queries": hypothesis.queries,
+        "theorem_samples": plan and plan.theorem_samples,
+        "weight_left_out": result.weight_left_out and quantity_json(result.weight_left_out),
+        "estimation_error": result.estimation_error and quantity_json(result.estimation_error),
+        "guaranteed_error": result.guaranteed_error,
+        "non_uniformity": result.non_uniformity,
+        "test_samples": result.test_samples,
+        "test_error": quantity_json(result.test_error),
+        "largest_terms": [
+            {"inputs": list(names), "coefficient": each} for names, each in hypothesis.largest_terms().items()
+        ],
     }

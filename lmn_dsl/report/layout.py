@@ -35,6 +35,10 @@ def legend() -> RenderableType:
     )
 
 
+def title_line(text: str) -> RenderableType:
+    return Text(printable(text), "bold")
+
+
 def heading(title: str, remark: str = "") -> RenderableType:
     return Text.assemble("\n", (printable(title), "bold"), (f"  {printable(remark)}" if remark else "", "dim"))
 

@@ -8,14 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..names import distinct, printable
-
-_FORMULA_STARTS = ("=", "+", "-", "@")
+from ..names import FORMULA_STARTS, distinct, printable
 
 
 def csv_header(names: Iterable[str]) -> str:
     """A repeated name gets a suffix, and one that a spreadsheet would run as a formula gets an apostrophe."""
-    cells = ["'" * name.lstrip().startswith(_FORMULA_STARTS) + name for name in map(printable, names)]
+    cells = ["'" * name.lstrip().startswith(FORMULA_STARTS) + name for name in map(printable, names)]
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerow(distinct(cells))
     return text.getvalue()

@@ -1,11 +1,9 @@
-"""The structure, switching and learning sections of one output's terminal report."""
+"""The structure and switching sections of one output's terminal report."""
 
 from collections.abc import Iterable
 
 from ..analysis import SwitchingSummary
 from ..circuit import Structure
-from ..learning.experiment import TEST_SAMPLES, LearningResult
-from ..learning.planning import DELTA
 from ..names import listed, shorten
 from ..network.structure import CircuitClass
 from ..network.trees import MOST_LEAVES_COUNTED, TreeSize
@@ -53,31 +51,6 @@ def switching_section(switching: SwitchingSummary) -> Blocks:
 def bracketed_note(runs: Iterable[Switching]) -> Blocks:
     if bracketed := sum(run.bracketed for run in runs):
         yield sentence(f"In {counted(bracketed, 'trial')} the depth was only bracketed; the intervals allow for that.")
-
-
-def learning_section(learning: LearningResult, epsilon: float) -> Blocks:
-    plan = learning.plan
-    yield heading("Learning", "the low-degree algorithm of Linial, Mansour and Nisan")
-    yield facts(
-        [
-            ("degree", f"{plan.degree} ({counted(plan.coefficients, 'coefficient')})"),
-            ("examples", f"{plan.samples:,}"),
-            (f"weight above degree {plan.degree}", learning.weight_left_out),
-            (f"error on {TEST_SAMPLES:,} fresh examples", learning.test_error),
-        ]
-    )
-    if learning.guaranteed_error is not None:
-        yield sentence(
-            f"The theorem bounds the error by that weight plus {epsilon / 2:g}, which is "
-            f"{learning.guaranteed_error:.3g}, with probability {1 - DELTA:g}."
-        )
-    elif plan.samples < plan.theorem_samples:
-        yield sentence(
-            f"To bound the error by that weight plus {epsilon / 2:g}, the theorem would need "
-            f"{plan.theorem_samples:,} examples."
-        )
-    if learning.weight_left_out.low > epsilon / 2:
-        yield sentence(f"For an error of epsilon = {epsilon:g}, the theorem would need a higher degree.")
 
 
 def trials_text(run: Switching) -> str:

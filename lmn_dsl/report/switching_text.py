@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from rich.text import Text
-
-from ..names import printable, shorten
+from ..names import shorten
 from ..restriction.argument import Argument
 from ..restriction.distribution import Switching
 from ..restriction.study import RunStudy, Study
 from ..theorems import Bound
 from .bounds_text import bound_text, check_text, checks_by_bound, hypotheses, tail_table
-from .layout import Blocks, bar, counted, heading, legend, sentence, table
+from .layout import Blocks, bar, counted, heading, legend, sentence, table, title_line
 from .sections import bracketed_note, trials_text
 
 _MOST_ROWS = 20
@@ -20,7 +18,7 @@ _SHOWN_PROBABILITY = 1e-4
 
 def switching_blocks(studies: Mapping[str, Study], title: str, replays: Mapping[str, str]) -> Blocks:
     """`replays` has, for each output, the start of the command that restricts it."""
-    yield Text(printable(title), "bold")
+    yield title_line(title)
     for name, study in studies.items():
         runs = [each.run for each in study.runs]
         yield heading(f"Collapse of {shorten(name)}", "the decision-tree depth that a random restriction leaves")

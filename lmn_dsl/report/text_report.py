@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import TextIO
 
 from rich.console import RenderableType
-from rich.text import Text
 
 from ..analysis import Analysis, OutputAnalysis
-from ..names import printable, shorten
+from ..names import shorten
 from ..restriction.survey import COMMON_RATE
-from .layout import counted, heading, legend, print_blocks, sentence, table, width_of
-from .sections import learning_section, structure_section, switching_section
+from .layout import counted, heading, legend, print_blocks, sentence, table, title_line, width_of
+from .learning_text import learning_section
+from .sections import structure_section, switching_section
 from .spectrum_text import number_text, spectrum_section
 
 _FIRST_TO_GO = ("class", "depth", "LMN\ndeg", "size", "method", "deg", "in", "DT")
@@ -24,10 +24,7 @@ def print_analysis(analysis: Analysis, title: str, stream: TextIO, rational: boo
 def _blocks(analysis: Analysis, title: str, width: int, rational: bool) -> Iterator[RenderableType]:
     (name, first), *others = analysis.outputs.items()
     outputs = counted(len(analysis.outputs), "output") if others else f"output {shorten(name)}"
-    yield Text(
-        f"{printable(title)}: {counted(len(analysis.inputs), 'input')}, {outputs}, seed {analysis.seed}",
-        "bold",
-    )
+    yield title_line(f"{title}: {counted(len(analysis.inputs), 'input')}, {outputs}, seed {analysis.seed}")
     yield from (sentence(f"Note: {note}.") for note in analysis.notes)
     if others:
         yield _summary_table(analysis, width, rational)
@@ -40,7 +37,7 @@ def _blocks(analysis: Analysis, title: str, width: int, rational: bool) -> Itera
         if first.switching:
             yield from switching_section(first.switching)
         if first.learning:
-            yield from learning_section(first.learning, analysis.epsilon)
+            yield from learning_section(first.learning)
     if first.spectrum or first.switching or first.learning:
         yield legend()
 
@@ -77,5 +74,5 @@ def _summary(output: OutputAnalysis, epsilon: float, rational: bool) -> Iterator
         run = next((run for run in switching.experiments if run.p == COMMON_RATE), switching.experiments[0])
         yield f"Pr[DT >= 1]\nat p = {run.p:.3g}", run.tail(1)
     if learning := output.learning:
-        yield "LMN\ndeg", learning.plan.degree
+        yield "LMN\ndeg", learning.hypothesis.degree
         yield "LMN\nerror", learning.test_error

@@ -32,6 +32,7 @@ class Part(ABC):
 
     source: Source
     inputs: int
+    nodes: int = 0  # of its diagrams, those of inner parts included
     work: int = 0  # what `levels` and `influences` will cost, those of inner parts included
 
     @abstractmethod

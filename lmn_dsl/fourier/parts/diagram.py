@@ -23,6 +23,7 @@ class DiagramPart(Part):
         parts = {child.part for child in self._composite.children}
         self.source = "parts" if any(part.inputs > 1 for part in parts) else "diagram"
         own_work = recurrence_work(diagram, [child.part.degree for child in children])
+        self.nodes = diagram.size + sum(part.nodes for part in parts)
         self.work = own_work + sum(part.work for part in parts)
 
     def coefficient(self, members: Sequence[int]) -> Fraction:

@@ -1,0 +1,150 @@
+"""`lmndsl learn`."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ..circuit import Circuit
+from ..datasets.examples import Columns, Examples
+from ..datasets.reading import holds_examples, load_examples, load_examples_like
+from ..errors import ArgumentError
+from ..evaluation.parallel import use_threads
+from ..files import require_writable
+from ..learning.experiment import METHODS, CurvePoint, doubling_sizes, learn_and_test, learning_curve
+from ..learning.planning import DELTA, EPSILON, plan_learning
+from ..names import listed, printable
+from ..report.json_report import learning_json, plan_json, quantity_json
+from .options import load_outputs, print_json, print_notes, shared_options
+from .progress import progress_bar
+
+_CLASSES = ("tree_depth", "tree_size", "monotone", "dnf_width", "circuit_size", "circuit_depth")
+
+
+def _class_options(command: Callable[..., None]) -> Callable[..., None]:
+    for name in reversed(_CLASSES):
+        kind: dict[str, Any] = {"is_flag": True} if name == "monotone" else {"type": int, "metavar": "N"}
+        command = click.option(f"--{name.replace('_', '-')}", help="A class to plan for, with lmn.", **kind)(command)
+    return command
+
+
+@click.command("learn")
+@shared_options
+@click.option("--method", type=click.Choice(METHODS, case_sensitive=False), help="[default: auto; lmn with a class]")
+@click.option("--degree", type=int, metavar="D", help="The degree for lmn, or the highest for auto.")
+@click.option("--samples", type=int, metavar="M", help="Examples to learn from, or the most queries.")
+@click.option("--epsilon", default=EPSILON, show_default=True, metavar="E", help="The error that lmn plans for.")
+@click.option("--delta", default=DELTA, show_default=True, metavar="D", help="The chance that its guarantee fails.")
+@_class_options
+@click.option("--plan", "only_plan", is_flag=True, help="Only state what the theorem needs.")
+@click.option("--noise", default=0.0, metavar="R", help="The probability that a circuit's training label is flipped.")
+@click.option("--cone", is_flag=True, help="Leave out the inputs that a circuit's output does not read.")
+@click.option("--label", metavar="NAME", help="The column to predict.  [default: the last]")
+@click.option("--ignore", multiple=True, metavar="NAME", help="A column that is no input; may be repeated.")
+@click.option("--test", "test_file", type=click.Path(readable=False), metavar="FILE", help="Examples to test on.")
+@click.option("--curve", is_flag=True, help="Also show the error against the number of examples.")
+@click.option("--save", type=click.Path(readable=False), metavar="H", help="Write the hypothesis, for `predict`.")
+def learn_command(
+    file: str,
+    settings: tuple[str, ...],
+    outputs: tuple[str, ...],
+    threads: int | None,
+    as_json: bool,
+    method: str | None,
+    only_plan: bool,
+    cone: bool,
+    label: str | None,
+    ignore: tuple[str, ...],
+    test_file: str | None,
+    curve: bool,
+    save: str | None,
+    **run: Any,
+) -> None:
+    """Learn a circuit from its evaluations, or learn a file of examples.
+
+    Examples are CSV, TSV or the like, .npz, or a .pla of type fr.
+
+    \b
+    Example:
+      lmndsl learn examples/decision_tree.circ --method lmn
+    """
+    classes = {name: value for name in _CLASSES if (value := run.pop(name)) is not None and value is not False}
+    method = method or ("lmn" if classes or only_plan else "auto")
+    if curve and method == "queries":
+        raise ArgumentError("--curve is for the methods that take examples, auto and lmn")
+    if save:
+        _require_savable(save, file, test_file)
+    with use_threads(threads):
+        if len(outputs) == 1 and label is None and holds_examples(file):
+            label, outputs = outputs[0], ()
+        target = _target(file, settings, outputs, cone, label, ignore)
+        planned = target if isinstance(target, Circuit) else len(target.inputs)
+        plan = None
+        if classes or only_plan:
+            plan = plan_learning(
+                planned, run["epsilon"], run["delta"], degree=run["degree"], seed=run["seed"], **classes
+            )
+        if plan and only_plan:
+            if as_json:
+                return print_json(plan_json(plan))
+            from ..report.learning_text import print_plan  # rich is slow to import
+
+            return print_plan(plan, file, sys.stdout)
+        columns = Columns(target.inputs, target.outputs[0]) if isinstance(target, Circuit) else target._columns
+        test = None if test_file is None else load_examples_like(test_file, columns, label)
+        with progress_bar() as show:
+            show("Learning", 0, 1)
+            result = learn_and_test(target, method, plan=plan, test=test, **run)
+            if save:
+                result.hypothesis.save(save)
+            sizes, degree = (
+                doubling_sizes(result.samples)[:-1] * curve,
+                result.plan.degree if result.plan else run["degree"],
+            )
+            points: list[CurvePoint] = []
+            for number, size in enumerate(sizes):
+                show("Learning from fewer examples", number, len(sizes))
+                points += learning_curve(
+                    target, size, method, degree=degree, noise=run["noise"], test=test, seed=run["seed"]
+                )
+    points += [CurvePoint(result.samples, result.test_error)] * curve
+    if as_json:
+        listed_points = [{"samples": size, "error": quantity_json(error)} for size, error in points]
+        return print_json(learning_json(result) | {"seed": run["seed"]} | ({"curve": listed_points} if curve else {}))
+    tested_on = "test examples" if test else "held-out examples" if isinstance(target, Examples) else "fresh examples"
+    from ..report.learning_text import print_learning  # rich is slow to import
+
+    return print_learning(result, points, f"{file}: seed {run['seed']}", tested_on, sys.stdout)
+
+
+def _target(
+    file: str,
+    settings: tuple[str, ...],
+    outputs: tuple[str, ...],
+    cone: bool,
+    label: str | None,
+    ignore: tuple[str, ...],
+) -> Circuit | Examples:
+    if holds_examples(file):
+        if settings or cone or outputs:
+            raise ArgumentError(
+                f"{printable(file)} holds examples, which take one --label and neither --set nor --cone"
+            )
+        return load_examples(file, label, ignore=ignore)
+    if ignore:
+        raise ArgumentError(f"{printable(file)} is a circuit, and --ignore is for the columns of examples")
+    circuit = load_outputs(file, settings, outputs)[1]
+    if len(circuit.outputs) > 1:
+        raise ArgumentError(f"one output is learned at a time; choose among {listed(circuit.outputs)} with --output")
+    print_notes(circuit)
+    return circuit.cone() if cone else circuit
+
+
+def _require_savable(save: str, *sources: str | None) -> None:
+    require_writable(save)
+    if any(
+        source and Path(source).exists() and Path(save).exists() and Path(save).samefile(source) for source in sources
+    ):
+        raise ArgumentError(f"--save would overwrite {printable(save)}, which is being read; choose another name")

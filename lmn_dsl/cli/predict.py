@@ -1,0 +1,38 @@
+"""`lmndsl predict`."""
+
+import json
+import sys
+
+import click
+import numpy as np
+
+from ..datasets.reading import load_rows
+from ..evaluation.parallel import use_threads
+from ..learning.storage import load_hypothesis
+from .options import json_option, print_json, threads_option
+
+
+@click.command("predict")
+@click.argument("saved", metavar="H", type=click.Path(readable=False))
+@click.argument("examples", type=click.Path(readable=False))
+@threads_option
+@json_option
+def predict_command(saved: str, examples: str, threads: int | None, as_json: bool) -> None:
+    """Print a saved hypothesis's label for each row, one a line.
+
+    Columns are matched by name where they have names. The file need have no labels.
+
+    \b
+    Example:
+      lmndsl learn train.csv --save h.json
+      lmndsl predict h.json new.csv
+    """
+    hypothesis = load_hypothesis(saved)
+    with use_threads(threads):
+        bits = hypothesis._predict_bits(load_rows(examples, hypothesis._columns))
+    encoding = hypothesis._columns.label_encoding
+    if as_json:
+        print_json({"label": hypothesis.label}, "predictions", [json.dumps(encoding.encode(bits).tolist())])
+    else:
+        lines = [f"{text}\n" for text in encoding.texts]
+        sys.stdout.writelines(lines[bit] for bit in bits.view(np.uint8).tobytes())

@@ -1,0 +1,1 @@
+"""Labelled examples that users bring: from files, arrays and data frames."""

@@ -1,0 +1,71 @@
+"""The low-degree algorithm on a known function: streams its examples, then splits its error by the true spectrum."""
+
+import math
+from collections.abc import Callable
+from typing import NamedTuple
+
+from .. import _kernels
+from ..datasets.examples import Columns
+from ..evaluation.bits import Words
+from ..evaluation.seeds import stream_key, uniform_examples
+from ..fourier.base import Spectrum
+from ..fourier.distance import sign_error, squared_distance
+from ..fourier.low_degree import estimate_weight, fit
+from ..fourier.polynomial import Polynomial
+from ..quantity import DEFAULT_CONFIDENCE, Quantity
+from .hypothesis import Hypothesis
+from .planning import Plan
+from .result import LearningResult
+
+TEST_SAMPLES = 20_000
+
+
+class Target(NamedTuple):
+    """A function as the learner meets it: something that labels bit-sliced examples."""
+
+    inputs: tuple[str, ...]
+    label: str
+    evaluate: Callable[[Words], Words]
+
+    def test_error(self, hypothesis: Hypothesis, seed: int) -> Quantity:
+        terms = hypothesis.polynomial._terms
+        return sign_error(terms, len(self.inputs), self.evaluate, TEST_SAMPLES, stream_key(seed, "test"))
+
+
+def run_plan(target: Target, plan: Plan, spectrum: Spectrum, noise: float, seed: int) -> LearningResult:
+    def draw(first: int, count: int) -> tuple[Words, Words]:
+        columns = uniform_examples(stream_key(seed, "training"), len(target.inputs), first, count)
+        labels = target.evaluate(columns)
+        _kernels.flip_each(labels[None, :], stream_key(seed, "label noise"), first // 64, noise)
+        return columns, labels
+
+    terms = fit(draw, len(target.inputs), plan.samples, plan.degree)
+    hypothesis = Hypothesis(Polynomial._wrap(terms, target.inputs), "lmn", Columns(target.inputs, target.label))
+    # The learner is done. From here on, the true spectrum only judges it.
+    left_out = spectrum.weight_above(plan.degree)
+    if left_out.method != "exact" and not noise:
+        left_out = estimate_weight(terms.levels, plan.samples, 1 - DEFAULT_CONFIDENCE).scaled(-1, 1)
+    is_guaranteed = plan.samples >= plan.theorem_samples and left_out.method == "exact" and not noise
+    return LearningResult(
+        hypothesis,
+        plan.samples,
+        TEST_SAMPLES,
+        target.test_error(hypothesis, seed),
+        plan,
+        left_out,
+        _estimation_error(hypothesis.polynomial, plan, spectrum, noise),
+        left_out.high + plan.epsilon / 2 if is_guaranteed else None,
+    )
+
+
+def _estimation_error(estimates: Polynomial, plan: Plan, spectrum: Spectrum, noise: float) -> Quantity | None:
+    """The sum of the M coefficients' squared errors. Where they are not known, its mean is (M - W) / m for the weight
+    W that is kept, and its variance at most (2M + 4) / m^2; the interval is Chebyshev's.
+    """
+    if spectrum._expands_cheaply(plan.degree):
+        return squared_distance(estimates, spectrum.polynomial(plan.degree), match="name")
+    if noise:
+        return None
+    count, margin = plan.coefficients, math.sqrt((2 * plan.coefficients + 4) / (1 - DEFAULT_CONFIDENCE))
+    low, high = max(count - 1 - margin, 0) / plan.samples, (count + margin) / plan.samples
+    return Quantity(None, low, high, "sampled")

@@ -1,0 +1,97 @@
+"""A learner's plan and result, for the terminal."""
+
+from collections.abc import Sequence
+from typing import TextIO
+
+from ..learning.experiment import CurvePoint
+from ..learning.planning import Plan, count_text
+from ..learning.result import LearningResult
+from ..names import listed
+from .layout import Blocks, bar, counted, facts, heading, legend, print_blocks, sentence, table, title_line
+
+_METHODS = {
+    "auto": "a sparse polynomial, grown as far as held-out examples support it",
+    "lmn": "the low-degree algorithm of Linial, Mansour and Nisan",
+    "queries": "the heavy coefficients, found by queries",
+}
+_NO_BETTER_THAN_A_COIN = 0.45
+
+
+def print_plan(plan: Plan, title: str, stream: TextIO) -> None:
+    print_blocks([title_line(f"{title}: {counted(plan.inputs, 'input')}"), *_plan_blocks(plan)], stream)
+
+
+def print_learning(
+    result: LearningResult, curve: Sequence[CurvePoint], title: str, tested_on: str, stream: TextIO
+) -> None:
+    blocks = [title_line(title), *(_plan_blocks(result.plan) if result.plan and not result.non_uniformity else ())]
+    blocks += [*learning_section(result, tested_on), *_largest_terms(result), *(_curve_blocks(curve) if curve else ())]
+    print_blocks([*blocks, legend()], stream)
+
+
+def _plan_blocks(plan: Plan) -> Blocks:
+    yield heading("Plan", f"for epsilon = {plan.epsilon:g} and delta = {plan.delta:g}")
+    yield facts(
+        [
+            ("degree", f"{plan.degree:,}" + f" ({plan.reason})" * bool(plan.reason)),
+            ("coefficients", count_text(plan.coefficients)),
+            ("examples", count_text(plan.theorem_samples)),
+            ("guarantee", plan.guarantee),
+            ("feasible", "yes" if plan.is_feasible else "no; try a larger epsilon, or the method 'auto' or 'queries'"),
+        ]
+    )
+
+
+def learning_section(result: LearningResult, tested_on: str = "fresh examples") -> Blocks:
+    hypothesis, plan = result.hypothesis, result.plan
+    terms = f"{counted(hypothesis.polynomial.term_count, 'coefficient')} on {counted(len(hypothesis.inputs), 'input')}"
+    rows = [
+        ("degree", f"{hypothesis.degree} ({terms})"),
+        ("examples" if hypothesis.queries is None else "queries", f"{result.samples:,}"),
+        (f"weight above degree {hypothesis.degree}", result.weight_left_out),
+        ("squared error of the estimates", result.estimation_error),
+        (f"error on {result.test_samples:,} {tested_on}", result.test_error),
+    ]
+    yield heading("Learning", _METHODS[hypothesis.method])
+    yield facts((label, value) for label, value in rows if value is not None)
+    if result.non_uniformity:
+        unsound = " Plain means are then unsound; the method 'auto' is not." * bool(plan)
+        yield sentence(f"The inputs are not uniform, so no theorem applies: {result.non_uniformity}.{unsound}")
+    elif plan:
+        yield from _theorem(result, plan)
+    if result.test_error.low > _NO_BETTER_THAN_A_COIN:
+        yield sentence("Learning failed: the hypothesis is no better than a coin.")
+
+
+def _largest_terms(result: LearningResult) -> Blocks:
+    if terms := result.hypothesis.largest_terms():
+        yield table(
+            ("largest terms", "set"),
+            ((f"{weight:+.4g}", f"{{{listed(names, 26)}}}") for names, weight in terms.items()),
+        )
+
+
+def _curve_blocks(curve: Sequence[CurvePoint]) -> Blocks:
+    yield heading("Learning curve")
+    yield table(
+        ("examples", "error", ""), ((f"{size:,}", error, bar(2 * min(float(error), 0.5))) for size, error in curve)
+    )
+
+
+def _theorem(result: LearningResult, plan: Plan) -> Blocks:
+    share, left_out = plan.epsilon / 2, result.weight_left_out
+    bound = f"the weight above degree {plan.degree} plus {share:g}"
+    if result.guaranteed_error is not None:
+        amount = f"{result.guaranteed_error:.3g}" + ", which says nothing" * (result.guaranteed_error >= 0.5)
+        yield sentence(f"With probability {1 - plan.delta:g}, the theorem bounds the error by {bound}: {amount}.")
+        if not left_out:
+            yield sentence("That assumes the labels come from a function in the class given.")
+    elif plan.samples < plan.theorem_samples:
+        yield sentence(
+            f"To bound the error by {bound} with probability {1 - plan.delta:g}, the theorem would need "
+            f"{count_text(plan.theorem_samples)} examples."
+        )
+    else:
+        yield sentence(f"With probability {1 - plan.delta:g} and labels free of noise, the error is at most {bound}.")
+    if left_out and left_out.low > share:
+        yield sentence(f"For an error of epsilon = {plan.epsilon:g}, the theorem would need a higher degree.")
