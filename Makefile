@@ -25,6 +25,7 @@ benchmark: .venv/installed-peers
 	$(BIN)/python benchmarks/restriction_rate.py
 	$(BIN)/python benchmarks/large_experiments.py
 	$(BIN)/python benchmarks/iscas_spectra.py
+	$(BIN)/python benchmarks/learning.py
 
 clean:
 	rm -rf .venv build dist *.egg-info lmn_dsl/*.so

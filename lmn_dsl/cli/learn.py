@@ -15,7 +15,7 @@ from ..evaluation.parallel import use_threads
 from ..files import require_writable
 from ..learning.experiment import METHODS, CurvePoint, doubling_sizes, learn_and_test, learning_curve
 from ..learning.planning import DELTA, EPSILON, plan_learning
-from ..names import listed, printable
+from ..names import listed, printable, shorten
 from ..report.json_report import learning_json, plan_json, quantity_json
 from .options import load_outputs, print_json, print_notes, shared_options
 from .progress import progress_bar
@@ -116,7 +116,9 @@ def learn_command(
     tested_on = "test examples" if test else "held-out examples" if isinstance(target, Examples) else "fresh examples"
     from ..report.learning_text import print_learning  # rich is slow to import
 
-    return print_learning(result, points, f"{file}: seed {run['seed']}", tested_on, sys.stdout)
+    name = result.hypothesis.label or (f"in column {label}" if label else "in the last column")
+    title = f"{file}: label {shorten(name)}, seed {run['seed']}"
+    return print_learning(result, points, title, tested_on, sys.stdout)
 
 
 def _target(

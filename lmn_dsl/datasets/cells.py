@@ -47,7 +47,8 @@ class Cells:
             return self._describe(row, columns[column])
 
         if wrong := first(OTHER):
-            raise ReadError(f"{wrong}, but every value must be 0 or 1, 1 or -1, or true or false")
+            hint = "; --ignore leaves a column out, and --label chooses the label" * bool((codes == OTHER).all(0).any())
+            raise ReadError(f"{wrong}, but every value must be 0 or 1, 1 or -1, or true or false{hint}")
         zero, minus_one = first(ZERO), first(MINUS_ONE)
         if zero and minus_one:
             raise ReadError(f"{minus_one}, but {zero}; use either 0 and 1, or 1 and -1")

@@ -99,7 +99,9 @@ def _is_example(cells: list[str], codes: _Codes, after: Row | None) -> bool:
         return True
     follows_header = after is not None and len(_trimmed(after[1])) == len(_trimmed(cells)) > 1
     is_numeric = all(re.fullmatch(r"[-+.,0-9]+", cell) for cell in filled)
-    return (values > 0 or is_numeric) and (follows_header or len(set(filled)) < len(filled))
+    is_counting = filled[:2] == ["0", "1"] and (filled[2] == "2" or filled[2].isidentifier())
+    could_be_names = len(set(filled)) == len(filled) and (2 * values < len(filled) or is_counting)
+    return (values > 0 or is_numeric) and (follows_header or not could_be_names)
 
 
 def _names(header: Row | None, first: Row) -> list[str] | None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from numbers import Real
@@ -120,7 +121,11 @@ def as_numbers(values: Any, name: str) -> NDArray[Any]:
 
 
 def match_columns(wanted: Sequence[str], present: Sequence[str]) -> list[int]:
-    places = {name: at for at, name in enumerate(present)}
+    """By exact name, or else in any letter case where that leaves no doubt."""
+    ours, theirs = (Counter(name.casefold() for name in names) for names in (wanted, present))
+    folded = {name.casefold(): at for at, name in enumerate(present)}
+    places = {name: folded[key] for name in wanted if ours[key := name.casefold()] == theirs[key] == 1}
+    places |= {name: at for at, name in enumerate(present)}
     if missing := [name for name in wanted if name not in places]:
         hint = nearest(missing[0], set(present).difference(wanted))
         raise ArgumentError(f"there is no column for {listed([quoted(name) for name in missing], 4)}{hint}")

@@ -33,7 +33,8 @@ def read_pla_rows(source: Source, label: str | None, needs_label: bool) -> Cells
             is_free = column == pla.EITHER
             column[is_free] = numbers[is_free] & 1
             numbers[is_free] >>= 1
-        offsets = offsets[owners]
+        firsts = np.sort(np.unique(rows, axis=0, return_index=True)[1])  # cubes may overlap
+        rows, offsets = rows[firsts], offsets[owners[firsts]]
 
     def locate(row: int, column: int) -> tuple[str, str]:
         return f"{source.name}:{source.line_of(offsets[row])}", str(rows[row, column])

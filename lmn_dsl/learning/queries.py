@@ -28,7 +28,9 @@ from .hypothesis import Hypothesis
 
 DEFAULT_THRESHOLD, DEFAULT_MOST_QUERIES = 1 / 32, 10**7
 _HASHES = 3
-_FIRST_BITS = 5
+_MOST_EXTRA_HASHES = 8
+_FIRST_WIDTH = 32
+_SPARSE_SHARE = 16  # a residual that fills one bin in so many is a few sets that keep colliding
 _LEAST_OFFSETS = 32
 _VALUES_PER_BATCH = 1 << 24
 _DOMINANCE = 2.5  # a bin's mean magnitude over its spread, from which it is read
@@ -91,14 +93,14 @@ class _Oracle:
 
 
 class _Hash:
-    def __init__(self, oracle: _Oracle, random: np.random.Generator) -> None:
+    def __init__(self, oracle: _Oracle, random: np.random.Generator, width: int) -> None:
         n, self._oracle, self._random = oracle.inputs, oracle, random
         # Random steps make the noise in a bin differ from one offset to the next. Triangular ones are easily undone.
         self._steps = np.tril(self._bits(n), -1) | np.eye(n, dtype=np.uint8)
         steps = np.vstack([np.zeros((1, n), np.uint8), self._steps, self._bits(max(_LEAST_OFFSETS - n - 1, 0))])
         self.offsets, self._basis, self._points = steps ^ self._bits(1), self._bits(0), np.zeros((1, n), np.uint8)
         self.bins = self._transformed(self._points)  # one row for each offset
-        for _ in range(_FIRST_BITS):
+        while self.width < width:
             self.double()
 
     @property
@@ -162,6 +164,11 @@ class _Model:
         kept[0] = True  # the constant
         self._sets, self._weights = self._sets[kept], self._weights[kept]
 
+    def occupied_bins(self) -> float:
+        """About how many bins of the first hash hold what is unexplained."""
+        energies = np.square(self._residuals[0]).mean(axis=0)
+        return float(energies.sum() ** 2 / np.square(energies).sum())
+
     @property
     def terms(self) -> Terms:
         rows = np.sort(np.where(self._sets, np.arange(self._sets.shape[1], dtype=np.int32), ABSENT), axis=1)
@@ -191,24 +198,32 @@ class _Model:
 
 def _heavy_terms(oracle: _Oracle, random: np.random.Generator, threshold: float, most: int) -> Terms:
     n = oracle.inputs
-    first = _HASHES * max(n + 1, _LEAST_OFFSETS) << _FIRST_BITS
+    first = _HASHES * max(n + 1, _LEAST_OFFSETS) * _FIRST_WIDTH
     if (least := min(first, 1 << n)) > most:
         raise ArgumentError(f"most_queries must be at least {least:,} for {n:,} inputs")
     if 1 << n <= first:
         return _whole_table(oracle)
-    hashes = [_Hash(oracle, random) for _ in range(_HASHES)]
+    hashes = [_Hash(oracle, random, _FIRST_WIDTH) for _ in range(_HASHES)]
     model, history = _Model(hashes, n), [math.inf] * _HASHES
     while True:
         model.peel()
-        narrowest = min(hashes, key=lambda each: each.width)
+        if model.unexplained < 1 / _SCALE**2:
+            return model.terms
+        narrowest, occupied = min(hashes[:_HASHES], key=lambda each: each.width), model.occupied_bins()
+        is_knot = occupied * _SPARSE_SHARE < hashes[0].width and len(hashes) < _HASHES + _MOST_EXTRA_HASHES
+        fresh_width = max(2 << int(occupied).bit_length(), _FIRST_WIDTH)
+        cost = len(narrowest.offsets) * (fresh_width if is_knot else narrowest.width)
+        if n <= limits.REAL_TABLE_INPUTS and 1 << n <= min(2 * (oracle.count + cost), most - oracle.count):
+            return _whole_table(oracle)
         has_room = narrowest.width * threshold**2 >= _CLEAR**2 * model.unexplained
         is_stalled = model.unexplained > history[-_HASHES] / 2
-        history.append(model.unexplained)
-        if model.unexplained < 1 / _SCALE**2 or (has_room and is_stalled) or oracle.count + narrowest.bins.size > most:
+        if oracle.count + cost > most or (has_room and is_stalled and not is_knot):
             return model.terms
-        if n <= limits.REAL_TABLE_INPUTS and 1 << n <= min(oracle.count, most - oracle.count):
-            return _whole_table(oracle)
-        narrowest.double()
+        if is_knot:  # doubling would undo only half of the collisions, and at a far higher price
+            hashes.append(_Hash(oracle, random, fresh_width))
+        else:
+            history.append(model.unexplained)
+            narrowest.double()
 
 
 def _whole_table(oracle: _Oracle) -> Terms:

@@ -177,6 +177,7 @@ def learning_json(result: LearningResult) -> Json:
     hypothesis, plan = result.hypothesis, result.plan
     return {
         "method": hypothesis.method,
+        "label": hypothesis.label,
         "epsilon": plan and plan.epsilon,
         "delta": plan and plan.delta,
         "degree": hypothesis.degree,
