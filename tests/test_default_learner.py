@@ -11,7 +11,7 @@ from sklearn.preprocessing import Binarizer, OneHotEncoder
 import lmn_dsl as lmn
 from lmn_dsl.datasets.examples import as_examples
 from lmn_dsl.evaluation.bits import pack
-from lmn_dsl.learning.regression import Regression
+from lmn_dsl.learning.regression import SQUARES, Regression
 from lmn_dsl.learning.sample import Sample, products
 
 
@@ -35,6 +35,7 @@ def test_depth_4_trees_from_5000_examples(seed):
         ("input x[18] output f = XOR(x[:11]) ^ x[11] & x[12]", 1),
         ("input x[300] output f = x[7] ^ x[150] ^ x[299] ^ x[3] & x[4] & x[5]", 1),
         ("input a[20], b[20] output f = sum(2**i * (a[i] - b[i]) for i in range(20)) > 0", 0.98),
+        ("input x[501] output f = MAJ(x)", 0.85),
     ],
 )
 def test_high_degrees_and_thresholds(text, least):
@@ -86,7 +87,7 @@ def test_the_refit_is_least_squares(instruction_set, seed):
     design = np.column_stack([(1.0 - 2 * X[:, members]).prod(axis=1) for members in sets])
     assert np.array_equal(products(pack(X), pack(X), 700), (1.0 - 2 * X).T @ (1.0 - 2 * X))
     expected = np.linalg.lstsq(design, 1.0 - 2 * y)[0]
-    assert Regression(Sample.of(X, y), sets, by_margin=False).weights == pytest.approx(expected, abs=1e-6)
+    assert Regression(Sample.of(X, y), sets, SQUARES).weights == pytest.approx(expected, abs=1e-6)
 
 
 def test_one_seed_gives_one_hypothesis(instruction_set):

@@ -11,7 +11,7 @@ from ..evaluation.seeds import shuffled, stream_key
 from ..fourier.parts.base import Members
 from ..fourier.terms import Reals, Terms
 from .candidates import Candidates
-from .regression import Regression
+from .regression import MARGINS, SQUARES, Loss, Regression
 from .sample import Sample
 
 _HELD_OUT_SHARE = 6  # one example in so many
@@ -22,43 +22,61 @@ _MOST_ROUNDS, _PATIENCE = 60, 6
 _FIRST_STEP, _GROWTH = 4, 0.3
 _LEAST_SHORTLIST, _SHORTLIST_PER_STEP = 300, 5
 _IDLE_GAIN, _LAST_IDLE_GAIN = 4.0, 2.0  # in variances
-_LAST_ROUNDS = 3
-_PROGRESS = 0.99
-_NO_LOSS = 1e-6
-_LOSS_WORTH_DIGGING = 0.1
+_LAST_ROUNDS, _LAST_PROFIT = 3, 2 * math.log(20)  # with nothing held out, only what chance gives one time in 20
+_MOST_DENSE_INPUTS, _DENSE_RIDGES = 4000, (0.01, 0.1, 1.0)
+_PROGRESS = 0.997
+_NO_ERROR = 1e-6
+_ERROR_WORTH_DIGGING = 0.1
 
 
 class _Fit(NamedTuple):
-    loss: float
+    squared_error: float  # this and the next, on the held-out examples
     mistakes: int
     sets: list[Members]
     weights: Reals
-    by_margin: bool
+    loss: Loss
+
+    @staticmethod
+    def of(regression: Regression, check: Sample) -> "_Fit":
+        values = check.values(check.parities(regression.sets), regression.weights)
+        squared_error = float(np.square(np.clip(values, -1, 1) - check.signs).mean())
+        mistakes = int(np.count_nonzero((values < 0) != (check.signs < 0)))
+        return _Fit(squared_error, mistakes, regression.sets, regression.weights, regression.loss)
 
 
 def fit_greedily(rows: Bytes, labels: Bytes, most_degree: int, seed: int) -> Terms:
     order = shuffled(stream_key(seed, "held out"), len(rows))
     held_out, training = np.split(order, [min(len(rows) // _HELD_OUT_SHARE, _MOST_HELD_OUT)])
-    best = _Fit(0, 0, [()], np.zeros(1), False)
+    best, training = _Fit(0, 0, [()], np.zeros(1), SQUARES), training[:_MOST_FOR_CHOOSING]
     if len(held_out):
-        training = training[:_MOST_FOR_CHOOSING]
-        sample, check = Sample.of(rows[training], labels[training]), Sample.of(rows[held_out], labels[held_out])
-        candidates = Candidates(sample, most_degree)
-        best = _grow(Regression(sample, [()], False), candidates, check)
-        if best.loss > _NO_LOSS:
-            other = _grow(Regression(sample, [()], True), candidates, check)
-            if other.mistakes < best.mistakes or (other.mistakes == best.mistakes and other.loss < best.loss / 2):
-                best = other
+        best = _choose(
+            Sample.of(rows[training], labels[training]), Sample.of(rows[held_out], labels[held_out]), most_degree
+        )
     sample = Sample.of(rows, labels)
-    regression, candidates = (
-        Regression(sample, best.sets, best.by_margin, best.weights),
-        Candidates(sample, most_degree),
-    )
-    for _ in range(_LAST_ROUNDS):
-        if not _step(regression, candidates, 2 * math.log(20)):
-            break
-    regression.prune(_LAST_IDLE_GAIN)
+    regression, candidates = Regression(sample, best.sets, best.loss, best.weights), Candidates(sample, most_degree)
+    if best.loss in (SQUARES, MARGINS):  # a dense fit lives on the weak terms that pruning would drop
+        for _ in range(_LAST_ROUNDS):
+            if not _step(regression, candidates, _LAST_PROFIT):
+                break
+        regression.prune(_LAST_IDLE_GAIN)
     return regression.terms
+
+
+def _choose(sample: Sample, check: Sample, most_degree: int) -> _Fit:
+    candidates, inputs = Candidates(sample, most_degree), sample.rows.shape[1]
+    best = _grow(Regression(sample, [()], SQUARES), candidates, check)
+    if best.squared_error > _NO_ERROR:
+        other = _grow(Regression(sample, [()], MARGINS), candidates, check)
+        if (other.mistakes, other.squared_error) < (best.mistakes, best.squared_error / 2):
+            best = other
+    if best.mistakes and most_degree and inputs <= _MOST_DENSE_INPUTS:
+        # Many inputs may each say too little to be picked, as in a wide majority or a noisy image.
+        singles: list[Members] = [(), *((position,) for position in range(inputs))]
+        fits = (_Fit.of(Regression(sample, singles, Loss(True, share * sample.size)), check) for share in _DENSE_RIDGES)
+        dense = min(fits, key=lambda fit: fit.mistakes)
+        if dense.mistakes < best.mistakes - math.sqrt(best.mistakes):  # by more than luck
+            best = dense
+    return best
 
 
 def _step(regression: Regression, candidates: Candidates, least_profit: float) -> bool:
@@ -72,20 +90,19 @@ def _step(regression: Regression, candidates: Candidates, least_profit: float) -
 
 
 def _grow(regression: Regression, candidates: Candidates, check: Sample) -> _Fit:
-    def judged() -> _Fit:
-        values = check.values(check.parities(regression.sets), regression.weights)
-        loss = float(np.square(np.clip(values, -1, 1) - check.signs).mean())
-        mistakes = int(np.count_nonzero((values < 0) != (check.signs < 0)))
-        return _Fit(loss, mistakes, regression.sets, regression.weights, regression.by_margin)
-
-    best, idle = judged(), 0
+    best, idle = _Fit.of(regression, check), 0
     for _ in range(_MOST_ROUNDS):
         if idle >= _PATIENCE or not _step(regression, candidates, -math.inf):
             break
-        if idle == 1 and best.loss > _LOSS_WORTH_DIGGING and not regression.by_margin and not regression.is_perfect:
+        if (
+            idle == 1
+            and best.squared_error > _ERROR_WORTH_DIGGING
+            and not regression.by_margin
+            and not regression.is_perfect
+        ):
             regression.extend(candidates.deeper(regression.residual), _FIRST_STEP, 0)
         regression.prune(_IDLE_GAIN)
-        fit = judged()
-        idle = 0 if fit.loss < _PROGRESS * best.loss else idle + 1
-        best = fit if fit.loss < best.loss else best
+        fit = _Fit.of(regression, check)
+        idle = 0 if fit.squared_error < _PROGRESS * best.squared_error else idle + 1
+        best = fit if fit.squared_error < best.squared_error else best
     return best

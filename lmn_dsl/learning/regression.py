@@ -1,5 +1,7 @@
 """A least-squares fit over chosen parities, which can take in further ones and drop idle ones."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from ..evaluation.bits import Words, count_ones
@@ -8,20 +10,27 @@ from ..fourier.terms import ABSENT, Reals, Terms
 from .sample import Sample, products, sliced
 
 _SCALE = 1 << 20  # weights are rounded to this, so that the machine's own rounding does not show
-_RIDGE, _MARGIN_RIDGE = 1e-6, 2.0
 _NEWTON_STEPS = 6
 _LEAST_NEW_LENGTH = 0.5  # squared, of what a parity adds to the span of the others
 _LEAST_VARIANCE = 1e-9
 
 
-class Regression:
+class Loss(NamedTuple):
     """With `by_margin`, an example stops counting once its value is past its label: the squared hinge loss. That
     spends no terms on flattening a threshold, but its weights are no longer Fourier coefficients.
     """
 
-    def __init__(self, sample: Sample, sets: list[Members], by_margin: bool, weights: Reals | None = None) -> None:
-        self.sample, self.sets, self.by_margin = sample, sets, by_margin
-        self._ridge, self._labels = _MARGIN_RIDGE if by_margin else _RIDGE, sliced(sample.signs < 0)
+    by_margin: bool
+    ridge: float
+
+
+SQUARES, MARGINS = Loss(False, 1e-6), Loss(True, 2.0)
+
+
+class Regression:
+    def __init__(self, sample: Sample, sets: list[Members], loss: Loss, weights: Reals | None = None) -> None:
+        self.sample, self.sets, self.loss = sample, sets, loss
+        (self.by_margin, self._ridge), self._labels = loss, sliced(sample.signs < 0)
         self._parities, self.weights = sample.parities(sets), np.zeros(len(sets)) if weights is None else weights
         self._refit()
 
@@ -113,11 +122,11 @@ class Regression:
             gram = self._products(masked, masked) + self._ridge * np.eye(len(masked))
             self._factor = cholesky(gram, lower=True, check_finite=False)
             goal = cho_solve((self._factor, True), self._products(masked, self._labels & self._mask)[:, 0])
-            goal_values, before = self.sample.values(self._parities, goal), self._loss(self.weights, self._values)
+            goal_values, before = self.sample.values(self._parities, goal), self._objective(self.weights, self._values)
             for share in 0.5 ** np.arange(8):
                 weights = self.weights + share * (goal - self.weights)
                 values = self._values + share * (goal_values - self._values)
-                if (after := self._loss(weights, values)) <= before or not self.by_margin:
+                if (after := self._objective(weights, values)) <= before or not self.by_margin:
                     self.weights, self._values = weights, values
                     break
             if not self.by_margin or after > 0.995 * before:
@@ -129,7 +138,7 @@ class Regression:
         shortfalls = 1 - values * self.sample.signs
         return np.maximum(shortfalls, 0) if self.by_margin else shortfalls
 
-    def _loss(self, weights: Reals, values: Reals) -> float:
+    def _objective(self, weights: Reals, values: Reals) -> float:
         return float(np.square(self._shortfalls(values)).sum() + self._ridge * np.square(weights).sum())
 
     def _products(self, rows: Words, others: Words) -> Reals:
