@@ -26,6 +26,7 @@ benchmark: .venv/installed-peers
 	$(BIN)/python benchmarks/large_experiments.py
 	$(BIN)/python benchmarks/iscas_spectra.py
 	$(BIN)/python benchmarks/learning.py
+	$(BIN)/python benchmarks/reading.py
 
 clean:
 	rm -rf .venv build dist *.egg-info lmn_dsl/*.so

@@ -67,6 +67,9 @@ cdef class Program(Lowering):
     def instructions(self):
         return self.length
 
+    def listing(self):
+        return copy_out(self.code, 6 * self.length, np.int32).reshape(-1, 6)
+
     def evaluate(self, const uint64_t[:, ::1] inputs, uint64_t[:, ::1] outputs, size_t first, size_t last):
         cdef Workspace workspace = Workspace()
         cdef uint64_t* scratch = <uint64_t*>workspace.allocate(self.scratch_bytes())

@@ -14,6 +14,7 @@ from .assignments import Restriction
 from .building.expressions import AND, AT_LEAST, IF, MAJ, OR, XOR, build, inputs
 from .building.families import random_circuit, random_cnf, random_dnf, random_tree
 from .building.from_graph import from_networkx
+from .building.from_sklearn import from_sklearn
 from .circuit import Circuit
 from .datasets.examples import Examples
 from .datasets.reading import load_examples
@@ -43,6 +44,7 @@ from .restriction.optimal_tree import optimal_tree
 from .restriction.random import random_restriction, restrict_in_rounds
 from .restriction.switching import Interrupted, switching, switching_sweep
 from .sampling import sample
+from .saving import save
 from .truth_table import TruthTable
 
 __all__ = [
@@ -77,6 +79,7 @@ __all__ = [
     "estimate_coefficient",
     "fourier_transform",
     "from_networkx",
+    "from_sklearn",
     "inputs",
     "learn",
     "learn_and_test",
@@ -97,6 +100,7 @@ __all__ = [
     "random_tree",
     "restrict_in_rounds",
     "sample",
+    "save",
     "spectra",
     "spectrum",
     "squared_distance",
@@ -114,7 +118,7 @@ def __getattr__(name: str) -> type:
     if name != "FourierClassifier":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
     if not importlib.util.find_spec("sklearn"):
-        raise ImportError("FourierClassifier needs scikit-learn; run `pip install 'lmndsl[sklearn]'`")
+        raise ImportError("FourierClassifier needs scikit-learn; run `pip install scikit-learn`")
     from .learning.classifier import FourierClassifier
 
     return FourierClassifier

@@ -44,6 +44,9 @@ def extract(netlist: Netlist, roots: _Int32s, ordered: bool) -> tuple[_NetlistFi
 class Program:
     @property
     def instructions(self) -> int: ...
+    def listing(self) -> _Int32s:
+        """One row for each Instruction of cython_ext/loops.h."""
+
     def evaluate(self, inputs: _Words | None, outputs: _Words, first: int, last: int) -> None:
         """Fills words `first` to `last` of each output; without `inputs`, of its truth table."""
 

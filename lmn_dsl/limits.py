@@ -8,6 +8,7 @@ OUTPUTS = 1_000_000
 GATES = 2_000_000
 OPERANDS = 10_000_000  # over all gates
 LOOKUP_INPUTS = 16
+TRUTH_FILE_INPUTS = 24  # a random table then has a million decision nodes
 
 LIST_ITEMS = 4_000_000
 LIST_NESTING = 32

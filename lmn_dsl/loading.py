@@ -2,7 +2,8 @@
 
 import gc
 import reprlib
-from collections.abc import Iterator, Mapping
+import shlex
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from numbers import Integral
 from pathlib import Path
@@ -10,15 +11,30 @@ from pathlib import Path
 from . import limits
 from .circuit import Circuit
 from .errors import ArgumentError, LimitError, ReadError
-from .files import FilePath, decode, path_text, read_bytes
+from .files import FilePath, InputFile, format_of
 from .formats.aiger import read_aiger
 from .formats.bench import read_bench
+from .formats.blif import read_blif
+from .formats.dimacs import read_dimacs
+from .formats.pla import read_pla
+from .formats.truth import read_truth
 from .language import read_circ
-from .names import printable, quoted
+from .names import look_up, printable, quoted
 from .source import Source
 
-_NETLIST_SUFFIXES = (".bench", ".aag", ".aig")
-_UNREAD_SUFFIXES = (".blif", ".pla", ".cnf", ".truth", ".v", ".gz")
+_NETLISTS: dict[str, Callable[[InputFile], Circuit]] = {
+    "bench": lambda file: read_bench(file.source),
+    "blif": lambda file: read_blif(file.source),
+    "aag": lambda file: read_aiger(file.data, file.name),
+    "aig": lambda file: read_aiger(file.data, file.name),
+    "pla": lambda file: read_pla(file.source),
+    "cnf": lambda file: read_dimacs(file.source),
+    "dimacs": lambda file: read_dimacs(file.source),
+    "truth": lambda file: read_truth(file.source),
+}
+CIRCUIT_FORMATS = ("circ", *_NETLISTS)
+VERILOG_FORMATS = ("v", "sv")
+_YOSYS_SCRIPT = "synth -flatten -auto-top; async2sync; dffunmap"
 
 
 @contextmanager
@@ -33,32 +49,49 @@ def _without_cycle_collection() -> Iterator[None]:
             gc.enable()
 
 
-@_without_cycle_collection()
-def parse(text: str, /, **parameters: int) -> Circuit:
-    """The circuit that `.circ` text describes. Keywords replace the values of its `param`s."""
+def parse(text: str, /, format: str | int | None = None, **parameters: int) -> Circuit:
+    """The circuit that text describes, as `.circ` unless a `format` is named. Keywords set its `param`s."""
     if not isinstance(text, str):
         raise ArgumentError(f"parse takes text, not a {type(text).__name__}; use load for a file")
     limits.require_at_most(len(text), limits.FILE_BYTES, "characters")
-    return read_circ(Source(text, "<text>"), _integers(parameters))
+    chosen, values = _format_and_parameters(format, parameters)
+    if chosen in (None, "circ"):
+        with _without_cycle_collection():
+            return read_circ(Source(text, "<text>"), _integers(values))
+    return read_circuit(InputFile("<text>", format_of("", chosen), text.encode(errors="surrogatepass")), values)
+
+
+def load(path: FilePath, /, format: str | int | None = None, **parameters: int) -> Circuit:
+    """Reads the `format` given, or that of the extension, gzipped or not. An unknown extension is read as `.circ`."""
+    chosen, values = _format_and_parameters(format, parameters)
+    return read_circuit(InputFile.at(path, chosen), values)
 
 
 @_without_cycle_collection()
-def load(path: FilePath, /, **parameters: int) -> Circuit:
-    """Reads ISCAS `.bench` or AIGER (`.aag`, `.aig`) by the extension, and anything else as `.circ`."""
-    name = path_text(path)
-    suffix, data = Path(name).suffix.lower(), read_bytes(name)
-    if suffix in _UNREAD_SUFFIXES:
-        raise ReadError(f"{printable(name)}: {suffix} files are not read; the formats are .circ, .bench, .aag and .aig")
-    if suffix not in _NETLIST_SUFFIXES:
-        return read_circ(decode(data, name), _integers(parameters))
-    if parameters:
-        raise ArgumentError(
-            f"{printable(name)} has no parameter named {quoted(next(iter(parameters)))}; it is a netlist"
+def read_circuit(file: InputFile, parameters: Mapping[str, object]) -> Circuit:
+    name = printable(file.name)
+    if file.format in VERILOG_FORMATS:
+        target = str(Path(file.name.removesuffix(".gz")).with_suffix(".blif"))
+        command = shlex.join(["yosys", "-q", "-p", _YOSYS_SCRIPT, "-o", target, file.name])
+        raise ReadError(
+            f"{name}: Verilog is read through Yosys. Run this, and use its result:\n    {printable(command)}"
         )
+    if file.format not in _NETLISTS:
+        return read_circ(file.source, _integers(parameters))
+    if parameters:
+        raise ArgumentError(f"{name} has no parameter named {quoted(next(iter(parameters)))}; it is a netlist")
     try:
-        return read_bench(decode(data, name)) if suffix == ".bench" else read_aiger(data, name)
+        return _NETLISTS[file.format](file)
     except LimitError as error:
-        raise LimitError(f"{printable(name)}: {error}") from None
+        raise LimitError(f"{name}: {error}") from None
+
+
+def _format_and_parameters(format: object, parameters: Mapping[str, object]) -> tuple[str | None, Mapping[str, object]]:
+    """A program may have a param of its own called format, which is a number."""
+    if not isinstance(format, str):
+        return None, parameters if format is None else {**parameters, "format": format}
+    look_up(chosen := format_of("", format), dict.fromkeys(CIRCUIT_FORMATS), "format")
+    return chosen, parameters
 
 
 def _integers(parameters: Mapping[str, object]) -> dict[str, int]:

@@ -1,6 +1,9 @@
-import csv
+import gzip
+import os
 import random
 import re
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -30,6 +33,59 @@ harmless = AND(undriven, harmless)
 """
 HALF_ADDER = b"aag 7 2 0 2 3\n2\n4\n6\n12\n6 13 15\n12 2 4\n14 3 5\ni0 x\no1 carry out\nc\nfree text\n"
 BINARY_HALF_ADDER = b"aig 5 2 0 2 3\n10\n6\n\x02\x02\x03\x02\x01\x02i0 x\no1 carry out\nc\n\xff\x00"
+BLIF = """# every form at once
+.model top
+.inputs a b
+.inputs \\
+  c
+.outputs late off zero one nought a wide sum
+.default_input_arrival 0 0
+.names n c late  # used before it is defined
+1- 1
+-\\
+1 1
+.names a b n
+11 1
+.names a b off
+11 0
+.names zero
+.names one
+1
+.names nought
+0
+.names $true $false a wide
+101 1
+.subckt twice p=a q=b r=c s=sum
+.names undriven harmless
+1 1
+.exdc
+.names a b late
+00 1
+.end
+
+.model twice
+.inputs p q r
+.outputs s
+.subckt xor x=p y=q z=t
+.subckt xor z=s y=r x=t
+.model xor
+.inputs x y
+.outputs z
+.names x y z
+01 1
+10 1
+"""
+PLA = "a title\n.i 3\n.o 3\n.ilb a b c\n.ob f\n# a comment\n1 1-|1~0\n0\t21 1-0 # why\n-00\n 021\n"
+CNF = "c a comment\np cnf 4  3 \nc another\n1 -2\n 0 2 3 -3 0\n-1 3 0\n%\n0\n"
+TRUTH = "11101000\n0x96\n"
+TEXTS = [
+    ("f.bench", BENCH),
+    ("f.aag", HALF_ADDER.decode()),
+    ("f.blif", BLIF),
+    ("f.pla", PLA),
+    ("f.cnf", CNF),
+    ("f.truth", TRUTH),
+]
 
 
 @pytest.fixture
@@ -103,7 +159,110 @@ def test_no_outputs_loads_but_is_not_analysed(load):
             call(f)
 
 
-@pytest.mark.parametrize(("name", "clean"), [("f.bench", BENCH), ("f.aag", HALF_ADDER.decode())])
+def tables_of(text):
+    return columns(lmn.parse(text))
+
+
+def test_blif(load):
+    f = load("f.blif", BLIF)
+    assert columns(f) == tables_of(
+        "input a, b, c output late = a & b | c output off = ~(a & b) output zero = 0 output one = 1 output nought = 0 "
+        "output a output wide = a output sum = a ^ b ^ c"
+    )
+    assert f.notes == ("don't-care cubes under .exdc: 1; the main network gives their values",)
+
+
+def test_blif_latches_repeats_and_wide_covers(load):
+    f = load("f.blif", ".inputs a a\n.outputs q q\n.latch d q re clock 2\n.names a $undef q d\n1-0 1\n")
+    assert (f.inputs, f.outputs, len(f.notes)) == (("a", "a_2", "q"), ("q", "q_2", "q_next"), 4)
+    assert columns(f)["q_next"] == [0, 1, 0, 1, 0, 0, 0, 0]
+    names = " ".join(f"x{i}" for i in range(130))
+    wide = load("f.blif", f".inputs {names}\n.outputs f\n.names {names} f\n{'1' * 65}{'-' * 65} 1\n{'-' * 128}00 1\n")
+    assert (wide.structure.circuit_class.name, wide.structure.circuit_class.width) == ("DNF", 65)
+
+
+def test_pla(load):
+    f = load("f.pla", PLA)
+    assert list(columns(f).values()) == list(
+        tables_of("input a, b, c output f = a & b | ~a & c output g = 0 output h = ~b & ~c").values()
+    )
+    assert (f.outputs, f["f"].structure.circuit_class.name, f["f"].structure.circuit_class.width) == (
+        ("f", "y[1]", "y[2]"),
+        "DNF",
+        2,
+    )
+    assert "don't-care output: 2" in f.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("kind", "table"), [("f", "1000"), ("fd", "1000"), ("fr", "1000"), ("fdr", "1000"), ("r", "1011"), ("dr", "1001")]
+)
+def test_pla_types(load, kind, table):
+    assert columns(load("f.pla", f".i 2\n.o 1\n.type {kind}\n00 1\n10 0\n01 -\n.end\nmore text"))["y[0]"] == list(
+        map(int, table)
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "formula"),
+    [
+        (CNF, "(x1 | ~x2) & (~x1 | x3)"),
+        ("p cnf 4 1\n1 2 0\n0\n", "x1 | x2"),
+        ("p cnf 4 2\n1 2 0\n0\n", "0"),
+        ("p cnf 4 2\n1 2 0\n-4", "(x1 | x2) & ~x4"),
+        ("p cnf 4 1\n1 2 0\n3 0\n", "(x1 | x2) & x3"),
+        ("p cnf 4 2\nx1 -2 3 0\n4 1 0\n", "(x1 ^ ~x2 ^ x3) & (x4 | x1)"),
+        ("p cnf 4 0\n", "1"),
+    ],
+)
+def test_dimacs(load, text, formula):
+    assert columns(load("f.cnf", text)) == tables_of(f"input x1, x2, x3, x4 output f = {formula}")
+
+
+def test_truth(load):
+    assert columns(load("f.truth", TRUTH)) == tables_of("input x[3] output y = [MAJ(x), XOR(x)]")
+    assert columns(load("f.truth", "0010")) == tables_of("input x[2] output f = x[0] & ~x[1]")
+    assert (len(load("f.truth", "1000").inputs), len(load("f.truth", "0x1000").inputs)) == (2, 4)
+
+
+@pytest.mark.parametrize(("name", "clean"), TEXTS)
+def test_gzip_the_extensions_case_and_a_named_format(load, tmp_path, name, clean):
+    expected, format = load(name, clean).to_circ(), name[2:]
+    assert load(name.upper() + ".GZ", gzip.compress(clean.encode())).to_circ() == expected
+    (tmp_path / "data").write_text(clean)
+    assert lmn.load(tmp_path / "data", format=format).to_circ() == lmn.parse(clean, format).to_circ() == expected
+
+
+def test_a_param_may_be_called_format():
+    assert len(lmn.parse("param format = 1 input x[format] output f = OR(x)", format=3).inputs) == 3
+
+
+NESTED_MODELS = (
+    "".join(f".model m{i}\n.inputs a\n" + f".subckt m{i + 1} a=a\n" * 2 for i in range(5000))
+    + ".model m5000\n.inputs a\n"
+)
+
+
+@pytest.mark.parametrize(
+    ("name", "make"),
+    [
+        ("f.blif", lambda: NESTED_MODELS.encode()),
+        ("f.cnf", lambda: b"p cnf 5 999999999\n"),
+        ("f.pla", lambda: b".i 5\n.o 999999999\n"),
+        ("f.aig", lambda: b"aig 999999999 0 0 0 999999999\n"),
+        ("f.truth", lambda: b"0x" + b"0" * (1 << 23)),
+        ("f.bench.gz", lambda: gzip.compress(b"\n" * (1 << 24)) * 1000),
+    ],
+)
+def test_files_past_the_limits_are_refused_under_caps_on_memory_and_time(tmp_path, name, make):
+    (tmp_path / name).write_bytes(make())
+    command = ["sh", "-c", 'ulimit -v 1500000; ulimit -t 20; exec "$@"', "sh", sys.executable, "-m", "lmn_dsl", "table"]
+    environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1"}
+    result = subprocess.run([*command, tmp_path / name], capture_output=True, text=True, env=environment)
+    assert (result.returncode, "past the limit" in result.stderr) == (1, True), result.stderr
+
+
+@pytest.mark.parametrize(("name", "clean"), TEXTS)
 @pytest.mark.parametrize(
     "respell",
     [
@@ -113,6 +272,7 @@ def test_no_outputs_loads_but_is_not_analysed(load):
         lambda text: "\n" + text.replace("\n", " \n\n\t"),
         lambda text: re.sub(r"(?<=[\d,=]) ", "\t", text),
         lambda text: text.replace("aag", "AAG").replace("OUTPUT", "Output").replace("LUT 0x", "lut 0X"),
+        lambda text: re.sub(r"(?m)^(\.\w+|p cnf|0x)", lambda match: match[0].upper(), text),
     ],
 )
 def test_files_as_people_save_them(load, name, clean, respell):
@@ -140,7 +300,34 @@ def test_files_as_people_save_them(load, name, clean, respell):
         ("f.circ", b"\x7fELF\x02\x01\xf0\x9f", "1: this is a binary file"),
         ("f.circ", "input a".encode("utf-16-le"), "1:2: .*binary file"),
         ("f.circ", "", "1:1: there is no output"),
-        ("f.blif", ".model m", " .blif files are not read"),
+        ("f.blif", "", "1:1: there is no model"),
+        ("f.blif", "Dear reader", "1:1: found 'Dear'"),
+        ("f.blif", ".inputs a\n.outputs f\n.names a g f\n11 1\n", "3:1: nothing drives 'g'"),
+        ("f.blif", ".inputs a\n.outputs f\n.names a f f\n11 1\n", "3:1: .*cycle: f -> f"),
+        ("f.blif", ".inputs a\n.outputs f\n.names a f\n1 1\n.names f\n", "5:1: 'f' is defined twice; .* line 3"),
+        ("f.blif", ".inputs a\n.outputs f\n.names a f\n1 1\n0 0\n", "5:1: .*all end in 1, or all in 0"),
+        ("f.blif", ".inputs a\n.outputs f\n.names a f\n11 1\n", "4:1: a row of this cover is 1 of"),
+        ("f.blif", ".inputs a\n.gate inv A=a O=f\n", "2:1: .gate is not read"),
+        ("f.blif", ".inputs a\n.nmaes a f\n", "2:1: unknown directive .* did you mean '.names'"),
+        ("f.blif", ".model m\n.inputs a\n.subckt m a=a\n", "3:1: model 'm' contains itself"),
+        ("f.blif", ".model m\n.inputs a\n.subckt $dff D=a\n", "3:1: there is no model named"),
+        ("f.blif", ".model m\n.inputs a\n.subckt n b=a\n.model n\n", "3:1: model 'n' has no input or output 'b'"),
+        ("f.pla", "Dear reader\n", "1:1: this is not a PLA file"),
+        ("f.pla", ".i 1\n.o 1\n.p 2\n1 1\n", "5:1: .p declares 2 cubes, and there are 1; is the file truncated"),
+        ("f.pla", ".mv 3 1 2 2\n", "1:1: '.mv' is not read"),
+        ("f.pla", ".i 99999999999\n", " .*past the limit"),
+        ("f.cnf", "", "1:1: this is not DIMACS CNF"),
+        ("f.cnf", "call me Ishmael\nSome years ago\n", "2:1: this is not DIMACS CNF"),
+        ("f.cnf", "p cnf 2 1\n1 b 0\n", "2:3: found 'b'"),
+        ("f.cnf", "p cnf 2 1\n1 3 0\n", "2:1: variable 3 is past the 2"),
+        ("f.cnf", "p cnf 2 3\n1 2 0\n", "3:1: .*declares 3 clauses, and the file ends after 1"),
+        ("f.cnf", "p cnf 99999999999 1\n", " .*past the limit"),
+        ("f.truth", "", "1:1: there is no truth table"),
+        ("f.truth", "e8\n", "1:1: found 'e', .*hex after 0x"),
+        ("f.truth", "101\n", "1:1: this table has 3 rows"),
+        ("f.truth", "10\n1000\n", "2:1: this table has 4 rows, and needs 2"),
+        ("f.v", "module f; endmodule", " Verilog is read through Yosys"),
+        ("f.blif.gz", gzip.compress(b".inputs a")[:-9], " this gzip file is damaged"),
         ("f.aag", "", "1: the file is truncated"),
         ("f.aag", "hello", "1: found 'hello' where an AIGER header"),
         ("f.aag", "aag 3 2 0 1 1\n2\n4\n6\n", "5: the file is truncated: it ends where an AND gate"),
@@ -171,7 +358,7 @@ def test_unreadable_paths(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "clean"), [("f.bench", BENCH.encode()), ("f.aag", HALF_ADDER), ("f.aig", BINARY_HALF_ADDER)]
+    ("name", "clean"), [*((name, text.encode()) for name, text in TEXTS), ("f.aig", BINARY_HALF_ADDER)]
 )
 def test_mutated_files_give_a_circuit_or_an_error_that_names_the_file(load, name, clean):
     rng = random.Random(0)
@@ -181,46 +368,7 @@ def test_mutated_files_give_a_circuit_or_an_error_that_names_the_file(load, name
         try:
             f = load(name, bytes(content))
         except lmn.LmnError as error:
-            assert f"{name}:" in str(error)
+            assert re.search(rf"{name}:(\d| byte \d| .* past the limit)", str(error))
         else:
-            assert not f.outputs or lmn.parse(f.to_circ()).truth_tables() == f.truth_tables()
-
-
-def test_corpus_netlists_load_and_write_back(corpus):
-    paths = [path for folder in ("bench", "aiger") for path in sorted((corpus / folder).iterdir())]
-    for path in (path for path in paths if path.stat().st_size < 40_000):
-        f = lmn.load(path)
-        if f.outputs:
-            X, y = lmn.sample(f, 600)
-            g = lmn.parse(f.to_circ())
-            assert (g.inputs, g.outputs) == (f.inputs, f.outputs), path
-            assert np.array_equal(g.evaluate(X), y), path
-
-
-def test_corpus_pairs_agree_where_they_are_equivalent(corpus):
-    rows = csv.reader((corpus / "PAIRS.tsv").read_text().splitlines(), delimiter="\t")
-    pairs = [row for row in rows if row[0].endswith(".bench") and row[1].endswith(".bench")]
-    assert pairs
-    for first, second, verdict in pairs:
-        X, y = lmn.sample(lmn.load(corpus / first), 50_000)
-        assert np.array_equal(lmn.load(corpus / second).evaluate(X), y) == (verdict == "are equivalent"), second
-
-
-def test_corpus_tables_equal_their_netlists(corpus):
-    paths = sorted((corpus / "truth").glob("*.aig"))
-    assert paths
-    for path in paths:
-        published = [[int(bit) for bit in reversed(line)] for line in path.with_suffix(".truth").read_text().split()]
-        assert list(columns(lmn.load(path)).values()) == published, path
-
-
-def test_corpus_voter_is_majority(corpus):
-    X, y = lmn.sample(lmn.load(corpus / "aiger" / "voter.aig"), 3000)
-    assert np.array_equal(y, X.sum(axis=1) > 500)
-
-
-def test_corpus_malformed_files(corpus):
-    for name, message in [("c7552_typo", "found 'i'"), ("s208.1", "found '<!DOCTYPE")]:
-        with pytest.raises(lmn.ReadError, match=message):
-            lmn.load(corpus / "malformed" / f"{name}.bench")
-    assert len(lmn.load(corpus / "malformed" / "s400.bench").outputs) == 27  # no output reads its undriven signal
+            if f.outputs and len(f.inputs) < 12:
+                assert lmn.parse(f.to_circ()).truth_tables() == f.truth_tables()

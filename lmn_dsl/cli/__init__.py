@@ -10,6 +10,7 @@ import click
 from ..errors import LmnError
 from .analyze import analyze_command
 from .compare import compare_command
+from .convert import convert_command
 from .learn import learn_command
 from .predict import predict_command
 from .restrict import restrict_command
@@ -50,6 +51,7 @@ class _Commands(click.Group):
     commands=[
         analyze_command,
         compare_command,
+        convert_command,
         learn_command,
         predict_command,
         restrict_command,
@@ -63,7 +65,7 @@ class _Commands(click.Group):
 def main() -> None:
     """Fourier spectra, random restrictions and learnability of Boolean circuits.
 
-    FILE is a .circ program, an ISCAS .bench netlist, or AIGER (.aag, .aig).
+    FILE is a .circ program, or a .blif, .bench, .aig, .aag, .pla, .cnf or .truth file, gzipped or not.
 
     \b
     Example:

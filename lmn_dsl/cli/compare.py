@@ -5,8 +5,9 @@ import sys
 import click
 
 from ..errors import ArgumentError
+from ..files import InputFile
 from ..fourier.distance import Match, disagreement, matched
-from ..loading import load
+from ..loading import read_circuit
 from ..names import printable, shorten
 from ..quantity import DEFAULT_CONFIDENCE
 from ..report.json_report import quantity_json
@@ -31,7 +32,7 @@ def compare_command(job: Job, other: str, set_other: tuple[str, ...], match: Mat
     Example:
       lmndsl compare examples/majority.circ examples/tribes.circ --set n=18
     """
-    second = load(other, **parse_assignments(set_other, "--set-other"))
+    second = read_circuit(InputFile.at(other), parse_assignments(set_other, "--set-other"))
     second._require_outputs()
     is_single = len(job.all_outputs) == len(second.outputs) == 1
     places = matched(second.outputs, job.all_outputs, "position" if is_single else match, "output").tolist()
@@ -45,7 +46,7 @@ def compare_command(job: Job, other: str, set_other: tuple[str, ...], match: Mat
         for number, name in enumerate(job.circuit.outputs):
             show(f"Comparing {shorten(name, 30)}", number, len(job.circuit.outputs))
             results[name] = disagreement(job.circuit[name], second[partners[name]], match=match, seed=job.seed)
-    print_notes(job.circuit, second)
+    print_notes(*job.circuit.notes, *second.notes)
     if job.as_json:
         outputs = {
             name: {

@@ -2,22 +2,22 @@
 
 import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any
 
 import click
 
 from ..circuit import Circuit
 from ..datasets.examples import Columns, Examples
-from ..datasets.reading import holds_examples, load_examples, load_examples_like
+from ..datasets.reading import EXAMPLE_FORMATS, holds_examples, read_examples, read_examples_like
 from ..errors import ArgumentError
 from ..evaluation.parallel import use_threads
-from ..files import require_writable
+from ..files import InputFile, require_writable
 from ..learning.experiment import METHODS, CurvePoint, doubling_sizes, learn_and_test, learning_curve
 from ..learning.planning import DELTA, EPSILON, plan_learning
+from ..loading import CIRCUIT_FORMATS
 from ..names import listed, printable, shorten
 from ..report.json_report import learning_json, plan_json, quantity_json
-from .options import load_outputs, print_json, print_notes, shared_options
+from .options import format_option, load_outputs, open_input, print_json, print_notes, shared_options
 from .progress import progress_bar
 
 _CLASSES = ("tree_depth", "tree_size", "monotone", "dnf_width", "circuit_size", "circuit_depth")
@@ -32,6 +32,7 @@ def _class_options(command: Callable[..., None]) -> Callable[..., None]:
 
 @click.command("learn")
 @shared_options
+@format_option((*CIRCUIT_FORMATS, *EXAMPLE_FORMATS))
 @click.option("--method", type=click.Choice(METHODS, case_sensitive=False), help="[default: auto; lmn with a class]")
 @click.option("--degree", type=int, metavar="D", help="The degree for lmn, or the highest for auto.")
 @click.option("--samples", type=int, metavar="M", help="Examples to learn from, or the most queries.")
@@ -48,6 +49,7 @@ def _class_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--save", type=click.Path(readable=False), metavar="H", help="Write the hypothesis, for `predict`.")
 def learn_command(
     file: str,
+    format: str | None,
     settings: tuple[str, ...],
     outputs: tuple[str, ...],
     threads: int | None,
@@ -75,11 +77,18 @@ def learn_command(
     if curve and method == "queries":
         raise ArgumentError("--curve is for the methods that take examples, auto and lmn")
     if save:
-        _require_savable(save, file, test_file)
+        require_writable(save, file, test_file)
     with use_threads(threads):
-        if len(outputs) == 1 and label is None and holds_examples(file):
-            label, outputs = outputs[0], ()
-        target = _target(file, settings, outputs, cone, label, ignore)
+        opened = open_input(file, format)
+        if holds_examples(opened):
+            if settings or cone or len(outputs) + (label is not None) > 1:
+                raise ArgumentError(f"{printable(file)} holds examples, which take one --label, and no --set or --cone")
+            label = outputs[0] if outputs else label
+            target: Circuit | Examples = read_examples(opened, label, ignore)
+        elif ignore:
+            raise ArgumentError(f"{printable(file)} is a circuit, and --ignore is for the columns of examples")
+        else:
+            target = _circuit(opened, settings, outputs, cone)
         planned = target if isinstance(target, Circuit) else len(target.inputs)
         plan = None
         if classes or only_plan:
@@ -93,7 +102,7 @@ def learn_command(
 
             return print_plan(plan, file, sys.stdout)
         columns = Columns(target.inputs, target.outputs[0]) if isinstance(target, Circuit) else target._columns
-        test = None if test_file is None else load_examples_like(test_file, columns, label)
+        test = None if test_file is None else read_examples_like(InputFile.at(test_file), columns, label)
         with progress_bar() as show:
             show("Learning", 0, 1)
             result = learn_and_test(target, method, plan=plan, test=test, **run)
@@ -121,32 +130,9 @@ def learn_command(
     return print_learning(result, points, title, tested_on, sys.stdout)
 
 
-def _target(
-    file: str,
-    settings: tuple[str, ...],
-    outputs: tuple[str, ...],
-    cone: bool,
-    label: str | None,
-    ignore: tuple[str, ...],
-) -> Circuit | Examples:
-    if holds_examples(file):
-        if settings or cone or outputs:
-            raise ArgumentError(
-                f"{printable(file)} holds examples, which take one --label and neither --set nor --cone"
-            )
-        return load_examples(file, label, ignore=ignore)
-    if ignore:
-        raise ArgumentError(f"{printable(file)} is a circuit, and --ignore is for the columns of examples")
+def _circuit(file: InputFile, settings: tuple[str, ...], outputs: tuple[str, ...], cone: bool) -> Circuit:
     circuit = load_outputs(file, settings, outputs)[1]
     if len(circuit.outputs) > 1:
         raise ArgumentError(f"one output is learned at a time; choose among {listed(circuit.outputs)} with --output")
-    print_notes(circuit)
+    print_notes(*circuit.notes)
     return circuit.cone() if cone else circuit
-
-
-def _require_savable(save: str, *sources: str | None) -> None:
-    require_writable(save)
-    if any(
-        source and Path(source).exists() and Path(save).exists() and Path(save).samefile(source) for source in sources
-    ):
-        raise ArgumentError(f"--save would overwrite {printable(save)}, which is being read; choose another name")

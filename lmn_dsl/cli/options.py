@@ -14,9 +14,12 @@ from ..arguments import whole_number
 from ..circuit import Circuit
 from ..errors import ArgumentError
 from ..evaluation.parallel import use_threads
-from ..loading import load
+from ..files import STREAM, InputFile
+from ..loading import CIRCUIT_FORMATS, read_circuit
 from ..names import printable, quoted
 from ..report.json_report import FORMAT
+
+Command = Callable[..., None]
 
 _ASSIGNMENT = re.compile(r'\s*("(?:[^"\\]|\\.)*"|[^=,]+?)\s*=\s*([^,]*?)\s*(?:,\s*|\Z)')
 
@@ -28,6 +31,7 @@ rational_option = click.option("--rational", is_flag=True, help="Show fractions,
 @dataclass(frozen=True)
 class Job:
     path: str
+    format: str | None
     settings: tuple[str, ...]
     circuit: Circuit  # with just the chosen outputs
     all_outputs: tuple[str, ...]
@@ -35,14 +39,27 @@ class Job:
     as_json: bool
 
 
-def print_notes(*circuits: Circuit) -> None:
-    for note in (note for circuit in circuits for note in circuit.notes):
+def print_notes(*notes: str) -> None:
+    for note in notes:
         click.echo(f"Note: {note}.", err=True)
 
 
-def shared_options(command: Callable[..., None]) -> Callable[..., None]:
+def format_option(formats: Iterable[str]) -> Callable[[Command], Command]:
+    choice = click.Choice(list(dict.fromkeys(formats)), case_sensitive=False)
+    return click.option("--format", type=choice, help="The file's format, if not its extension; needed for -.")
+
+
+def open_input(file: str, format: str | None) -> InputFile:
+    if file != STREAM:
+        return InputFile.at(file, format)
+    if format is None or not sys.stdin:
+        raise ArgumentError("reading standard input needs --format, as in --format blif, and something to read")
+    return InputFile.of(sys.stdin.buffer, "<stdin>", format)
+
+
+def shared_options(command: Command) -> Command:
     options = (
-        click.argument("file", type=click.Path(readable=False)),
+        click.argument("file", type=click.Path(readable=False, allow_dash=True)),
         click.option("--set", "settings", multiple=True, metavar="NAME=VALUE", help="Give a param another value."),
         click.option(
             "--output", "outputs", multiple=True, metavar="NAME", help="Keep only this output; may be repeated."
@@ -54,21 +71,23 @@ def shared_options(command: Callable[..., None]) -> Callable[..., None]:
     return functools.reduce(lambda decorated, option: option(decorated), reversed(options), command)
 
 
-def load_outputs(file: str, settings: Iterable[str], outputs: tuple[str, ...]) -> tuple[Circuit, Circuit]:
+def load_outputs(file: InputFile, settings: Iterable[str], outputs: tuple[str, ...]) -> tuple[Circuit, Circuit]:
     """The whole circuit, and the same with just the chosen outputs."""
-    circuit = load(file, **parse_assignments(settings, "--set"))
+    circuit = read_circuit(file, parse_assignments(settings, "--set"))
     if not circuit.outputs:
-        raise ArgumentError(f"{printable(file)} has no outputs")
+        raise ArgumentError(f"{printable(file.name)} has no outputs")
     return circuit, circuit[outputs] if outputs else circuit
 
 
-def circuit_command(command: Callable[..., None]) -> Callable[..., None]:
+def circuit_command(command: Command) -> Command:
     """Adds FILE and the shared options, and passes the command a Job in their place."""
 
     @shared_options
+    @format_option(CIRCUIT_FORMATS)
     @functools.wraps(command)
     def run(
         file: str,
+        format: str | None,
         settings: tuple[str, ...],
         outputs: tuple[str, ...],
         seed: int,
@@ -77,8 +96,8 @@ def circuit_command(command: Callable[..., None]) -> Callable[..., None]:
         **own: Any,
     ) -> None:
         with use_threads(threads):
-            whole, chosen = load_outputs(file, settings, outputs)
-            command(Job(file, settings, chosen, whole.outputs, whole_number("seed", seed), as_json), **own)
+            whole, chosen = load_outputs(open_input(file, format), settings, outputs)
+            command(Job(file, format, settings, chosen, whole.outputs, whole_number("seed", seed), as_json), **own)
 
     return run
 

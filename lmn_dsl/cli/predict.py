@@ -6,18 +6,19 @@ import sys
 import click
 import numpy as np
 
-from ..datasets.reading import load_rows
+from ..datasets.reading import EXAMPLE_FORMATS, read_rows
 from ..evaluation.parallel import use_threads
 from ..learning.storage import load_hypothesis
-from .options import json_option, print_json, threads_option
+from .options import format_option, json_option, open_input, print_json, threads_option
 
 
 @click.command("predict")
 @click.argument("saved", metavar="H", type=click.Path(readable=False))
-@click.argument("examples", type=click.Path(readable=False))
+@click.argument("examples", type=click.Path(readable=False, allow_dash=True))
+@format_option(EXAMPLE_FORMATS)
 @threads_option
 @json_option
-def predict_command(saved: str, examples: str, threads: int | None, as_json: bool) -> None:
+def predict_command(saved: str, examples: str, format: str | None, threads: int | None, as_json: bool) -> None:
     """Print a saved hypothesis's label for each row, one a line.
 
     Columns are matched by name where they have names. The file need have no labels.
@@ -29,7 +30,7 @@ def predict_command(saved: str, examples: str, threads: int | None, as_json: boo
     """
     hypothesis = load_hypothesis(saved)
     with use_threads(threads):
-        bits = hypothesis._predict_bits(load_rows(examples, hypothesis._columns))
+        bits = hypothesis._predict_bits(read_rows(open_input(examples, format), hypothesis._columns))
     encoding = hypothesis._columns.label_encoding
     if as_json:
         print_json({"label": hypothesis.label}, "predictions", [json.dumps(encoding.encode(bits).tolist())])

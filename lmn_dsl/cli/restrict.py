@@ -70,7 +70,7 @@ def restrict_command(
         remarks.append(f"This canonical tree has depth {depth}; the least depth of any tree is {least}.")
         fields |= {"canonical_depth": depth, "decision_tree_depth": quantity_json(least)}
     text = (optimal_tree(restricted) if tree else restricted).to_circ()
-    print_notes(job.circuit)
+    print_notes(*job.circuit.notes)
     if job.as_json:
         print_json({**fields, "circ": text})
         return

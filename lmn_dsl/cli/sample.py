@@ -23,7 +23,7 @@ def sample_command(job: Job, count: int, noise: float) -> None:
       lmndsl sample examples/dnf.circ --count 1000 --noise 0.05 > examples.csv
     """
     circuit, stream = job.circuit, ExampleStream(job.circuit, count, job.seed, noise)
-    print_notes(job.circuit)
+    print_notes(*job.circuit.notes)
     if job.as_json:
         fields = {"seed": job.seed, "noise": noise, "inputs": circuit.inputs, "outputs": circuit.outputs}
         print_json(fields, "rows", _json_pieces(stream))

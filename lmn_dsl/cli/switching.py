@@ -64,7 +64,7 @@ def switching_command(
 
 
 def _print(job: Job, studies: dict[str, Study], interrupted: bool) -> None:
-    print_notes(job.circuit)
+    print_notes(*job.circuit.notes)
     if job.as_json:
         fields = {
             "seed": job.seed,
@@ -79,6 +79,7 @@ def _print(job: Job, studies: dict[str, Study], interrupted: bool) -> None:
 
     title = f"{job.path}: {counted(len(job.circuit.inputs), 'input')}, seed {job.seed}"
     replay = ["lmndsl", "restrict", job.path, *(f"--set={each}" for each in job.settings), f"--seed={job.seed}"]
+    replay += [f"--format={job.format}"] * bool(job.format)
     replays = {name: shlex.join([*replay, f"--output={name}"]) for name in studies}
     print_blocks(switching_blocks(studies, title + ", interrupted" * interrupted, replays), sys.stdout)
     sys.stdout.flush()

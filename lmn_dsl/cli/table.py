@@ -27,7 +27,7 @@ def table_command(job: Job, cone: bool) -> None:
     """
     circuit = job.circuit.cone() if cone else job.circuit
     tables = circuit.truth_tables()
-    print_notes(job.circuit)
+    print_notes(*job.circuit.notes)
     if job.as_json:
         print_json({"inputs": circuit.inputs}, "outputs", _json_pieces(tables))
         return

@@ -1,15 +1,15 @@
 """Examples from a file of any format."""
 
 from collections.abc import Iterable
-from pathlib import Path
 
 import numpy as np
 
 from ..arguments import several
 from ..errors import ArgumentError, ReadError
 from ..evaluation.bits import Bytes
-from ..files import FilePath, decode, path_text, read_bytes
+from ..files import FilePath, InputFile
 from ..formats import pla
+from ..loading import CIRCUIT_FORMATS, VERILOG_FORMATS
 from ..names import input_names, look_up, printable
 from .cells import FALSE, TRUE, Cells
 from .delimited import read_delimited
@@ -18,15 +18,14 @@ from .examples import Columns, Examples, match_columns
 from .npz import read_npz
 from .pla_rows import read_pla_rows
 
-_CIRCUIT_SUFFIXES = (".circ", ".bench", ".aag", ".aig", ".blif", ".cnf", ".truth", ".v")
+EXAMPLE_FORMATS = ("csv", "tsv", "npz", "pla")
 
 
-def holds_examples(name: str) -> bool:
+def holds_examples(file: InputFile) -> bool:
     """Whether `learn` reads this file as examples, and not as a circuit."""
-    suffix = Path(name).suffix.lower()
-    if suffix == ".pla":
-        return pla.parse_pla(decode(read_bytes(name), name)).type in ("fr", "fdr")
-    return suffix not in _CIRCUIT_SUFFIXES
+    if file.format == "pla":
+        return pla.parse_pla(file.source).type in ("fr", "fdr")
+    return file.format not in (*CIRCUIT_FORMATS, *VERILOG_FORMATS)
 
 
 def load_examples(path: FilePath, label: str | None = None, *, ignore: str | Iterable[str] = ()) -> Examples:
@@ -34,7 +33,11 @@ def load_examples(path: FilePath, label: str | None = None, *, ignore: str | Ite
 
     A file with no header names its columns 1, 2, 3 and so on.
     """
-    cells = read_cells(path_text(path), label, needs_label=True)
+    return read_examples(InputFile.at(path), label, ignore)
+
+
+def read_examples(file: InputFile, label: str | None, ignore: str | Iterable[str]) -> Examples:
+    cells = _read_cells(file, label, needs_label=True)
     label_column = _label_column(cells, label)
     ignored = {_column(cells, name) for name in several(ignore)}
     columns = [at for at in range(cells.row_numbers, cells.width) if at != label_column and at not in ignored]
@@ -42,18 +45,18 @@ def load_examples(path: FilePath, label: str | None = None, *, ignore: str | Ite
     return _examples(cells, columns, label_column, names, BITS, None)
 
 
-def load_examples_like(path: FilePath, model: Columns, label: str | None = None) -> Examples:
+def read_examples_like(file: InputFile, model: Columns, label: str | None = None) -> Examples:
     """Further examples, with their columns in the order of `model`."""
-    cells = read_cells(path_text(path), label, needs_label=True)
+    cells = _read_cells(file, label, needs_label=True)
     is_named_alike = label is None and cells.label is None and model.label in (cells.names or ())
     label_column = _label_column(cells, model.label if is_named_alike else label)
     columns = _input_columns(cells, model, label_column)
     return _examples(cells, columns, label_column, model.inputs, model.row_encoding, model.label_encoding)
 
 
-def load_rows(path: FilePath, model: Columns) -> Bytes:
+def read_rows(file: InputFile, model: Columns) -> Bytes:
     """The bits of a hypothesis's inputs. The file need have no labels."""
-    cells = read_cells(path_text(path), None, needs_label=False)
+    cells = _read_cells(file, None, needs_label=False)
     has_label = cells.width - cells.row_numbers == len(model.inputs) + 1
     label_column = cells.width - 1 if has_label else None
     if has_label and model.label in (cells.names or ()):
@@ -61,14 +64,13 @@ def load_rows(path: FilePath, model: Columns) -> Bytes:
     return cells.bits(_input_columns(cells, model, label_column), model.row_encoding.is_signed)[0]
 
 
-def read_cells(name: str, label: str | None, needs_label: bool) -> Cells:
-    suffix, data = Path(name).suffix.lower(), read_bytes(name)
-    if suffix in _CIRCUIT_SUFFIXES:
-        raise ReadError(f"{printable(name)} is a circuit, not a file of examples; `lmndsl sample` makes one from it")
-    if suffix == ".npz":
-        return read_npz(data, printable(name), label, needs_label)
-    source = decode(data, name)
-    return read_pla_rows(source, label, needs_label) if suffix == ".pla" else read_delimited(source)
+def _read_cells(file: InputFile, label: str | None, needs_label: bool) -> Cells:
+    name = printable(file.name)
+    if file.format == "pla":
+        return read_pla_rows(file.source, label, needs_label)
+    if not holds_examples(file):
+        raise ReadError(f"{name} is a circuit, not a file of examples; `lmndsl sample` makes one from it")
+    return read_npz(file.data, name, label, needs_label) if file.format == "npz" else read_delimited(file.source)
 
 
 def _column(cells: Cells, name: object) -> int:

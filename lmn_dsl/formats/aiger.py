@@ -7,10 +7,10 @@ from collections.abc import Callable
 from .. import limits
 from ..circuit import Circuit
 from ..errors import ReadError
-from ..names import distinct, listed, printable, quoted
+from ..names import distinct, printable, quoted
 from ..network.builder import NetworkBuilder
 from ..network.gates import FALSE, Kind
-from .signals import Driver, Resolver, assemble, next_value_name
+from .signals import Driver, Resolver, assemble, next_value_name, renaming_note
 
 _NUMBERS = re.compile(rb"\d{1,18}(?:\s+\d{1,18})*")
 _SYMBOL = re.compile(rb"([ilobcjf])(\d{1,18})[ \t]+(.+)", re.IGNORECASE)
@@ -78,9 +78,7 @@ class _AigerReader:
         notes = []
         if properties := sum(counts[section] for section in "bcjf"):
             notes.append(f"model-checking properties and constraints read as plain outputs: {properties:,}")
-        if renamed := [name for name, first_choice in zip(names, wanted, strict=True) if name != first_choice]:
-            notes.append(f"inputs whose name was taken got a suffix: {listed(renamed)}")
-        return assemble(self._builder, wires, outputs, latches, notes)
+        return assemble(self._builder, wires, outputs, latches, notes + renaming_note(wanted, names))
 
     def _error(self, at: int, message: str) -> ReadError:
         if at >= self._binary_from:

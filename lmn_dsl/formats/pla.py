@@ -1,4 +1,4 @@
-"""The text of a Berkeley PLA file, as two matrices of characters."""
+"""Reads Berkeley PLA files: as two matrices of characters, and from those as one DNF for each output."""
 
 import re
 from typing import NamedTuple
@@ -7,9 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import limits
+from ..circuit import Circuit
 from ..evaluation.bits import Bytes
-from ..names import distinct, element_name, quoted
+from ..names import distinct, element_name, listed, quoted
+from ..network.builder import NetworkBuilder
 from ..source import Source
+from .signals import assemble
 
 ZERO, ONE, EITHER, NOTHING = range(4)  # `0`, `1`, `-` and `~`
 
@@ -17,7 +20,7 @@ _LINE = re.compile(r"^[^\S\n]*([^\s#][^\n#]*)", re.MULTILINE)
 _NOT_CUBE = re.compile(r"[^01234~|\s-]")
 _CODES = bytes.maketrans(b"01-~234", bytes([ZERO, ONE, EITHER, NOTHING, EITHER, NOTHING, ONE]))
 _TYPES = ("f", "fd", "fr", "fdr", "r", "dr")
-_WITHOUT_EFFECT = (".p", ".phase", ".pair", ".model", ".name")  # hints for a minimiser, and titles
+_WITHOUT_EFFECT = (".phase", ".pair", ".model", ".name")  # hints for a minimiser, and titles
 
 
 class Cover(NamedTuple):
@@ -28,22 +31,29 @@ class Cover(NamedTuple):
     cubes: Bytes  # one row for each, and one column for each input
     marks: Bytes  # what each cube says of each output
     offsets: NDArray[np.int64]  # where in the text each cube starts
+    notes: list[str]
+    missing_cubes: int  # that .p declares, in a file that stops with no .e
 
 
 def parse_pla(source: Source) -> Cover:
     counts: dict[str, int] = {}
     names: dict[str, list[str]] = {}
     kind, pieces, offsets, filled = "fd", list[bytes](), list[int](), 0
+    declared, has_end = 0, False
     for line in _LINE.finditer(source.text):
         text, at = line[1], line.start(1)
         if text.startswith("."):
             keyword, *words = text.split()
             if (keyword := keyword.lower()) in (".e", ".end"):
+                has_end = True
                 break
-            if keyword in (".i", ".o"):
-                if pieces or len(words) != 1 or not re.fullmatch("[0-9]{1,18}", words[0]):
-                    raise source.error(at, f"{keyword} takes one whole number, and comes before the cubes")
-                counts[keyword] = int(words[0])
+            if keyword == ".p":
+                declared = _count(source, keyword, words, at)
+                limits.require_at_most(declared, limits.OPERANDS, "cubes")
+            elif keyword in (".i", ".o"):
+                if pieces:
+                    raise source.error(at, f"{keyword} must come before the cubes")
+                counts[keyword] = _count(source, keyword, words, at)
                 limits.require_at_most(counts[keyword], limits.INPUTS, "inputs" if keyword == ".i" else "outputs")
             elif keyword in (".ilb", ".ob"):
                 names.setdefault(keyword, []).extend(words)
@@ -81,7 +91,38 @@ def parse_pla(source: Source) -> Cover:
         for key, stem, count in ((".ilb", "x", ".i"), (".ob", "y", ".o"))
     )
     every = tuple(distinct(inputs + outputs))
-    return Cover(every[: len(inputs)], every[len(inputs) :], ".ilb" in names, kind, cubes, marks, np.array(offsets))
+    renamed = [name for name, wanted in zip(every, inputs + outputs, strict=True) if name != wanted]
+    notes = [f"names that were taken got a suffix: {listed(renamed)}"] * bool(renamed)
+    notes += [f".p declares {declared:,} cubes, and there are {len(offsets):,}"] * (0 < declared != len(offsets))
+    ports, missing = (every[: len(inputs)], every[len(inputs) :]), 0 if has_end else max(declared - len(offsets), 0)
+    return Cover(*ports, ".ilb" in names, kind, cubes, marks, np.array(offsets), notes, missing)
+
+
+def read_pla(source: Source) -> Circuit:
+    """The on-set. Where a file gives only the off-set, it is all that is left, and so a CNF."""
+    cover, builder = parse_pla(source), NetworkBuilder()
+    if cover.missing_cubes:
+        raise source.error(len(source.text), f"{cover.notes[-1]}; is the file truncated?")
+    wires = {name: builder.add_input(name) for name in cover.inputs}
+    is_free = (cover.marks == EITHER) & ("d" in cover.type)
+    is_listed = cover.marks == ONE if "f" in cover.type else (cover.marks == ZERO) | is_free
+    terms, literals = np.zeros(len(cover.cubes), np.int64), 2 * np.arange(1, len(wires) + 1) + 1
+    for row in np.flatnonzero(is_listed.any(axis=1)).tolist():
+        cube = cover.cubes[row]
+        terms[row] = builder.conjunction((literals - cube)[cube != EITHER].tolist())
+    roots = (builder.disjunction(terms[rows].tolist()) ^ ("f" not in cover.type) for rows in is_listed.T)
+    notes = cover.notes
+    if touched := int(is_free.any(axis=1).sum()):
+        notes.append(f"cubes with a don't-care output: {touched:,}; it was read as 0, where no other cube gives a 1")
+    if cover.type in ("fr", "fdr"):
+        notes.append(f"the {len(cover.cubes):,} cubes give the on-set and the off-set; any other row was read as 0")
+    return assemble(builder, wires, zip(cover.outputs, roots, strict=True), 0, notes)
+
+
+def _count(source: Source, keyword: str, words: list[str], at: int) -> int:
+    if len(words) != 1 or not re.fullmatch("[0-9]{1,18}", words[0]):
+        raise source.error(at, f"{keyword} takes one whole number")
+    return int(words[0])
 
 
 def _wrong_length(counts: dict[str, int]) -> str:

@@ -83,3 +83,8 @@ def assemble(
 
 def next_value_name(latch: str) -> str:
     return f"{latch}_next"
+
+
+def renaming_note(wanted: Sequence[str], given: Sequence[str]) -> list[str]:
+    renamed = [name for name, first_choice in zip(given, wanted, strict=True) if name != first_choice]
+    return [f"inputs whose name was taken got a suffix: {listed(renamed)}"] if renamed else []

@@ -11,7 +11,7 @@ from ..datasets.cells import OTHER, code_of
 from ..datasets.encoding import BITS, SIGNS, Encoding
 from ..datasets.examples import Columns
 from ..errors import ArgumentError, ReadError
-from ..files import FilePath, decode, path_text, read_bytes
+from ..files import FilePath, InputFile
 from ..fourier.polynomial import Polynomial
 from ..fourier.terms import Level, Terms
 from ..names import input_names, shorten
@@ -50,7 +50,7 @@ def hypothesis_json(hypothesis: Hypothesis) -> str:
 
 def load_hypothesis(path: FilePath) -> Hypothesis:
     """Reads what `Hypothesis.save` or `lmndsl learn --save` wrote."""
-    source = decode(read_bytes(name := path_text(path)), name)
+    source = InputFile.at(path).source
     try:
         fields = json.loads(source.text)
     except json.JSONDecodeError as error:

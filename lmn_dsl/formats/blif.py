@@ -1,0 +1,132 @@
+"""Reads BLIF, and flattens its models into the first."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from .. import limits
+from ..circuit import Circuit
+from ..names import distinct, nearest, quoted
+from ..network.builder import NetworkBuilder
+from ..network.gates import FALSE, TRUE
+from ..source import Source
+from ..trampoline import Steps, run_steps
+from .blif_models import Cover, Model, parse_models
+from .signals import Driver, Resolver, assemble, next_value_name, renaming_note
+
+Signal = tuple[int, str]  # the number of an instance of a model, and a name in it
+
+_YOSYS_CONSTANTS = {"$false": FALSE, "$true": TRUE, "$undef": FALSE}
+
+
+class _Latch(NamedTuple):
+    name: str
+    output: Signal
+    data: Signal
+    at: int
+
+
+def read_blif(source: Source) -> Circuit:
+    return _Flattener(source, parse_models(source)).read()
+
+
+class _Flattener:
+    def __init__(self, source: Source, models: dict[str, Model]) -> None:
+        self._source, self._models, self._builder = source, models, NetworkBuilder()
+        self._drivers: dict[Signal, Driver[Signal]] = {}
+        self._latches: list[_Latch] = []
+        self._instances: list[Model] = []
+        self._sizes: dict[str, int | None] = {}  # None while a model is being measured
+
+    def read(self) -> Circuit:
+        top = next(iter(self._models.values()))
+        limits.require_at_most(run_steps(self._size(top)), limits.OPERANDS, "signals, once the models are flattened,")
+        self._instances.append(top)
+        for number, model in enumerate(self._instances):  # which grows as subcircuits are met
+            self._instantiate(number, model)
+        wanted = [*(name for name, _ in top.inputs), *(latch.name for latch in self._latches)]
+        names = distinct(wanted)
+        wires = {name: self._builder.add_input(name) for name in names}
+        # A name that .inputs repeats stands for its first place.
+        ports = {(0, name): (wires[name], at) for name, at in reversed(top.inputs)}
+        latches = list(zip(names[len(top.inputs) :], self._latches, strict=True))
+        for signal, (literal, at) in (
+            *ports.items(),
+            *((each.output, (wires[name], each.at)) for name, each in latches),
+        ):
+            self._drive(signal, (), partial(_always, literal), at)
+        for number in range(len(self._instances)):
+            for name, literal in _YOSYS_CONSTANTS.items():
+                self._drivers.setdefault((number, name), Driver((), partial(_always, literal), 0))
+
+        resolver = Resolver({}, self._drivers, self._show, self._source.error)
+        outputs = [(name, resolver.resolve((0, name), at)) for name, at in top.outputs]
+        outputs += [(next_value_name(name), resolver.resolve(latch.data, latch.at)) for name, latch in latches]
+        notes = renaming_note(wanted, names)
+        if any((number, "$undef") in resolver.literals for number in range(len(self._instances))):
+            notes.append("an output depends on $undef, a don't-care, which was read as 0")
+        if top.dont_care_cubes:
+            notes.append(f"don't-care cubes under .exdc: {top.dont_care_cubes:,}; the main network gives their values")
+        return assemble(self._builder, wires, outputs, len(latches), notes)
+
+    def _size(self, model: Model) -> Steps[int]:
+        """Measured before anything is copied, since a few nested models can stand for billions of gates."""
+        self._sizes[model.name] = None
+        size = len(_YOSYS_CONSTANTS) + len(model.latches) + sum(len(cover.signals) for cover in model.covers)
+        for name, pins, at in model.subcircuits:
+            if name not in self._models:
+                hint = nearest(name, self._models) or "; library cells are not read, so map them to .names first"
+                raise self._source.error(at, f"there is no model named {quoted(name)} in this file{hint}")
+            if name not in self._sizes:
+                yield self._size(self._models[name])
+            if (inner := self._sizes[name]) is None:
+                raise self._source.error(at, f"model {quoted(name)} contains itself")
+            size = min(size + inner + len(pins), 10**18)
+        self._sizes[model.name] = size
+        return size
+
+    def _instantiate(self, number: int, model: Model) -> None:
+        for cover in model.covers:
+            *operands, output = ((number, name) for name in cover.signals)
+            self._drive(output, operands, partial(self._build, cover), cover.at)
+        for data, state, at in model.latches:
+            self._latches.append(_Latch(self._show((number, state)), (number, state), (number, data), at))
+        for name, pins, at in model.subcircuits:
+            inner, child = self._models[name], len(self._instances)
+            self._instances.append(inner)
+            for formal, actual in pins:
+                if (is_input := inner.directions.get(formal)) is None:
+                    raise self._source.error(at, f"model {quoted(name)} has no input or output {quoted(formal)}")
+                driven, driver = ((child, formal), (number, actual))[:: 1 if is_input else -1]
+                self._drive(driven, [driver], _first, at)
+
+    def _drive(self, signal: Signal, operands: Sequence[Signal], build: Callable[[list[int]], int], at: int) -> None:
+        if earlier := self._drivers.get(signal):
+            first, second = sorted((earlier.place, at))
+            operands, build = (), partial(self._refuse_second_driver, signal, first, second)
+        self._drivers[signal] = Driver(operands, build, at)
+
+    def _refuse_second_driver(self, signal: Signal, first: int, second: int, _: list[int]) -> int:
+        line = self._source.line_of(first)
+        raise self._source.error(second, f"{quoted(self._show(signal))} is defined twice; the first is on line {line}")
+
+    def _build(self, cover: Cover, operands: list[int]) -> int:
+        terms = (
+            self._builder.conjunction(
+                [each ^ (bit == "0") for each, bit in zip(operands, cube, strict=True) if bit != "-"]
+            )
+            for cube in cover.cubes
+        )
+        return self._builder.disjunction(list(terms)) ^ (cover.value == "0")
+
+    def _show(self, signal: Signal) -> str:
+        number, name = signal
+        return f"{self._instances[number].name}_{number}.{name}" if number else name
+
+
+def _always(literal: int, _: list[int]) -> int:
+    return literal
+
+
+def _first(operands: list[int]) -> int:
+    return operands[0]

@@ -1,0 +1,78 @@
+"""Draws a circuit as written, for Graphviz: decision trees from the root down, and anything else as gates."""
+
+from collections.abc import Iterator
+
+from ..circuit import Circuit
+from ..names import shorten
+from ..network.gates import Gate, Kind
+
+_LONGEST_LABEL = 200
+_BRANCHES = ("if", "then", "else")
+
+
+def write_dot(f: Circuit) -> bytes:
+    is_forest = f.size > 0 and all(f._classifier.trees[root >> 1] for root in f._roots.values())
+    lines = [f"rankdir={'TB' if is_forest else 'BT'}", *(_trees(f) if is_forest else _gates(f))]
+    return "".join(["digraph circuit {\n", *(f"  {line};\n" for line in lines), "}\n"]).encode()
+
+
+def _gates(f: Circuit) -> Iterator[str]:
+    """An edge that ends in a circle is negated."""
+    network = f._network
+    readers = network.count_readers(f._roots.values())
+
+    def edge(literal: int, head: str, label: object = "") -> str:
+        return f"n{literal >> 1} -> {head} [arrowhead={'odot' if literal & 1 else 'normal'}, label={_text(str(label))}]"
+
+    if readers[0]:
+        yield _node("n0", "0", "plain")
+    yield from (_node(f"n{node}", name, "box") for node, name in enumerate(network.inputs, 1))
+    for node, gate in network.numbered_gates():
+        if readers[node]:
+            yield _node(f"n{node}", _title(gate), "ellipse")
+            yield from (edge(each, f"n{node}", _role(gate, at)) for at, each in enumerate(gate.operands))
+    for number, (name, literal) in enumerate(f._roots.items()):
+        yield _node(f"out{number}", name, "plain")
+        yield edge(literal, f"out{number}")
+
+
+def _trees(f: Circuit) -> Iterator[str]:
+    """A shared subtree is drawn once, and each leaf on its own."""
+    network, drawn = f._network, set[int]()
+    yield from (_node(f"out{number}", name, "plain") for number, name in enumerate(f.outputs))
+    pending = [(f"out{number}", "", literal) for number, literal in enumerate(f._roots.values())]
+    for count, (parent, bit, literal) in enumerate(pending):  # which grows as decisions are met
+        node = f"n{literal}" if literal > 1 else f"leaf{count}"
+        yield f"{parent} -> {node} [label={_text(bit)}, style={'dashed' if bit == '0' else 'solid'}]"
+        if literal <= 1:
+            yield _node(node, str(literal), "box")
+        elif literal not in drawn:
+            drawn.add(literal)
+            is_gate = literal >> 1 >= network.first_gate
+            test, *branches = network.gate(literal >> 1).operands if is_gate else (literal & ~1, 1, 0)
+            yield _node(node, network.inputs[(test >> 1) - 1], "ellipse")
+            pending += ((node, str(value), branches[1 - value ^ test & 1] ^ literal & 1) for value in (0, 1))
+
+
+def _title(gate: Gate) -> str:
+    if gate.kind == Kind.LOOKUP:
+        return f"LUT {gate.table:#x}"
+    if not gate.rule:
+        return "IF" if gate.kind == Kind.MUX else gate.kind.name
+    _, low, high, modulus = gate.rule
+    return "MAJ" if gate.rule.is_majority else f"sum in {low}..{high}" + f" mod {modulus}" * bool(modulus)
+
+
+def _role(gate: Gate, at: int) -> object:
+    if gate.rule:
+        return "" if gate.rule.weights[at] == 1 else gate.rule.weights[at]
+    return _BRANCHES[at] if gate.kind == Kind.MUX else at if gate.kind == Kind.LOOKUP else ""
+
+
+def _node(identifier: str, label: str, shape: str) -> str:
+    return f"{identifier} [label={_text(label)}, shape={shape}]"
+
+
+def _text(text: str) -> str:
+    """Graphviz reads escapes and HTML entities even inside quotes."""
+    return '"' + shorten(text, _LONGEST_LABEL).replace("\\", "\\\\").replace('"', '\\"').replace("&", "&amp;") + '"'

@@ -1,0 +1,53 @@
+"""Reads and writes `.truth` files: one line for each output, whose rightmost character is row 0."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from .. import limits
+from ..circuit import Circuit
+from ..names import element_name, input_names, quoted
+from ..network.builder import NetworkBuilder
+from ..source import Source
+from .signals import assemble
+
+_LINE = re.compile(r"^[^\S\n]*+([^\n#]+)", re.MULTILINE)
+_NOT_BINARY, _NOT_HEX = re.compile("[^01]"), re.compile("[^0-9a-fA-F]")
+
+
+def read_truth(source: Source) -> Circuit:
+    tables, rows = list[int](), 0
+    for line in _LINE.finditer(source.text):
+        text, at = line[1].rstrip(), line.start(1)
+        is_hex = text[:2].lower() == "0x"
+        digits = text[2 * is_hex :]
+        if wrong := (_NOT_HEX if is_hex else _NOT_BINARY).search(digits):
+            message = f"found {quoted(wrong[0])}, but a table is written in binary, or in hex after 0x"
+            raise source.error(at + 2 * is_hex + wrong.start(), message)
+        length = len(digits) * (4 if is_hex else 1)
+        if length.bit_count() != 1 or length != (rows := rows or length):
+            wanted = f"{rows:,} rows, as the first has" if tables else "a power of two rows"
+            raise source.error(at, f"this table has {length:,} rows, and needs {wanted}")
+        limits.require_at_most(rows.bit_length() - 1, limits.TRUTH_FILE_INPUTS, "inputs in a .truth file")
+        limits.require_at_most(len(tables) + 1, limits.OUTPUTS, "outputs")
+        tables.append(int(digits, 16 if is_hex else 2))
+    if not tables:
+        raise source.error(0, "there is no truth table in this file")
+    names = ["f"] if len(tables) == 1 else [element_name("y", at) for at in range(len(tables))]
+    return circuit_of_tables(input_names(None, rows.bit_length() - 1), dict(zip(names, tables, strict=True)))
+
+
+def circuit_of_tables(inputs: Sequence[str], tables: Mapping[str, int]) -> Circuit:
+    builder = NetworkBuilder()
+    wires = {name: builder.add_input(name) for name in inputs}
+    operands = list(wires.values())
+    return assemble(builder, wires, [(name, builder.lookup(operands, table)) for name, table in tables.items()], 0)
+
+
+def write_truth(f: Circuit) -> bytes:
+    f._require_outputs()
+    limits.require_at_most(len(f.inputs), limits.TRUTH_FILE_INPUTS, "inputs in a .truth file")
+    limits.require_at_most(len(f.outputs) << len(f.inputs), limits.FILE_BYTES, "bytes in a file")
+    rows = (np.asarray(table)[::-1].view(np.uint8) + ord("0") for table in f.truth_tables().values())
+    return b"".join(row.tobytes() + b"\n" for row in rows)
