@@ -22,7 +22,7 @@ kernels = Extension(
 setup(
     packages=[*find_packages(include=["lmn_dsl", "lmn_dsl.*"]), "lmn_dsl.grammar"],
     package_dir={"lmn_dsl": "lmn_dsl", "lmn_dsl.grammar": "grammar"},
-    package_data={"lmn_dsl": ["py.typed", "*.pyi"], "lmn_dsl.grammar": ["*.lark"]},
+    package_data={"lmn_dsl": ["py.typed", "*.pyi"], "lmn_dsl.grammar": ["*.lark"], "lmn_dsl.report": ["templates/*"]},
     include_package_data=False,
     ext_modules=cythonize([kernels], build_dir="build", force=True),
 )

@@ -34,7 +34,12 @@ from .learning.planning import Plan, plan_learning
 from .learning.queries import learn_by_queries
 from .learning.storage import load_hypothesis
 from .loading import load, parse
+from .plots.circuit import plot_circuit
+from .plots.curves import plot_learning, plot_sweep
+from .plots.spectrum import plot_influences, plot_levels, plot_noise, plot_tail
+from .plots.switching import plot_collapse, plot_depths
 from .quantity import Quantity
+from .report.html_report import html_report
 from .restriction.argument import lmn_argument
 from .restriction.bounds import switching_bounds, tail_bounds
 from .restriction.canonical_tree import canonical_tree
@@ -45,6 +50,7 @@ from .restriction.random import random_restriction, restrict_in_rounds
 from .restriction.switching import Interrupted, switching, switching_sweep
 from .sampling import sample
 from .saving import save
+from .sweeps import Sweep, sweep
 from .truth_table import TruthTable
 
 __all__ = [
@@ -68,6 +74,7 @@ __all__ = [
     "ReadError",
     "Restriction",
     "Spectrum",
+    "Sweep",
     "Switching",
     "TruthTable",
     "analyze",
@@ -80,6 +87,7 @@ __all__ = [
     "fourier_transform",
     "from_networkx",
     "from_sklearn",
+    "html_report",
     "inputs",
     "learn",
     "learn_and_test",
@@ -93,6 +101,15 @@ __all__ = [
     "optimal_tree",
     "parse",
     "plan_learning",
+    "plot_circuit",
+    "plot_collapse",
+    "plot_depths",
+    "plot_influences",
+    "plot_learning",
+    "plot_levels",
+    "plot_noise",
+    "plot_sweep",
+    "plot_tail",
     "random_circuit",
     "random_cnf",
     "random_dnf",
@@ -104,6 +121,7 @@ __all__ = [
     "spectra",
     "spectrum",
     "squared_distance",
+    "sweep",
     "switching",
     "switching_bounds",
     "switching_sweep",

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from . import limits
 from .arguments import draw_count, probability, several, whole_number
 from .circuit import Circuit, Structure
+from .display import Displayed
 from .evaluation.parallel import in_background
 from .fourier.choice import SpectrumChooser
 from .fourier.summary import SpectrumSummary, summarise
@@ -13,11 +14,11 @@ from .function import BooleanFunction, as_function, cone_of
 from .learning.planning import affordable_plan, checked_epsilon
 from .learning.result import LearningResult
 from .learning.textbook import Target, run_plan
-from .names import look_up
+from .names import listed, look_up
 from .quantity import DEFAULT_CONFIDENCE, Quantity
 from .restriction.depth import decision_tree_depth
 from .restriction.distribution import Switching
-from .restriction.survey import SURVEY_TRIAL_BUDGET, Pilot
+from .restriction.survey import COMMON_RATE, SURVEY_TRIAL_BUDGET, Pilot
 from .restriction.switching import switching, switching_sweep
 
 SECTIONS = ("structure", "spectrum", "switching", "learning")
@@ -30,6 +31,11 @@ class SwitchingSummary:
     width: int | None  # the w in Håstad's bound, where that applies
     experiments: tuple[Switching, ...]
 
+    @property
+    def common(self) -> Switching:
+        """The run by which outputs are compared."""
+        return next((run for run in self.experiments if run.p == COMMON_RATE), self.experiments[0])
+
 
 @dataclass(frozen=True)
 class OutputAnalysis:
@@ -41,13 +47,16 @@ class OutputAnalysis:
     learning: LearningResult | None
 
 
-@dataclass(frozen=True)
-class Analysis:
+@dataclass(frozen=True, repr=False)
+class Analysis(Displayed):
     inputs: tuple[str, ...]
     outputs: Mapping[str, OutputAnalysis]
     seed: int
     epsilon: float
     notes: tuple[str, ...]
+
+    def __repr__(self) -> str:
+        return f"<Analysis: inputs {len(self.inputs):,}, outputs {listed(list(self.outputs), 4)}, seed {self.seed}>"
 
 
 def analyze(

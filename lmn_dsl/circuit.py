@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from .assignments import Fixing, Restriction
+from .display import Displayed
 from .errors import ArgumentError
 from .evaluation.bits import Words
 from .evaluation.compiled import CompiledNetwork
@@ -39,7 +40,7 @@ class Structure:
     trees: Mapping[str, TreeSize]  # the declared trees in its cone
 
 
-class Circuit(BooleanFunction):
+class Circuit(BooleanFunction, Displayed):
     """An immutable circuit with named inputs and outputs. `load` and `parse` make one."""
 
     def __init__(self, network: Network, outputs: Iterable[str], notes: Iterable[str] = ()) -> None:
@@ -158,6 +159,8 @@ class Circuit(BooleanFunction):
 
     def __repr__(self) -> str:
         ports = f"inputs {len(self.inputs):,}, outputs {len(self._roots):,}"
+        if len(self._roots) == 1 and self.size and (tree := self._classifier.trees[self._roots[self.outputs[0]] >> 1]):
+            return f"<Circuit: a decision tree, inputs {len(self.inputs):,}, size {self.size:,}, depth {tree.depth:,}>"
         return f"<Circuit: {ports}, size {self.size:,}, depth {self.depth:,}>"
 
     @cached_property

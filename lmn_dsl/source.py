@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 
 from .errors import ReadError
 from .names import printable
 
+_LINE = re.compile(r"^[^\S\n]*+([^\n#]+)", re.MULTILINE)
 _CONTEXT = 60  # characters shown on each side of the caret
 
 
@@ -13,6 +15,10 @@ class Source:
     def __init__(self, text: str, name: str) -> None:
         self.text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
         self.name = printable(name)
+
+    def lines(self) -> Iterator[re.Match[str]]:
+        """Each line that is not blank. Group 1 is what lies between its indentation and any # comment."""
+        return _LINE.finditer(self.text)
 
     def line_of(self, offset: int) -> int:
         return self.text.count("\n", 0, offset) + 1

@@ -1,4 +1,6 @@
 import os
+import shutil
+import signal
 from pathlib import Path
 
 import pytest
@@ -12,6 +14,9 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+# A shell starts background jobs with Ctrl-C ignored, and the tests that send it would then never end.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 ROOT = Path(__file__).parent.parent
 
@@ -42,3 +47,9 @@ def examples():
 def no_diagrams(monkeypatch):
     """Makes every wide function sampled, so that sampling can be checked against closed forms."""
     monkeypatch.setattr(Decomposer, "part_of", lambda self, cut: None)
+
+
+def program(name):
+    if not (path := shutil.which(name)):
+        pytest.skip(f"{name} is not installed; .ci/run names the Debian packages that the tests use")
+    return path

@@ -141,11 +141,11 @@ def test_the_theory_lines_with_fractions(tmp_path):
     (path := tmp_path / "f.circ").write_text(
         "input a, b, c\ntree f = if a then (if b then 1 else c) else (if b then c else 0)\noutput f"
     )
-    lines = {" ".join(line.split()) for line in run("analyze", path, "--rational").stdout.splitlines()}
+    lines = {" ".join(line.split()) for line in run("analyze", path, "--rational", "--full").stdout.splitlines()}
     assert lines >= {
         "expansion 1/2·a + 1/2·b + 1/2·c − 1/2·a·b·c",
         "junta size 3",
-        "monotone yes",
+        "shape monotone",
         "total influence 3/2",
         "0.1 17/125 0.2048 0.8 91/125",
         "1 −(1−a)/2·(1−b)/2",

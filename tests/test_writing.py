@@ -1,7 +1,6 @@
 """What we write, read back by ourselves and by ABC, Yosys and Graphviz."""
 
 import shlex
-import shutil
 import subprocess
 import sys
 from xml.etree import ElementTree
@@ -9,6 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
+from conftest import program
 from generators import circuits, random_circuit, single_outputs
 from hypothesis import given
 from hypothesis import strategies as st
@@ -36,12 +36,6 @@ ODD_NAMES = [
     "p=q,r",
     '"<b>&amp;\\N',
 ]
-
-
-def program(name):
-    if not (path := shutil.which(name)):
-        pytest.skip(f"{name} is not installed; Debian's packages berkeley-abc, yosys and graphviz have these programs")
-    return path
 
 
 def abc_proves_equal(first, second):

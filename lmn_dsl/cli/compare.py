@@ -59,7 +59,7 @@ def compare_command(job: Job, other: str, set_other: tuple[str, ...], match: Mat
         print_json({"seed": job.seed, "confidence": DEFAULT_CONFIDENCE, "outputs": outputs})
         return
     from ..report.layout import legend, print_blocks, table  # rich is slow to import
-    from ..report.spectrum_text import number_text
+    from ..report.phrases import number_text
 
     rows = (
         (shorten(name), shorten(partners[name]), number_text(each, rational), number_text(each.scaled(4), rational))

@@ -32,11 +32,22 @@ rational_option = click.option("--rational", is_flag=True, help="Show fractions,
 class Job:
     path: str
     format: str | None
+    file: InputFile
+    chosen: tuple[str, ...]  # as --output named them
     settings: tuple[str, ...]
     circuit: Circuit  # with just the chosen outputs
     all_outputs: tuple[str, ...]
     seed: int
     as_json: bool
+
+    @property
+    def arguments(self) -> list[str]:
+        """What names the same circuit to another command."""
+        return [
+            self.path,
+            *[f"--format={self.format}"] * bool(self.format),
+            *(f"--set={each}" for each in self.settings),
+        ]
 
 
 def print_notes(*notes: str) -> None:
@@ -96,8 +107,13 @@ def circuit_command(command: Command) -> Command:
         **own: Any,
     ) -> None:
         with use_threads(threads):
-            whole, chosen = load_outputs(open_input(file, format), settings, outputs)
-            command(Job(file, format, settings, chosen, whole.outputs, whole_number("seed", seed), as_json), **own)
+            whole, chosen = load_outputs(opened := open_input(file, format), settings, outputs)
+            command(
+                Job(
+                    file, format, opened, outputs, settings, chosen, whole.outputs, whole_number("seed", seed), as_json
+                ),
+                **own,
+            )
 
     return run
 

@@ -74,12 +74,12 @@ def _print(job: Job, studies: dict[str, Study], interrupted: bool) -> None:
         }
         print_json({**fields, "outputs": {name: study_json(study) for name, study in studies.items()}})
         return
-    from ..report.layout import counted, print_blocks  # rich is slow to import
+    from ..report.layout import print_blocks  # rich is slow to import
+    from ..report.phrases import counted
     from ..report.switching_text import switching_blocks
 
     title = f"{job.path}: {counted(len(job.circuit.inputs), 'input')}, seed {job.seed}"
-    replay = ["lmndsl", "restrict", job.path, *(f"--set={each}" for each in job.settings), f"--seed={job.seed}"]
-    replay += [f"--format={job.format}"] * bool(job.format)
+    replay = ["lmndsl", "restrict", *job.arguments, f"--seed={job.seed}"]
     replays = {name: shlex.join([*replay, f"--output={name}"]) for name in studies}
     print_blocks(switching_blocks(studies, title + ", interrupted" * interrupted, replays), sys.stdout)
     sys.stdout.flush()

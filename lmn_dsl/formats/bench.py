@@ -12,7 +12,7 @@ from ..source import Source
 from .signals import Driver, Resolver, assemble, next_value_name
 
 _NAME = r"[^\s(),=#]++"
-_LINE = re.compile(r"^[^\S\n]*+([^\n#]+)", re.MULTILINE)
+
 _PORT = re.compile(rf"(INPUT|OUTPUT)\s*\(\s*({_NAME})\s*\)\s*", re.IGNORECASE)
 _GATE = re.compile(rf"({_NAME})\s*=\s*(\w++)\s*+(?:(\w++)\s*+)?(?:\(([^()]*+)\)\s*)?")
 _OPERAND = re.compile(rf"\s*({_NAME})\s*")
@@ -23,7 +23,7 @@ _KINDS = (*PLAIN_GATES, *_ONE_OPERAND, *_CONSTANTS, "LUT")
 
 def read_bench(source: Source) -> Circuit:
     reader = _BenchReader(source)
-    for line in _LINE.finditer(source.text):
+    for line in source.lines():
         reader.read_line(*line.span(1))
     return reader.finish()
 

@@ -9,7 +9,6 @@ from .. import limits
 from ..names import nearest, quoted
 from ..source import Source
 
-_LINE = re.compile(r"^[^\S\n]*+([^\n#]+)", re.MULTILINE)
 _CUBE = re.compile("[01-]*")
 _READ = (".model", ".inputs", ".outputs", ".names", ".latch", ".subckt", ".exdc", ".end")
 _WITHOUT_EFFECT = re.compile(
@@ -55,7 +54,7 @@ def parse_models(source: Source) -> dict[str, Model]:
     model: Model | None = None
     cover: Cover | None = None
     skipping = None  # the directive that began a section with no bearing on the function
-    for at, words in _lines(source.text):
+    for at, words in _lines(source):
         keyword = words[0].lower()
         if skipping and model and keyword not in (".end", ".model"):
             model.dont_care_cubes += skipping == ".exdc" and not keyword.startswith(".")
@@ -81,10 +80,10 @@ def parse_models(source: Source) -> dict[str, Model]:
     return models
 
 
-def _lines(text: str) -> Iterator[tuple[int, list[str]]]:
+def _lines(source: Source) -> Iterator[tuple[int, list[str]]]:
     """Each line's offset and words. A backslash at the end joins the next."""
     at, words = 0, list[str]()
-    for line in _LINE.finditer(text):
+    for line in source.lines():
         content = line[1].rstrip()
         at = at if words else line.start(1)
         words += content.removesuffix("\\").split()

@@ -10,13 +10,12 @@ from ..network.gates import Kind
 from ..source import Source
 from .signals import assemble
 
-_LINE = re.compile(r"^[^\S\n]*+([^\n]+)", re.MULTILINE)
 _HEADER = re.compile(r"p\s+cnf\s+([0-9]{1,18})\s+([0-9]{1,18})\s*", re.IGNORECASE)
 _LITERALS = re.compile(r"(?:\s*+[-+]?[0-9]{1,18}+(?!\S))*+\s*+")
 
 
 def read_dimacs(source: Source) -> Circuit:
-    builder, lines = NetworkBuilder(), (line for line in _LINE.finditer(source.text) if line[1][0] not in "cC")
+    builder, lines = NetworkBuilder(), (line for line in source.lines() if line[1][0] not in "cC")
     first = next(lines, None)
     if not (header := first and _HEADER.fullmatch(first[1])):
         at = first.start(1) if first else 0

@@ -21,16 +21,16 @@ def _gates(f: Circuit) -> Iterator[str]:
     network = f._network
     readers = network.count_readers(f._roots.values())
 
-    def edge(literal: int, head: str, label: object = "") -> str:
-        return f"n{literal >> 1} -> {head} [arrowhead={'odot' if literal & 1 else 'normal'}, label={_text(str(label))}]"
+    def edge(literal: int, head: str, label: str = "") -> str:
+        return f"n{literal >> 1} -> {head} [arrowhead={'odot' if literal & 1 else 'normal'}, label={_text(label)}]"
 
     if readers[0]:
         yield _node("n0", "0", "plain")
     yield from (_node(f"n{node}", name, "box") for node, name in enumerate(network.inputs, 1))
     for node, gate in network.numbered_gates():
         if readers[node]:
-            yield _node(f"n{node}", _title(gate), "ellipse")
-            yield from (edge(each, f"n{node}", _role(gate, at)) for at, each in enumerate(gate.operands))
+            yield _node(f"n{node}", gate_title(gate), "ellipse")
+            yield from (edge(each, f"n{node}", operand_role(gate, at)) for at, each in enumerate(gate.operands))
     for number, (name, literal) in enumerate(f._roots.items()):
         yield _node(f"out{number}", name, "plain")
         yield edge(literal, f"out{number}")
@@ -54,19 +54,21 @@ def _trees(f: Circuit) -> Iterator[str]:
             pending += ((node, str(value), branches[1 - value ^ test & 1] ^ literal & 1) for value in (0, 1))
 
 
-def _title(gate: Gate) -> str:
+def gate_title(gate: Gate) -> str:
     if gate.kind == Kind.LOOKUP:
         return f"LUT {gate.table:#x}"
     if not gate.rule:
         return "IF" if gate.kind == Kind.MUX else gate.kind.name
-    _, low, high, modulus = gate.rule
-    return "MAJ" if gate.rule.is_majority else f"sum in {low}..{high}" + f" mod {modulus}" * bool(modulus)
+    weights, low, high, modulus = gate.rule
+    if modulus or high < sum(weights):
+        return f"sum in {low}..{high}" + f" mod {modulus}" * bool(modulus)
+    return "MAJ" if gate.rule.is_majority else f"sum ≥ {low}"
 
 
-def _role(gate: Gate, at: int) -> object:
+def operand_role(gate: Gate, at: int) -> str:
     if gate.rule:
-        return "" if gate.rule.weights[at] == 1 else gate.rule.weights[at]
-    return _BRANCHES[at] if gate.kind == Kind.MUX else at if gate.kind == Kind.LOOKUP else ""
+        return "" if gate.rule.weights[at] == 1 else str(gate.rule.weights[at])
+    return _BRANCHES[at] if gate.kind == Kind.MUX else str(at) if gate.kind == Kind.LOOKUP else ""
 
 
 def _node(identifier: str, label: str, shape: str) -> str:

@@ -16,7 +16,7 @@ from .signals import assemble
 
 ZERO, ONE, EITHER, NOTHING = range(4)  # `0`, `1`, `-` and `~`
 
-_LINE = re.compile(r"^[^\S\n]*([^\s#][^\n#]*)", re.MULTILINE)
+
 _NOT_CUBE = re.compile(r"[^01234~|\s-]")
 _CODES = bytes.maketrans(b"01-~234", bytes([ZERO, ONE, EITHER, NOTHING, EITHER, NOTHING, ONE]))
 _TYPES = ("f", "fd", "fr", "fdr", "r", "dr")
@@ -40,7 +40,7 @@ def parse_pla(source: Source) -> Cover:
     names: dict[str, list[str]] = {}
     kind, pieces, offsets, filled = "fd", list[bytes](), list[int](), 0
     declared, has_end = 0, False
-    for line in _LINE.finditer(source.text):
+    for line in source.lines():
         text, at = line[1], line.start(1)
         if text.startswith("."):
             keyword, *words = text.split()

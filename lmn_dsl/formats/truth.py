@@ -12,13 +12,12 @@ from ..network.builder import NetworkBuilder
 from ..source import Source
 from .signals import assemble
 
-_LINE = re.compile(r"^[^\S\n]*+([^\n#]+)", re.MULTILINE)
 _NOT_BINARY, _NOT_HEX = re.compile("[^01]"), re.compile("[^0-9a-fA-F]")
 
 
 def read_truth(source: Source) -> Circuit:
     tables, rows = list[int](), 0
-    for line in _LINE.finditer(source.text):
+    for line in source.lines():
         text, at = line[1].rstrip(), line.start(1)
         is_hex = text[:2].lower() == "0x"
         digits = text[2 * is_hex :]

@@ -11,6 +11,7 @@ import numpy as np
 
 from .. import limits
 from ..arguments import correlation, probability, several, whole_number
+from ..display import Displayed
 from ..errors import ArgumentError
 from ..evaluation.netlist import Indices
 from ..evaluation.seeds import stream_key
@@ -33,7 +34,7 @@ class Largest(NamedTuple):
     ceiling: float  # on the magnitude of every other coefficient
 
 
-class Spectrum(ABC):
+class Spectrum(ABC, Displayed):
     """The Fourier spectrum of one output. Subclasses see only the cone; all else has no weight."""
 
     _zero = ZERO

@@ -60,6 +60,11 @@ class SpectrumSummary:
     approximation: Approximation
     paths: tuple[Path, ...] | None  # of a small decision tree
 
+    @property
+    def is_ranking_complete(self) -> bool:
+        """Whether no coefficient that is left out can be larger than one that is listed."""
+        return self.coefficient_ceiling <= min((abs(float(each)) for _, each in self.largest_coefficients), default=0)
+
 
 def summarise(f: BooleanFunction, spectrum: Spectrum, epsilon: float, seed: int) -> SpectrumSummary:
     levels, tree = len(spectrum.cone_inputs) + 1, isinstance(f, Circuit) and f.structure.circuit_class.tree

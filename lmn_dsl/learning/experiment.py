@@ -19,7 +19,7 @@ from . import learn
 from .planning import DELTA, EPSILON, Plan, checked_epsilon, measured_plan, plan_learning, require_runnable
 from .queries import DEFAULT_MOST_QUERIES, learn_by_queries
 from .result import LearningResult
-from .textbook import TEST_SAMPLES, Target, run_plan
+from .textbook import TEST_SAMPLES, Target, learn_streamed, run_plan
 from .uniformity import departure_from_uniform
 
 METHODS = ("auto", "lmn", "queries")
@@ -66,7 +66,7 @@ def learn_and_test(
         if noise:
             raise ArgumentError("noise is added to a circuit's labels, not to those of given examples")
         return _from_examples(*_split(target, test, seed), method, degree, samples, plan, seed)
-    labeller = Target(target.inputs, target._only_output(), lambda columns: target._evaluate_sliced(columns).ravel())
+    labeller = Target.of(target)
     if method == "lmn":
         if plan and not samples:  # before the spectrum, which may take a while
             require_runnable(plan, target._work_per_lane)
@@ -109,6 +109,13 @@ def learning_curve(
     elif sizes is None:
         sizes = doubling_sizes(_default_samples(len(as_function(target).inputs)))
     counts = [draw_count("a size", size) for size in several(sizes)]
+    if method == "lmn" and degree is not None and test is None and isinstance(target, BooleanFunction):
+        # Only the errors are wanted, so the spectrum is never computed.
+        labeller, degree = Target.of(target), min(whole_number("degree", degree), len(target.inputs))
+        learned = (learn_streamed(labeller, degree, count, probability("noise", noise), seed) for count in counts)
+        return tuple(
+            CurvePoint(count, labeller.test_error(each, seed)) for count, each in zip(counts, learned, strict=True)
+        )
     results = (
         learn_and_test(target, method, degree=degree, samples=count, noise=noise, test=test, seed=seed)
         for count in counts

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ..arguments import proper_fraction, whole_number
 from ..datasets.examples import Columns, Examples, as_numbers, frame_columns, frame_rows, has_names, match_columns
+from ..display import Displayed
 from ..errors import ArgumentError
 from ..evaluation.bits import Bytes
 from ..files import FilePath, path_text, write_atomically
@@ -18,7 +19,7 @@ _TERMS_SHOWN = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Hypothesis:
+class Hypothesis(Displayed):
     """The sign of a polynomial."""
 
     polynomial: Polynomial

@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 
+from ..display import Displayed
 from ..quantity import Quantity
 from .hypothesis import Hypothesis
 from .planning import Plan
 
 
-@dataclass(frozen=True)
-class LearningResult:
+@dataclass(frozen=True, repr=False)
+class LearningResult(Displayed):
     """The fields from `plan` on belong to the low-degree algorithm, except the last."""
 
     hypothesis: Hypothesis
@@ -20,3 +21,12 @@ class LearningResult:
     estimation_error: Quantity | None = None
     guaranteed_error: float | None = None  # the theorem's bound, where all its hypotheses are met
     non_uniformity: str | None = None  # how given examples are visibly not uniform, if they are
+
+    @property
+    def has_failed(self) -> bool:
+        """Whether the hypothesis is surely not much better than a coin."""
+        return self.test_error.low > 0.45
+
+    def __repr__(self) -> str:
+        learned = f"{self.hypothesis.method}, degree {self.hypothesis.degree}, samples {self.samples:,}"
+        return f"<LearningResult: {learned}, test error {self.test_error}>"

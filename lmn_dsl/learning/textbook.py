@@ -12,6 +12,7 @@ from ..fourier.base import Spectrum
 from ..fourier.distance import sign_error, squared_distance
 from ..fourier.low_degree import estimate_weight, fit
 from ..fourier.polynomial import Polynomial
+from ..function import BooleanFunction
 from ..quantity import DEFAULT_CONFIDENCE, Quantity
 from .hypothesis import Hypothesis
 from .planning import Plan
@@ -27,24 +28,34 @@ class Target(NamedTuple):
     label: str
     evaluate: Callable[[Words], Words]
 
+    @staticmethod
+    def of(f: BooleanFunction) -> "Target":
+        return Target(f.inputs, f._only_output(), lambda columns: f._evaluate_sliced(columns).ravel())
+
     def test_error(self, hypothesis: Hypothesis, seed: int) -> Quantity:
         terms = hypothesis.polynomial._terms
         return sign_error(terms, len(self.inputs), self.evaluate, TEST_SAMPLES, stream_key(seed, "test"))
 
 
-def run_plan(target: Target, plan: Plan, spectrum: Spectrum, noise: float, seed: int) -> LearningResult:
+def learn_streamed(target: Target, degree: int, samples: int, noise: float, seed: int) -> Hypothesis:
     def draw(first: int, count: int) -> tuple[Words, Words]:
         columns = uniform_examples(stream_key(seed, "training"), len(target.inputs), first, count)
         labels = target.evaluate(columns)
         _kernels.flip_each(labels[None, :], stream_key(seed, "label noise"), first // 64, noise)
         return columns, labels
 
-    terms = fit(draw, len(target.inputs), plan.samples, plan.degree)
-    hypothesis = Hypothesis(Polynomial._wrap(terms, target.inputs), "lmn", Columns(target.inputs, target.label))
+    terms = fit(draw, len(target.inputs), samples, degree)
+    return Hypothesis(Polynomial._wrap(terms, target.inputs), "lmn", Columns(target.inputs, target.label))
+
+
+def run_plan(target: Target, plan: Plan, spectrum: Spectrum, noise: float, seed: int) -> LearningResult:
+    hypothesis = learn_streamed(target, plan.degree, plan.samples, noise, seed)
     # The learner is done. From here on, the true spectrum only judges it.
     left_out = spectrum.weight_above(plan.degree)
     if left_out.method != "exact" and not noise:
-        left_out = estimate_weight(terms.levels, plan.samples, 1 - DEFAULT_CONFIDENCE).scaled(-1, 1)
+        left_out = estimate_weight(hypothesis.polynomial._terms.levels, plan.samples, 1 - DEFAULT_CONFIDENCE).scaled(
+            -1, 1
+        )
     is_guaranteed = plan.samples >= plan.theorem_samples and left_out.method == "exact" and not noise
     return LearningResult(
         hypothesis,

@@ -10,8 +10,8 @@ from .layout import Blocks, facts, table
 _SHOWN_LEVELS = (1, 2, 4, 6, 8, 12, *(2**power for power in range(4, 20)))
 
 
-def bound_text(bound: float) -> str:
-    return f"{bound:.4g}" if bound < 1 else "vacuous"
+def bound_text(bound: float, digits: int = 4) -> str:
+    return f"{bound:.{digits}g}" if bound < 1 else "vacuous"
 
 
 def hypotheses(bounds: Sequence[Bound]) -> RenderableType:

@@ -16,6 +16,7 @@ from ..network.trees import MOST_LEAVES_COUNTED, TreeSize
 from ..quantity import DEFAULT_CONFIDENCE, Quantity
 from ..restriction.bounds import depths_checked, hastad_bound
 from ..restriction.distribution import Switching
+from ..sweeps import Sweep
 from ..theorems import Bound
 
 FORMAT = 1
@@ -32,6 +33,15 @@ def analysis_json(analysis: Analysis, rational: bool = False) -> Json:
         "notes": list(analysis.notes),
         "inputs": list(analysis.inputs),
         "outputs": {name: _output(output, analysis, rational) for name, output in analysis.outputs.items()},
+    }
+
+
+def sweep_json(sweep: Sweep, rational: bool) -> Json:
+    members = zip(sweep.values, sweep.analyses, strict=True)
+    return {
+        "parameter": sweep.parameter,
+        "values": list(sweep.values),
+        "sweep": [{"value": value, **analysis_json(analysis, rational)} for value, analysis in members],
     }
 
 

@@ -4,16 +4,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import TextIO
 
 from rich.console import Console, RenderableType
+from rich.constrain import Constrain
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
 from ..names import printable
-from ..quantity import DEFAULT_CONFIDENCE
+from .phrases import LEGEND
 
 Blocks = Iterator[RenderableType]
 
 _BAR_WIDTH = 24
+_PROSE_WIDTH = 80
 _PIPED_WIDTH = 200  # so that no row of a table wraps in a file
 
 
@@ -29,10 +31,8 @@ def print_blocks(blocks: Iterable[RenderableType], stream: TextIO) -> None:
     stream.writelines(line.rstrip(" ") + "\n" for line in capture.get().splitlines())
 
 
-def legend() -> RenderableType:
-    return Text(
-        f"\nPlain numbers are exact. x ±e, <x and [x, y] hold with {DEFAULT_CONFIDENCE:.0%} confidence or more.", "dim"
-    )
+def legend(more: str = "") -> RenderableType:
+    return Constrain(Text(f"\n{LEGEND}" + f"\n{more}" * bool(more), "dim"), _PROSE_WIDTH)
 
 
 def title_line(text: str) -> RenderableType:
@@ -47,30 +47,32 @@ def sentence(text: str) -> RenderableType:
     return _indented(Text(printable(text)))
 
 
-def facts(rows: Iterable[tuple[str, object]]) -> RenderableType:
+def paragraph(text: str, indent: bool = False) -> RenderableType:
+    """Prose, which is wrapped in a file too."""
+    return Constrain(sentence(text) if indent else Text(f"\n{printable(text)}"), _PROSE_WIDTH)
+
+
+def facts(rows: Iterable[tuple[str, object]], is_narrow: bool = False) -> RenderableType:
     grid = Table.grid(padding=(0, 2))
     grid.add_column(overflow="fold")
     grid.add_column(overflow="fold")
     for label, value in rows:
         grid.add_row(Text(printable(label)), Text(printable(str(value))))
-    return _indented(grid)
+    return Constrain(_indented(grid, space_above=1), _PROSE_WIDTH) if is_narrow else _indented(grid)
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> RenderableType:
+def table(header: Sequence[str], rows: Iterable[Sequence[object]], has_space_above: bool = True) -> RenderableType:
     grid = Table(box=None, padding=(0, 1), pad_edge=False, header_style="italic")
     for title in header:
         grid.add_column(Text(title), overflow="fold")  # the default would cut digits off
     for row in rows:
         grid.add_row(*(Text(printable(str(cell))) for cell in row))
-    return _indented(grid, space_above=1)
+    return _indented(grid, space_above=has_space_above)
 
 
 def bar(share: float) -> str:
-    return "#" * round(share * _BAR_WIDTH)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    eighths = round(8 * share * _BAR_WIDTH)
+    return "█" * (eighths // 8) + " ▏▎▍▌▋▊▉"[eighths % 8].strip()
 
 
 def _indented(content: RenderableType, space_above: int = 0) -> RenderableType:

@@ -6,15 +6,14 @@ from typing import TextIO
 from ..learning.experiment import CurvePoint
 from ..learning.planning import Plan, count_text
 from ..learning.result import LearningResult
-from ..names import listed
-from .layout import Blocks, bar, counted, facts, heading, legend, print_blocks, sentence, table, title_line
+from .layout import Blocks, bar, facts, heading, legend, print_blocks, sentence, table, title_line
+from .phrases import counted, set_text
 
 _METHODS = {
     "auto": "a sparse polynomial, grown as far as held-out examples support it",
     "lmn": "the low-degree algorithm of Linial, Mansour and Nisan",
     "queries": "the heavy coefficients, found by queries",
 }
-_NO_BETTER_THAN_A_COIN = 0.45
 
 
 def print_plan(plan: Plan, title: str, stream: TextIO) -> None:
@@ -59,7 +58,7 @@ def learning_section(result: LearningResult, tested_on: str = "fresh examples") 
         yield sentence(f"The inputs are not uniform, so no theorem applies: {result.non_uniformity}.{unsound}")
     elif plan:
         yield from _theorem(result, plan)
-    if result.test_error.low > _NO_BETTER_THAN_A_COIN:
+    if result.has_failed:
         yield sentence("Learning failed: the hypothesis is no better than a coin.")
 
 
@@ -67,7 +66,7 @@ def _largest_terms(result: LearningResult) -> Blocks:
     if terms := result.hypothesis.largest_terms():
         yield table(
             ("largest terms", "set"),
-            ((f"{weight:+.4g}", f"{{{listed(names, 26)}}}") for names, weight in terms.items()),
+            ((f"{weight:+.4g}", set_text(names)) for names, weight in terms.items()),
         )
 
 

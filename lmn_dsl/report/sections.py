@@ -5,12 +5,11 @@ from collections.abc import Iterable
 from ..analysis import SwitchingSummary
 from ..circuit import Structure
 from ..names import listed, shorten
-from ..network.structure import CircuitClass
-from ..network.trees import MOST_LEAVES_COUNTED, TreeSize
 from ..restriction.bounds import hastad_bound
 from ..restriction.distribution import Switching
 from .bounds_text import bound_text
-from .layout import Blocks, counted, facts, heading, sentence, table
+from .layout import Blocks, facts, heading, sentence, table
+from .phrases import class_text, counted, tree_text
 
 _MOST_TREES = 8
 _TAILS = (1, 2, 3)
@@ -23,9 +22,9 @@ def structure_section(structure: Structure) -> Blocks:
         ("inputs", inputs),
         ("size", counted(structure.size, "gate")),
         ("depth", f"{structure.depth:,}"),
-        ("class", _class_text(structure.circuit_class)),
+        ("class", class_text(structure.circuit_class)),
     ]
-    trees = [(f"tree {shorten(name)}", _tree_text(tree)) for name, tree in structure.trees.items()]
+    trees = [(f"tree {shorten(name)}", tree_text(tree)) for name, tree in structure.trees.items()]
     yield facts(rows + trees[:_MOST_TREES])
     if len(trees) > _MOST_TREES:
         yield sentence(f"and {counted(len(trees) - _MOST_TREES, 'more tree')}, which --json lists")
@@ -55,20 +54,3 @@ def bracketed_note(runs: Iterable[Switching]) -> Blocks:
 
 def trials_text(run: Switching) -> str:
     return f"all 3^{run.cone_size}" if run.trials is None else f"{run.trials:,}"
-
-
-def _class_text(kind: CircuitClass) -> str:
-    if kind.tree:
-        return f"decision tree, {_tree_text(kind.tree)}"
-    if kind.terms is not None:
-        return f"{kind.name} of width {kind.width:,}, {counted(kind.terms, 'term' if kind.name == 'DNF' else 'clause')}"
-    return f"depth-{kind.layers} AND/OR circuit" if kind.layers else f"other: it has {' and '.join(kind.other_gates)}"
-
-
-def _tree_text(tree: TreeSize) -> str:
-    leaves = (
-        f"{tree.leaves:,}"
-        if tree.leaves < 10**15
-        else f"{'over ' * (tree.leaves == MOST_LEAVES_COUNTED)}{tree.leaves:.3g}"
-    )
-    return f"depth {tree.depth:,}, {leaves} {'leaf' if tree.leaves == 1 else 'leaves'}"

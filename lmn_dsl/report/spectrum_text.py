@@ -6,10 +6,11 @@ from ..fourier.noise import majority_noise_limit
 from ..fourier.paths import Path
 from ..fourier.polynomial import Polynomial
 from ..fourier.summary import SpectrumSummary
-from ..names import listed, shorten
+from ..names import shorten
 from ..quantity import Quantity
 from .bounds_text import hypotheses, tail_table
-from .layout import Blocks, bar, counted, facts, heading, sentence, table
+from .layout import Blocks, bar, facts, heading, sentence, table
+from .phrases import SOURCES, counted, monotone_text, number_text, set_text
 
 Show = Callable[[Quantity], str]
 
@@ -17,53 +18,25 @@ _MOST_INFLUENCES = 8
 _MOST_LEVELS, _SINGLE_LEVELS = 26, 8
 _NEGLIGIBLE_TAIL = 1e-6
 _APPROXIMATION_TERMS = 8
-_FRACTION_BITS = 64
-_SOURCES = {
-    "table": "exact, from the truth table",
-    "symmetry": "exact, by symmetry",
-    "expansion": "exact, from the expansion",
-    "diagram": "exact, from a decision diagram",
-    "parts": "exact, from independent parts",
-    "samples": "sampled, since no table or decision diagram fits the budget",
-}
-
-
-def number_text(quantity: Quantity, rational: bool) -> str:
-    fraction = quantity.fraction if rational else None
-    return str(fraction if fraction is not None and fraction.denominator.bit_length() <= _FRACTION_BITS else quantity)
 
 
 def spectrum_section(spectrum: SpectrumSummary, epsilon: float, rational: bool) -> Blocks:
     def show(quantity: Quantity) -> str:
         return number_text(quantity, rational)
 
-    def written(polynomial: Polynomial, most: int | None = None) -> str:
-        return polynomial.text(rational=rational and polynomial.is_rational and not polynomial.margin, most=most)
-
-    yield heading("Spectrum", _SOURCES[spectrum.source])
+    yield heading("Spectrum", SOURCES[spectrum.source])
     yield facts(
         [
-            *([("expansion", written(spectrum.expansion))] if spectrum.expansion else []),
+            *([("expansion", polynomial_text(spectrum.expansion, rational))] if spectrum.expansion else []),
             ("Pr[true]", show(spectrum.probability_true)),
             ("degree", spectrum.degree),
             ("junta size", spectrum.junta_size),
-            ("monotone", _monotone_text(spectrum)),
+            ("shape", monotone_text(spectrum)),
             (f"concentration degree at epsilon {epsilon:g}", spectrum.concentration_degree),
             ("total influence", show(spectrum.total_influence)),
         ]
     )
-    yield table(
-        ("level", "weight", "weight above", ""),
-        (
-            (
-                f"{first:,}" + f"-{last:,}" * (last > first),
-                show(weight),
-                show(spectrum.weights_above[last]),
-                bar(weight.low),
-            )
-            for first, last, weight in _bands(spectrum)
-        ),
-    )
+    yield table(("level", "weight", "weight above", ""), (band_row(spectrum, *band, show) for band in _bands(spectrum)))
     yield from _coefficients(spectrum, show)
     yield from _influences(spectrum, show)
     noise = zip(spectrum.noise_sensitivity.items(), spectrum.noise_stability.items(), strict=True)
@@ -81,7 +54,7 @@ def spectrum_section(spectrum: SpectrumSummary, epsilon: float, rational: bool) 
     yield heading(f"Best approximation of degree {best.degree}", margin * bool(best.polynomial.margin))
     yield facts(
         [
-            ("polynomial", written(best.polynomial, _APPROXIMATION_TERMS)),
+            ("polynomial", polynomial_text(best.polynomial, rational, _APPROXIMATION_TERMS)),
             ("squared distance", show(best.squared_error)),
             ("Pr[its sign is wrong]", show(best.sign_error)),
         ]
@@ -91,14 +64,29 @@ def spectrum_section(spectrum: SpectrumSummary, epsilon: float, rational: bool) 
     yield from tail_table(spectrum.concentration_bounds)
 
 
-def _monotone_text(spectrum: SpectrumSummary) -> str:
-    if spectrum.is_monotone is None:
-        return "no counterexample in the samples" + ("; unate" if spectrum.is_unate else "")
-    others = {True: "no, but unate", False: "no, nor unate", None: "no; it may be unate"}
-    return "yes" if spectrum.is_monotone else others[spectrum.is_unate]
+def polynomial_text(polynomial: Polynomial, rational: bool, most: int | None = None) -> str:
+    return polynomial.text(rational=rational and polynomial.is_rational and not polynomial.margin, most=most)
 
 
-def _bands(spectrum: SpectrumSummary) -> Iterator[tuple[int, int, Quantity]]:
+def band_row(spectrum: SpectrumSummary, first: int, last: int, show: Show) -> tuple[str, ...]:
+    """For the levels from `first` to `last` together."""
+    after = spectrum.weights_above[last]
+    if first == last:
+        weight = spectrum.level_weights[first]
+    elif spectrum.method == "exact":
+        weight = Quantity.total(each.number for each in spectrum.level_weights[first : last + 1])
+    else:
+        before = spectrum.weights_above[first - 1] if first else Quantity.exact(1.0)
+        weight = Quantity(None, max(before.low - after.high, 0.0), before.high - after.low, "sampled")
+    return f"{first:,}" + f"-{last:,}" * (last > first), show(weight), show(after), bar(weight.low)
+
+
+def ranked_influences(spectrum: SpectrumSummary) -> list[tuple[str, Quantity]]:
+    # Rounded, so that equal influences keep the inputs' order whatever their last digits are.
+    return sorted(spectrum.influences.items(), key=lambda item: -float(f"{item[1].value or 0:.12g}"))
+
+
+def _bands(spectrum: SpectrumSummary) -> Iterator[tuple[int, int]]:
     """Single levels where they are few, and otherwise ever wider runs of them."""
     top, above, first = int(spectrum.degree.high), spectrum.weights_above, 0
     while first <= top:
@@ -106,36 +94,29 @@ def _bands(spectrum: SpectrumSummary) -> Iterator[tuple[int, int, Quantity]]:
         if first > _SINGLE_LEVELS and (top > _MOST_LEVELS or spectrum.method != "exact"):
             is_rest = above[first - 1].high < _NEGLIGIBLE_TAIL
             last = top if is_rest else min(first - 1 + (1 << (first - 1).bit_length() - 2), top)
-        if first == last:
-            yield first, last, spectrum.level_weights[first]
-        elif spectrum.method == "exact":
-            yield first, last, Quantity.total(each.number for each in spectrum.level_weights[first : last + 1])
-        else:
-            low, high = above[first - 1].low - above[last].high, above[first - 1].high - above[last].low
-            yield first, last, Quantity(None, max(low, 0.0), high, "sampled")
+        yield first, last
         first = last + 1
 
 
 def _coefficients(spectrum: SpectrumSummary, show: Show) -> Blocks:
     terms, ceiling = spectrum.largest_coefficients, spectrum.coefficient_ceiling
-    is_complete = ceiling <= min((abs(float(term.coefficient)) for term in terms), default=0)
+    is_complete = spectrum.is_ranking_complete
     if terms:
         yield table(
             ("largest coefficients" + " found" * (not is_complete), "set"),
-            (("+" * (float(term.coefficient) > 0) + show(term.coefficient), _set_text(term.inputs)) for term in terms),
+            (("+" * (float(term.coefficient) > 0) + show(term.coefficient), set_text(term.inputs)) for term in terms),
         )
     if not is_complete:
         bound = Quantity(None, 0.0, ceiling, "sampled")
         yield sentence(f"The magnitude of {'any other' if terms else 'every'} coefficient lies in {bound}.")
     if spectrum.spectral_sample:
         yield sentence(
-            f"Draws from the spectral sample: {', '.join(_set_text(each, 4) for each in spectrum.spectral_sample)}"
+            f"Draws from the spectral sample: {', '.join(set_text(each, 4) for each in spectrum.spectral_sample)}"
         )
 
 
 def _influences(spectrum: SpectrumSummary, show: Show) -> Blocks:
-    # Rounded, so that equal influences keep the inputs' order whatever their last digits are.
-    ranked = sorted(spectrum.influences.items(), key=lambda item: -float(f"{item[1].value or 0:.12g}"))
+    ranked = ranked_influences(spectrum)
     if ranked:
         yield table(
             ("input", "influence", ""),
@@ -143,10 +124,6 @@ def _influences(spectrum: SpectrumSummary, show: Show) -> Blocks:
         )
     if len(ranked) > _MOST_INFLUENCES:
         yield sentence(f"and {counted(len(ranked) - _MOST_INFLUENCES, 'more input')}, down to {show(ranked[-1][1])}")
-
-
-def _set_text(names: tuple[str, ...], most: int = 26) -> str:
-    return f"{{{listed(names, most)}}}"
 
 
 def _path_text(path: Path) -> str:

@@ -8,7 +8,8 @@ from ..restriction.distribution import Switching
 from ..restriction.study import RunStudy, Study
 from ..theorems import Bound
 from .bounds_text import bound_text, check_text, checks_by_bound, hypotheses, tail_table
-from .layout import Blocks, bar, counted, heading, legend, sentence, table, title_line
+from .layout import Blocks, bar, heading, legend, sentence, table, title_line
+from .phrases import counted
 from .sections import bracketed_note, trials_text
 
 _MOST_ROWS = 20

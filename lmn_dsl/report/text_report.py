@@ -1,78 +1,69 @@
-"""An analysis as tables for the terminal: four sections for one output, one row each for several."""
+"""An analysis for the terminal: the findings, and then sections for one output, or one row each for several."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Mapping, Sequence
 from typing import TextIO
 
 from rich.console import RenderableType
 
 from ..analysis import Analysis, OutputAnalysis
 from ..names import shorten
-from ..restriction.survey import COMMON_RATE
-from .layout import counted, heading, legend, print_blocks, sentence, table, title_line, width_of
+from ..sweeps import Sweep
+from .brief_text import brief_blocks
+from .findings import findings, sweep_findings
+from .layout import Blocks, legend, paragraph, print_blocks, sentence, table, title_line, width_of
 from .learning_text import learning_section
+from .phrases import COLUMN_KEY, counted, summary_cells, sweep_rows
 from .sections import structure_section, switching_section
-from .spectrum_text import number_text, spectrum_section
+from .spectrum_text import spectrum_section
 
 _FIRST_TO_GO = ("class", "depth", "LMN\ndeg", "size", "method", "deg", "in", "DT")
 
 
-def print_analysis(analysis: Analysis, title: str, stream: TextIO, rational: bool = False) -> None:
-    print_blocks(_blocks(analysis, title, width_of(stream), rational), stream)
-
-
-def _blocks(analysis: Analysis, title: str, width: int, rational: bool) -> Iterator[RenderableType]:
+def print_analysis(analysis: Analysis, title: str, stream: TextIO, rational: bool = False, full: bool = False) -> None:
     (name, first), *others = analysis.outputs.items()
     outputs = counted(len(analysis.outputs), "output") if others else f"output {shorten(name)}"
-    yield title_line(f"{title}: {counted(len(analysis.inputs), 'input')}, {outputs}, seed {analysis.seed}")
-    yield from (sentence(f"Note: {note}.") for note in analysis.notes)
+    blocks = [title_line(f"{title}: {counted(len(analysis.inputs), 'input')}, {outputs}, seed {analysis.seed}")]
+    blocks += [*(sentence(f"Note: {note}.") for note in analysis.notes), *_prose(findings(analysis))]
     if others:
-        yield _summary_table(analysis, width, rational)
-        yield heading("", f"Open one output with --output {shlex.quote(shorten(name))}.")
+        rows = [
+            {"output": shorten(name), **dict(summary_cells(output, analysis.epsilon, rational))}
+            for name, output in analysis.outputs.items()
+        ]
+        hint = f"Open one output with --output {shlex.quote(shorten(name))}, or add --html PAGE for plots."
+        blocks += [_fitted_table(rows, width_of(stream)), legend(f"{COLUMN_KEY}\n{hint}")]
+    elif full:
+        blocks += [*_full_blocks(first, analysis.epsilon, rational), legend()]
     else:
-        if first.structure:
-            yield from structure_section(first.structure)
-        if first.spectrum:
-            yield from spectrum_section(first.spectrum, analysis.epsilon, rational)
-        if first.switching:
-            yield from switching_section(first.switching)
-        if first.learning:
-            yield from learning_section(first.learning)
-    if first.spectrum or first.switching or first.learning:
-        yield legend()
+        blocks += [*brief_blocks(first, rational), legend("Add --full for more, or --html PAGE for plots.")]
+    print_blocks(blocks, stream)
 
 
-def _summary_table(analysis: Analysis, width: int, rational: bool) -> RenderableType:
-    rows = [
-        {"output": shorten(name), **dict(_summary(output, analysis.epsilon, rational))}
-        for name, output in analysis.outputs.items()
-    ]
+def print_sweep(sweep: Sweep, title: str, stream: TextIO, rational: bool) -> None:
+    swept = f"{shorten(sweep.parameter)} from {sweep.values[0]} to {sweep.values[-1]}"
+    blocks = [title_line(f"{title}: {swept}, seed {sweep.analyses[0].seed}"), *_prose(sweep_findings(sweep))]
+    print_blocks([*blocks, _fitted_table(sweep_rows(sweep, rational), width_of(stream)), legend(COLUMN_KEY)], stream)
+
+
+def _prose(sentences: Sequence[str]) -> Blocks:
+    if sentences:
+        yield paragraph(" ".join(sentences))
+
+
+def _full_blocks(output: OutputAnalysis, epsilon: float, rational: bool) -> Blocks:
+    if output.structure:
+        yield from structure_section(output.structure)
+    if output.spectrum:
+        yield from spectrum_section(output.spectrum, epsilon, rational)
+    if output.switching:
+        yield from switching_section(output.switching)
+    if output.learning:
+        yield from learning_section(output.learning)
+
+
+def _fitted_table(rows: Sequence[Mapping[str, object]], width: int) -> RenderableType:
     widths = {title: max(map(len, [*title.split("\n"), *(str(row[title]) for row in rows)])) + 2 for title in rows[0]}
     for title in _FIRST_TO_GO:  # on a narrow terminal, fewer columns read better than folded ones
         if sum(widths.values()) > width:
             widths.pop(title, None)
     return table(list(widths), ([row[title] for title in widths] for row in rows))
-
-
-def _summary(output: OutputAnalysis, epsilon: float, rational: bool) -> Iterator[tuple[str, object]]:
-    """Each column's heading and cell."""
-    if structure := output.structure:
-        kind = structure.circuit_class
-        yield "in", len(structure.inputs)
-        yield "size", structure.size
-        yield "depth", structure.depth
-        names = {"decision tree": "tree", "AND/OR circuit": "AND/OR", "other": "other"}
-        yield "class", names.get(kind.name, f"{kind.width}-{kind.name}")
-    if spectrum := output.spectrum:
-        yield "method", spectrum.source
-        yield "Pr[true]", number_text(spectrum.probability_true, rational)
-        yield "deg", spectrum.degree
-        yield f"deg at\neps {epsilon:g}", spectrum.concentration_degree
-        yield "influence", number_text(spectrum.total_influence, rational)
-    if switching := output.switching:
-        yield "DT", switching.decision_tree_depth
-        run = next((run for run in switching.experiments if run.p == COMMON_RATE), switching.experiments[0])
-        yield f"Pr[DT >= 1]\nat p = {run.p:.3g}", run.tail(1)
-    if learning := output.learning:
-        yield "LMN\ndeg", learning.hypothesis.degree
-        yield "LMN\nerror", learning.test_error

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from ..arguments import whole_number
 from ..assignments import Restriction
+from ..display import Displayed
 from ..errors import ArgumentError
 from ..function import BooleanFunction, cone_of
 from ..quantity import Method, Quantity, empirical_interval
@@ -19,7 +20,7 @@ from .trials import Tally
 
 
 @dataclass(frozen=True, repr=False)
-class Switching(ABC):
+class Switching(ABC, Displayed):
     model: Model
     cone_size: int  # the inputs that the output reads, which no depth exceeds
 
@@ -74,7 +75,12 @@ class Switching(ABC):
 
     def probability(self, t: int) -> Quantity:
         """Pr[depth == t]."""
-        return self._between(t, t) if whole_number("t", t) <= self.cone_size else Quantity.exact(0.0)
+        return self.probability_between(whole_number("t", t), t)
+
+    def probability_between(self, least: int, most: int) -> Quantity:
+        """Pr[least <= depth <= most]."""
+        most = min(whole_number("most", most), self.cone_size)
+        return self._between(least, most) if whole_number("least", least) <= most else Quantity.exact(0.0)
 
     def tail(self, t: int) -> Quantity:
         """Pr[depth >= t]. A bracketed trial widens the interval of each tail that it could affect."""

@@ -1,0 +1,164 @@
+"""Draws a circuit or a decision tree, or counts its gates by layer where it is too large to draw."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from statistics import fmean
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..assignments import Fixing, Restriction
+from ..circuit import Circuit, as_circuit
+from ..formats.dot import gate_title, operand_role
+from ..fourier.paths import Path, tree_paths
+from ..names import shorten
+from ..network.gates import Kind
+from .canvas import BLUE, COLOURS, GREY, RED, legend, prepared, whole_ticks
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Point = tuple[float, float]
+
+_MOST_LEAVES, _MOST_PER_LAYER, _MOST_LAYERS, _MOST_WIRES = 20, 24, 8, 120
+_MOST_BARS = 80
+_GATE, _FREE, _TRUE, _FALSE = "#DCECF7", "#FFFFFF", "#FBE3B0", "#E4E4E4"
+_KINDS = {Kind.MUX: "decision", Kind.COUNT: "counting", Kind.LOOKUP: "table"}
+
+
+def plot_circuit(f: Circuit, restriction: Fixing | None = None, ax: Axes | None = None) -> Axes:
+    """The circuit as written. The inputs that `restriction` fixes are shaded, and show their values."""
+    fixed = dict(Restriction(as_circuit(f), {} if restriction is None else restriction))
+    tree = f.structure.circuit_class.tree if len(f.outputs) == 1 else None
+    if tree and tree.leaves <= _MOST_LEAVES:
+        return _tree(tree_paths(f), fixed, _blank(prepared(ax, f"Decision tree of depth {tree.depth}")))
+    nodes, depths = f._written_cone.origins[1:].tolist(), f._classifier.depths
+    widths = Counter(depths[node] for node in nodes)
+    is_small = f.depth <= _MOST_LAYERS and len(f._written_cone.netlist.operands) <= _MOST_WIRES
+    if is_small and max(widths.values(), default=0) <= _MOST_PER_LAYER and len(f.outputs) <= _MOST_PER_LAYER:
+        negates = (f._written_cone.netlist.operands & 1).any() or (f._written_cone.roots & 1).any()
+        title = "Circuit" + " (a red, dashed wire is negated)" * bool(negates)
+        return _gates(f, nodes, fixed, _blank(prepared(ax, title)))
+    return _layers(f, nodes, prepared(ax, f"Gates by layer ({f.size:,} in all)", "layer, from the inputs up", "gates"))
+
+
+def _blank(ax: Axes) -> Axes:
+    ax.set_axis_off()
+    ax.set_xlim(0, 1)
+    return ax
+
+
+def _node(ax: Axes, at: Point, text: str, fill: str, across: int, is_round: bool = True) -> None:
+    """`across` nodes share the width, so the text shrinks, and then stands upright."""
+    is_crowded = across * (len(text) + 1) > 62
+    box = {
+        "boxstyle": "round,pad=0.3" if is_round else "square,pad=0.3",
+        "facecolor": fill,
+        "edgecolor": GREY,
+        "linewidth": 0.7,
+    }
+    size = 9 if across * (len(text) + 1) <= 45 else 7
+    ax.text(*at, text, ha="center", va="center", fontsize=size, rotation=90 * is_crowded, bbox=box, parse_math=False)
+
+
+def _input(ax: Axes, at: Point, name: str, fixed: dict[str, int], across: int) -> None:
+    text = shorten(name, 12) + (f"={fixed[name]}" if name in fixed else "")
+    _node(ax, at, text, (_FALSE, _TRUE)[fixed[name]] if name in fixed else _FREE, across)
+
+
+def _tree(paths: Sequence[Path], fixed: dict[str, int], ax: Axes) -> Axes:
+    tests = [list(path.tests.items()) for path in paths]
+    widths = Counter(depth for depth, _ in {(at, tuple(each[:at])) for each in tests for at in range(len(each))})
+
+    def draw(leaves: list[int], depth: int) -> Point:
+        if len(tests[leaves[0]]) == depth:
+            at, value = ((leaves[0] + 0.5) / len(paths), -depth), paths[leaves[0]].value
+            _node(ax, at, str(value), (_FALSE, _TRUE)[value], len(paths), is_round=False)
+            return at
+        below = [draw([leaf for leaf in leaves if tests[leaf][depth][1] == bit], depth + 1) for bit in (0, 1)]
+        at = fmean(x for x, _ in below), -depth
+        for bit, (x, y) in enumerate(below):
+            ax.plot([at[0], x], [at[1], y], color=GREY, linestyle="-" if bit else "--", linewidth=1)
+        _input(ax, at, tests[leaves[0]][depth][0], fixed, max(widths[depth], len(paths) // 2))
+        return at
+
+    draw(list(range(len(paths))), 0)
+    ax.set_ylim(-max(map(len, tests)) - 0.4, 0.4)
+    if len(paths) > 1:
+        ax.plot([], [], color=GREY, linestyle="--", linewidth=1, label="if 0")
+        ax.plot([], [], color=GREY, linewidth=1, label="if 1")
+        ax.legend(fontsize="small", frameon=False, loc="upper left")
+    return ax
+
+
+def _gates(f: Circuit, nodes: list[int], fixed: dict[str, int], ax: Axes) -> Axes:
+    network, depths, places = f._network, f._classifier.depths, dict[int, Point]()
+    # A depth-first walk keeps each gate's inputs together, and a gate then sits over its operands.
+    walked = f._compiled._written.cone(list(f._roots.values()), keep_input_order=False)
+    inputs = (walked.input_positions + 1).tolist()
+    if 0 in (walked.netlist.operands >> 1) or any(root <= 1 for root in f._roots.values()):
+        inputs.append(0)
+
+    def wire(literal: int, head: Point, label: str = "") -> None:
+        x, y = places[literal >> 1]
+        bend = 0.15 * (head[1] - y > 1) * (1 if x < head[0] else -1)  # around the layers between
+        style = {
+            "arrowstyle": "-",
+            "color": RED if literal & 1 else GREY,
+            "linewidth": 0.8,
+            "linestyle": "--" if literal & 1 else "-",
+        }
+        ax.annotate("", head, (x, y), arrowprops=style | {"connectionstyle": f"arc3,rad={-bend}"}, zorder=1)
+        if label:
+            ax.text(0.3 * x + 0.7 * head[0], 0.3 * y + 0.7 * head[1], label, fontsize=7, color=BLUE, parse_math=False)
+
+    for at, node in enumerate(inputs):
+        places[node] = (at + 0.5) / len(inputs), 0
+        _input(ax, places[node], network.inputs[node - 1] if node else "0", fixed if node else {}, len(inputs))
+    for depth in range(1, f.depth + 1):
+        layer = {node: network.gate(node) for node in nodes if depths[node] == depth}
+        centres = {node: fmean(places[each >> 1][0] for each in gate.operands) for node, gate in layer.items()}
+        for node, x in _spread(centres).items():
+            places[node] = x, depth
+            for at, operand in enumerate(layer[node].operands):
+                wire(operand, places[node], shorten(operand_role(layer[node], at), 8))
+            _node(ax, places[node], shorten(gate_title(layer[node]), 22), _GATE, len(layer))
+    roots = list(f._roots.items())
+    for at, x in _spread({at: places[root >> 1][0] for at, (_, root) in enumerate(roots)}).items():
+        wire(roots[at][1], (x, f.depth + 0.7))
+        _node(ax, (x, f.depth + 0.7), shorten(roots[at][0], 16), _FREE, len(roots), is_round=False)
+    ax.set_ylim(-0.15 * (f.depth + 1), f.depth + 1)
+    return ax
+
+
+def _spread(wanted: dict[int, float]) -> dict[int, float]:
+    """Places from 0 to 1 in the same order, near those wanted but far enough apart."""
+    order = sorted(wanted, key=wanted.__getitem__)
+    gap, places = min(1 / len(order), 0.16), np.array([wanted[key] for key in order])
+    steps = gap * np.arange(len(order))
+    pushed = np.maximum.accumulate(places - steps) + np.minimum.accumulate((places - steps)[::-1])[::-1]
+    return dict(zip(order, (np.clip(pushed / 2, gap / 2, 1 - gap / 2 - steps[-1]) + steps).tolist(), strict=True))
+
+
+def _layers(f: Circuit, nodes: list[int], ax: Axes) -> Axes:
+    gates = np.array(nodes[f._written_cone.netlist.inputs :], np.int64)
+    kinds, depths = f._written_cone.netlist.kinds[-len(gates) :][: len(gates)], np.array(f._classifier.depths)[gates]
+    step = -(-max(f.depth, 1) // _MOST_BARS)
+    edges, below = np.arange(0, f.depth + step, step) + 0.5, 0.0
+    for kind, colour in zip(Kind, COLOURS, strict=True):
+        if (kinds == kind).any():
+            counts = np.histogram(depths[kinds == kind], edges)[0] / step
+            ax.bar(
+                edges[:-1] + step / 2,
+                counts,
+                0.85 * step,
+                bottom=below,
+                color=colour,
+                label=_KINDS.get(kind, kind.name),
+            )
+            below = below + counts
+    whole_ticks(ax.xaxis)
+    legend(ax, is_beside=True)
+    return ax

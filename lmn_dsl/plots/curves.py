@@ -1,0 +1,52 @@
+"""Plots of a quantity against a number of examples, or against a family's parameter."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from ..errors import ArgumentError
+from ..learning.experiment import CurvePoint
+from ..names import shorten
+from ..sweeps import Sweep
+from .canvas import BLUE, COLOURS, GREY, curve, legend, prepared, whole_ticks
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Curve = Sequence[CurvePoint]
+
+
+def plot_learning(curves: Curve | Mapping[str, Curve], ax: Axes | None = None) -> Axes:
+    """The error against the number of examples, for one learning curve or for several by name."""
+    named: Mapping[str | None, Curve] = dict(curves.items()) if isinstance(curves, Mapping) else {None: curves}
+    if not all(isinstance(each, Sequence) and each and isinstance(each[0], CurvePoint) for each in named.values()):
+        raise ArgumentError("expected what learning_curve returned, or a mapping from names to that")
+    ax = prepared(ax, "Learning from examples", "examples", "error on fresh examples")
+    for number, (name, points) in enumerate(named.items()):
+        label = None if name is None else f" {shorten(str(name))}"  # matplotlib hides a label that starts with _
+        curve(ax, [size for size, _ in points], [error for _, error in points], COLOURS[number % len(COLOURS)], label)
+    ax.axhline(0.5, color=GREY, linestyle=":", label=" a coin")
+    ax.set_xscale("log")
+    ax.set_ylim(0, max(ax.get_ylim()[1], 0.5) * 1.3)  # with room for the legend
+    legend(ax)
+    return ax
+
+
+def plot_sweep(
+    sweep: Sweep, measure: str = "total influence", output: str | None = None, ax: Axes | None = None
+) -> Axes:
+    """One measure against the parameter, with the power that it follows if there is one."""
+    if not isinstance(sweep, Sweep):
+        raise ArgumentError(f"expected what sweep returned, not a {type(sweep).__name__}")
+    series, name = sweep.series(measure, output), shorten(sweep.parameter, 20)
+    ax, values = prepared(ax, measure[0].upper() + measure[1:], name), sorted(series)
+    curve(ax, values, [series[value] for value in values], BLUE)
+    if (exponent := sweep.exponent(measure, output)) is not None and round(exponent, 1):
+        factor, positive = float(series[values[-1]]) / values[-1] ** exponent, [each for each in values if each > 0]
+        fitted = [factor * value**exponent for value in positive]
+        ax.plot(positive, fitted, color=GREY, linestyle="--", label=f"{factor:.3g}·{name}^{exponent:.2f}, a fit")
+    ax.set_ylim(0, 1.1 * max((each.high for each in series.values()), default=1) or 1)
+    whole_ticks(ax.xaxis)
+    legend(ax)
+    return ax

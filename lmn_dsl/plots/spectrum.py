@@ -1,0 +1,117 @@
+"""Plots of a spectrum."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..fourier import spectrum as compute_spectrum
+from ..fourier.base import Spectrum
+from ..fourier.concentration import concentration_bounds_from
+from ..fourier.noise import majority_noise_limit
+from ..fourier.polynomial import Polynomial
+from ..function import BooleanFunction
+from ..names import shorten
+from ..theorems import Bound
+from .canvas import BLUE, COLOURS, GREY, curve, legend, log_probabilities, prepared, whole_ticks
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+Subject = Spectrum | BooleanFunction | Polynomial
+
+_MOST_BARS, _MOST_NAMES, _MOST_POINTS = 64, 20, 400
+_SHOWN_TAIL = 1e-3
+_SAMPLED_NOISE = (0.0, *(0.5**rung for rung in range(6, 0, -1)))
+
+
+def plot_levels(subject: Subject, ax: Axes | None = None) -> Axes:
+    """The Fourier weight at each degree."""
+    spectrum = _spectrum_of(subject)
+    ax = prepared(ax, f"Fourier weight by degree ({spectrum.method})", "degree", "weight")
+    top = int(spectrum.degree.high)
+    last = next(k for k in range(top + 1) if k == top or spectrum.weight_above(k).high <= _SHOWN_TAIL)
+    if last > _MOST_BARS and spectrum.weight_above(_MOST_BARS).high < 0.1:
+        last = _MOST_BARS
+    weights = spectrum.level_weights[: min(last + 1, top) + 1]
+    levels, heights = np.arange(len(weights)), [each.value or each.low for each in weights]
+    if len(levels) <= _MOST_BARS + 2:
+        ax.bar(levels, heights, color=BLUE)
+    else:
+        ax.stairs(heights, np.arange(len(levels) + 1) - 0.5, fill=True, color=BLUE, linewidth=0.8, edgecolor=BLUE)
+    if spectrum.method != "exact":
+        lows, highs = [each.low for each in weights], [each.high for each in weights]
+        ax.fill_between(levels, lows, highs, step="mid", color=BLUE, alpha=0.2, linewidth=0, label="where it may lie")
+        legend(ax)
+    if len(levels) <= top:
+        ax.set_xlabel(f"degree (weight above {len(levels) - 1:,}: {spectrum.weight_above(len(levels) - 1)})")
+    whole_ticks(ax.xaxis)
+    return ax
+
+
+def plot_tail(subject: Subject, bounds: Iterable[Bound] | None = None, ax: Axes | None = None) -> Axes:
+    """The weight above each degree, beside `bounds`. Given a function, those are its concentration bounds."""
+    spectrum = _spectrum_of(subject)
+    if bounds is None:
+        bounds = concentration_bounds_from(subject, spectrum) if isinstance(subject, BooleanFunction) else ()
+    ax = prepared(ax, "Weight above each degree, and its bounds", "degree k", "weight above k")
+    top = max(int(spectrum.degree.high), 1)
+    levels = sorted({0, *np.geomspace(1, top, _MOST_POINTS).round().astype(int).tolist()})
+    tails = list(map(spectrum.weight_above, levels))
+    log_probabilities(ax, tails, 1e-6)
+    ax.set_ylim(top=1.5 * max(tails[0].high, 1))
+    curve(ax, levels, tails, "black", f"this function ({spectrum.method})")
+    for bound, colour in zip(bounds, COLOURS * 2, strict=False):
+        points = [(check.at, check.bound) for check in bound.checks if check.bound > 0 and check.at <= top]
+        if any(value < 1 for _, value in points):
+            ax.plot(*zip(*points, strict=True), color=colour, linestyle="--", label=f"{bound.name} bound")
+    if top > _MOST_BARS:
+        ax.set_xscale("symlog", linthresh=1, linscale=0.3)
+        ax.set_xlim(0, top)
+    else:
+        whole_ticks(ax.xaxis)
+    legend(ax)
+    return ax
+
+
+def plot_influences(subject: Subject, ax: Axes | None = None) -> Axes:
+    """How often flipping each input flips the output, from the most influential down."""
+    spectrum = _spectrum_of(subject)
+    influences = sorted(
+        ((name, spectrum.influences[name]) for name in spectrum.cone_inputs),
+        key=lambda pair: -round(pair[1].value or 0, 12),
+    )
+    title, places = f"Influence of each input (total {spectrum.total_influence})", np.arange(len(influences))
+    if len(influences) > _MOST_NAMES:
+        ax = prepared(ax, title, "inputs, from the most influential down", "Pr[flipping it flips the output]")
+        ranks = np.unique(np.linspace(0, len(influences) - 1, _MOST_POINTS).round().astype(int)).tolist()
+        curve(ax, [rank + 1 for rank in ranks], [influences[rank][1] for rank in ranks], BLUE)
+        ax.set_ylim(0, 1.15 * max(each.high for _, each in influences) or 1)
+        whole_ticks(ax.xaxis)
+        return ax
+    ax = prepared(ax, title, "Pr[flipping it flips the output]")
+    ax.barh(places, [each.value or 0 for _, each in influences], color=BLUE)
+    if spectrum.method != "exact":
+        ax.hlines(places, [each.low for _, each in influences], [each.high for _, each in influences], color="black")
+    ax.set_yticks(places, [shorten(name, 20) for name, _ in influences], parse_math=False, fontsize="small")
+    ax.set_xlim(left=0)
+    ax.invert_yaxis()
+    return ax
+
+
+def plot_noise(subject: Subject, ax: Axes | None = None) -> Axes:
+    """Noise sensitivity against the rate of noise."""
+    spectrum, smooth = _spectrum_of(subject), (np.linspace(0, 1, 51) ** 2 / 2).round(4).tolist()
+    ax = prepared(ax, "Sensitivity to noise", "chance that each input flips", "chance that the output flips")
+    rates = smooth if spectrum.method == "exact" else _SAMPLED_NOISE
+    curve(ax, rates, list(map(spectrum.noise_sensitivity, rates)), BLUE, f"this function ({spectrum.method})")
+    ax.plot(smooth, list(map(majority_noise_limit, smooth)), color=GREY, linestyle="--", label="majority's limit")
+    ax.plot([0, 0.5], [0, 0.5], color=GREY, linestyle=":", label="a single input")
+    legend(ax)
+    return ax
+
+
+def _spectrum_of(subject: Subject) -> Spectrum:
+    return subject if isinstance(subject, Spectrum) else compute_spectrum(subject)

@@ -1,0 +1,94 @@
+"""Plots of the depth that random restrictions leave."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from ..arguments import several
+from ..errors import ArgumentError
+from ..function import BooleanFunction
+from ..restriction.bounds import depth_theorems
+from ..restriction.distribution import ExactSwitching, Switching, require_run_of
+from ..restriction.models import Model
+from .canvas import COLOURS, GREY, curve, legend, log_probabilities, prepared, whole_ticks
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_DEPTHS = (1, 2, 3)
+_LEAST_SHOWN = 1e-9
+_POINTS = 60
+
+
+def plot_depths(
+    runs: Switching | Iterable[Switching], f: BooleanFunction | None = None, ax: Axes | None = None
+) -> Axes:
+    """Pr[depth >= t] against t, for each run. Given the function, the best theorem's bound is dashed."""
+    listed = _checked(runs, f)
+    ax = prepared(ax, "Depth left by a random restriction", "decision-tree depth t", "Pr[depth ≥ t]")
+    deepest = max(int(run.deepest.high) for run in listed)
+    last = next((t for t in range(1, deepest) if all(run.tail(t).high < _LEAST_SHOWN for run in listed)), deepest)
+    depths = np.unique(np.linspace(0, max(last, 2), _POINTS).round().astype(int)).tolist()
+    tails = [list(map(run.tail, depths)) for run in listed]
+    log_probabilities(ax, [each for row in tails for each in row], _LEAST_SHOWN)
+    bounds = []
+    for number, (run, row) in enumerate(zip(listed, tails, strict=True)):
+        colour = COLOURS[number % len(COLOURS)]
+        # Past the deepest trial, all that is known is the same upper end.
+        seen = len(row) if run.trials is None else sum(t <= run.deepest.high + 1 for t in depths)
+        curve(ax, depths[:seen], row[:seen], colour, f"p = {run.p:.3g}" if run.k is None else f"k = {run.k:,}")
+        bounds.append((colour, depths, [_best_bound(f, run.model, t) for t in depths]))
+    whole_ticks(ax.xaxis)
+    _draw_bounds(ax, bounds)
+    legend(ax, is_beside=True)
+    return ax
+
+
+def plot_collapse(
+    runs: Switching | Iterable[Switching], f: BooleanFunction | None = None, ax: Axes | None = None
+) -> Axes:
+    """Pr[depth >= t] against p, for t from 1 to 3. An exact count gives the whole curve."""
+    listed = sorted(_checked(runs, f), key=lambda run: run.model.rate)
+    ax = prepared(ax, "Collapse as fewer inputs stay free", "chance p that an input stays free", "Pr[depth ≥ t]")
+    listed = [run for run in listed if run.model.rate] or listed
+    least, most = listed[0].model.rate or 0.01, listed[-1].model.rate or 0.01
+    if exact := next((run for run in listed if isinstance(run, ExactSwitching)), None):
+        least, most = min(least, 0.01), 1.0
+        listed = [exact.at(p) for p in np.geomspace(least, most, _POINTS).tolist()]
+    tails = [[run.tail(t) for run in listed] for t in _DEPTHS]
+    ax.set_xlim(least / 1.3, most * 1.3)
+    ax.set_xscale("log")
+    log_probabilities(ax, [each for row in tails for each in row], _LEAST_SHOWN)
+    rates, bounds = np.geomspace(least, most, _POINTS).tolist(), []
+    for t, row, colour in zip(_DEPTHS, tails, COLOURS, strict=False):
+        curve(ax, [run.model.rate for run in listed], row, colour, f"t = {t}")
+        bounds.append((colour, rates, [_best_bound(f, Model(listed[0].model.inputs, p), t) for p in rates]))
+    ticks = np.geomspace(least, most, 5).tolist() if exact or len(listed) > 6 else [run.model.rate for run in listed]
+    ax.set_xticks([float(f"{tick:.{1 if exact else 2}g}") for tick in ticks if tick])
+    ax.xaxis.set_major_formatter("{x:g}")
+    ax.tick_params(axis="x", which="minor", labelbottom=False)
+    _draw_bounds(ax, bounds)
+    legend(ax)
+    return ax
+
+
+def _checked(runs: Switching | Iterable[Switching], f: BooleanFunction | None) -> list[Switching]:
+    listed = several(runs)
+    if not listed or not all(isinstance(run, Switching) for run in listed):
+        raise ArgumentError("runs must be what switching or switching_sweep returned")
+    return listed if f is None else [require_run_of(f, run) for run in listed]
+
+
+def _best_bound(f: BooleanFunction | None, model: Model, t: int) -> float:
+    values = (each.formula(t) for each in depth_theorems(f, model) if each.formula and t) if f is not None else ()
+    return min([1.0, *(value for value in values if value is not None)])
+
+
+def _draw_bounds(ax: Axes, bounds: list[tuple[str, list[float], list[float]]]) -> None:
+    if telling := [each for each in bounds if min(each[2]) < 1]:
+        for colour, xs, values in telling:
+            ax.plot(xs, [value or np.nan for value in values], color=colour, linestyle="--", linewidth=1)
+        ax.plot([], [], color=GREY, linestyle="--", linewidth=1, label="bound")

@@ -1,0 +1,96 @@
+"""What an analysis came to, in plain sentences."""
+
+import math
+from collections.abc import Iterator
+
+from ..analysis import Analysis, OutputAnalysis, SwitchingSummary
+from ..fourier.summary import SpectrumSummary
+from ..learning.result import LearningResult
+from ..names import shorten
+from ..sweeps import Sweep
+from .phrases import counted, percent
+
+
+def findings(analysis: Analysis) -> list[str]:
+    if len(analysis.outputs) > 1:
+        return list(_across_outputs(analysis))
+    return output_findings(*next(iter(analysis.outputs.items())))
+
+
+def output_findings(name: str, output: OutputAnalysis) -> list[str]:
+    if output.spectrum and output.spectrum.degree.high == 0:
+        return [f"{shorten(name)} is always {'true' if output.spectrum.probability_true.value else 'false'}."]
+    return [
+        *(_weight(name, output.spectrum) if output.spectrum else ()),
+        *(_collapse(output.switching) if output.switching else ()),
+        *(_learning(output.learning) if output.learning else ()),
+    ]
+
+
+def sweep_findings(sweep: Sweep) -> list[str]:
+    output, name = list(sweep.analyses[-1].outputs)[-1], shorten(sweep.parameter)
+    series = sweep.series("total influence", output)
+    if len(series) < 2:
+        return []
+    first, last, exponent = min(series), max(series), sweep.exponent("total influence", output)
+    start, end = (f"{series[value]} at {name} = {value}" for value in (first, last))
+    text = f"The total influence of {shorten(output)} goes from {start} to {end}."
+    return [
+        text,
+        *([] if exponent is None else [f"Over the upper half of that range it follows {name}^{exponent:z.2f}."]),
+    ]
+
+
+def _weight(name: str, spectrum: SpectrumSummary) -> Iterator[str]:
+    yield f"{shorten(name)} is true on {percent(spectrum.probability_true)} of its inputs."
+    low, high = int(spectrum.concentration_degree.low), int(spectrum.concentration_degree.high)
+    if spectrum.method == "exact":
+        tail = spectrum.weights_above[high]
+        share = "All" if high == spectrum.degree.high else percent(tail.scaled(-1, 1), is_certain=False).capitalize()
+        has_lower = any(weight.high for weight in spectrum.level_weights[:high])
+        yield f"{share} of its Fourier weight lies at degree {high:,}{' or lower' * has_lower}."
+    else:
+        least = math.floor(100 * (1 - spectrum.weights_above[high].high))
+        lower = f"; no degree below {low:,} holds that much" * (0 < low < high)
+        yield f"At least {least}% of its Fourier weight lies at degree {high:,} or lower{lower}."
+
+
+def _collapse(switching: SwitchingSummary) -> Iterator[str]:
+    run = switching.common
+    yield (
+        f"Fixing inputs at random, with {100 * run.model.rate:.3g}% left free, makes it constant "
+        f"{percent(run.probability_constant)} of the time."
+    )
+
+
+def _learning(learning: LearningResult) -> Iterator[str]:
+    learned = (
+        f"A polynomial of degree {learning.hypothesis.degree}, learned from {counted(learning.samples, 'example')},"
+    )
+    if learning.has_failed:
+        yield f"{learned} predicts it no better than a coin."
+    elif not learning.test_error.value:
+        yield f"{learned} got all {learning.test_samples:,} fresh ones right."
+    else:
+        yield f"{learned} gets {percent(learning.test_error)} of fresh ones wrong."
+
+
+def _across_outputs(analysis: Analysis) -> Iterator[str]:
+    outputs = analysis.outputs.items()
+    if spectra := {name: each.spectrum for name, each in outputs if each.spectrum}:
+        exact = sum(each.method == "exact" for each in spectra.values())
+        yield f"{'All' if exact == len(spectra) else f'{exact:,} of the'} {len(spectra):,} spectra are exact."
+        name = max(spectra, key=lambda name: float(spectra[name].total_influence))
+        degree = max(each.concentration_degree.high for each in spectra.values())
+        share = f"{100 * (1 - analysis.epsilon):.10g}%"
+        yield f"Every output has {share} or more of its Fourier weight at degree {degree:,} or lower."
+        yield f"The most sensitive is {shorten(name)}, with a total influence of {spectra[name].total_influence}."
+    if runs := {name: each.switching.common for name, each in outputs if each.switching}:
+        name = min(runs, key=lambda name: runs[name].probability_constant.low)
+        yield (
+            f"With {100 * runs[name].model.rate:.3g}% of the inputs left free, {shorten(name)} becomes constant "
+            f"the least often: {percent(runs[name].probability_constant)} of the time."
+        )
+    if errors := {name: each.learning.test_error for name, each in outputs if each.learning}:
+        learned = sum(error.high <= analysis.epsilon for error in errors.values())
+        yield f"Low-degree learning reaches an error of {100 * analysis.epsilon:.10g}% or less on {learned:,} of them."
