@@ -80,7 +80,9 @@ class Quantity:
     def __str__(self) -> str:
         """Short text whose interval is rounded outwards, so that it still holds."""
         if self.method == "exact":
-            return str(self.low) if isinstance(self.low, int) else f"{self.low:.4g}"
+            gap = abs(abs(self.low) - 1)  # what is only near ±1 must not pass for it, unless by rounding alone
+            digits = 2 - math.floor(math.log10(gap)) if 1e-12 < gap < 1e-4 else 4
+            return str(self.low) if isinstance(self.low, int) else f"{self.low:.{digits}g}"
         if isinstance(self.low, int):
             return f"[{self.low}, {self.high}]"
         if self.value is None:

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -11,6 +12,7 @@ import lmn_dsl as lmn
 from lmn_dsl.cli import main
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NETLIST = "c432.bench"
 
 
 def snippets(page, language):
@@ -18,8 +20,22 @@ def snippets(page, language):
 
 
 @pytest.fixture(autouse=True)
-def at_the_top_of_the_clone(monkeypatch):
-    monkeypatch.chdir(ROOT)
+def in_a_copy_of_the_clone(monkeypatch, tmp_path):
+    """Snippets write files."""
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("MPLBACKEND", "agg")
+
+
+def provide_netlist(request, snippet):
+    if NETLIST in snippet and not Path(NETLIST).exists():
+        Path(NETLIST).symlink_to(request.getfixturevalue("corpus") / "bench" / NETLIST)
+
+
+def output_of(command):
+    result = CliRunner().invoke(main, shlex.split(command, comments=True), catch_exceptions=False)
+    assert (result.exit_code, bool(result.output) or command.startswith("convert")) == (0, True), result.output
+    return result.stdout
 
 
 @pytest.mark.parametrize(
@@ -31,17 +47,48 @@ def test_programs(program):
 
 
 @pytest.mark.parametrize(
-    "command",
-    [line for page in PAGES for text in snippets(page, "sh") for line in re.findall("^lmndsl (.*)", text, re.M)],
+    "script", [text for page in PAGES for text in snippets(page, "sh") if "lmndsl " in text], ids=lambda text: text[:60]
 )
-def test_commands(command):
-    result = CliRunner().invoke(main, shlex.split(command, comments=True), catch_exceptions=False)
-    assert (result.exit_code, bool(result.stdout)) == (0, True), result.output
+def test_commands(request, script):
+    provide_netlist(request, script)
+    for command in re.findall("^lmndsl (.*)", script, re.MULTILINE):
+        output_of(command)
+
+
+@pytest.mark.parametrize(
+    "session", [text for page in PAGES for text in snippets(page, "console")], ids=lambda text: text[:60]
+)
+def test_the_output_shown_is_real(request, session):
+    """A line of three dots stands for lines that are left out."""
+    provide_netlist(request, session)
+    command, shown = session.removeprefix("$ lmndsl ").split("\n", 1)
+    pattern = "(?:.*\n)*?".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", shown)))
+    assert re.fullmatch(pattern, output_of(command))
+
+
+def test_the_picture_in_the_readme_is_current():
+    output_of("analyze examples/tribes.circ --plot tribes.svg")
+    fresh, kept = (path.read_text(encoding="utf-8") for path in (Path("tribes.svg"), ROOT / "docs" / "tribes.svg"))
+    labels = [
+        {text for text in re.findall(">([^<>]+)</text>", svg) if re.search("[a-z]{2}", text)} for svg in (fresh, kept)
+    ]
+    assert labels[0] == labels[1] != set()
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for target, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", page.read_text(encoding="utf-8")):
+            path = page.parent / target if target else page
+            assert path.exists(), (page.name, target)
+            if anchor:
+                headings = re.findall("^#+ (.*)", path.read_text(encoding="utf-8"), re.MULTILINE)
+                assert anchor in [re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings], anchor
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if snippets(page, "python")], ids=lambda page: page.name)
-def test_python_prints_what_its_comments_say(page, capsys):
+def test_python_prints_what_its_comments_say(request, page, capsys):
     code = "\n".join(snippets(page, "python"))
+    provide_netlist(request, code)
     exec(code, {})
     printed = capsys.readouterr().out.splitlines()
     assert printed

@@ -29,3 +29,8 @@ def test_the_printed_interval_holds_the_real_one(trials, share, undecided, facto
 def test_text():
     found = Quantity.exact(3), Quantity.exact(0.25), Quantity.proved(2, 9), Quantity.proportion(500, 1000, 0.95)
     assert list(map(str, found)) == ["3", "0.25", "[2, 9]", "0.50 ±0.04"]
+
+
+def test_what_is_near_one_does_not_print_as_one():
+    texts = [str(Quantity.exact(value)) for value in (1 - 2**-15, 2**-15 - 1, 1 - 2**-52, 0.123456)]
+    assert texts == ["0.9999695", "-0.9999695", "1", "0.1235"]

@@ -66,12 +66,13 @@ def test_findings(examples):
     assert findings(
         lmn.analyze(lmn.load(examples / "majority.circ", n=3), epsilon=0.3, p=0.2, degree=1, samples=500)
     ) == [
-        "f is true on 50% of its inputs.",
+        "f is true on 50% of all assignments.",
         "75% of its Fourier weight lies at degree 1.",
-        "Fixing inputs at random, with 20% left free, makes it constant 70.4% of the time.",
+        "Fixing its inputs at random, with 20% left free, makes it constant 70.4% of the time.",
         "A polynomial of degree 1, learned from 500 examples, got all 20,000 fresh ones right.",
     ]
     assert findings(lmn.analyze(lmn.parse("input a output f = a & ~a"))) == ["f is always false."]
+    assert "true on 1 of 1,048,576" in findings(lmn.analyze(lmn.load(examples / "and.circ", n=20), only="spectrum"))[0]
     assert "under 0.1%" in findings(lmn.analyze(lmn.load(examples / "and.circ", n=2000), only="spectrum"))[0]
     assert (
         "no better than a coin" in findings(lmn.analyze(lmn.load(examples / "parity.circ", n=60), only="learning"))[0]
@@ -156,7 +157,7 @@ def test_the_pages_commands_reproduce_it(odd_page, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("text", ["output f = 1", "input a output a", "input x[40] output f = AND(x)"])
 def test_a_page_for_a_trivial_circuit(text):
-    assert len(pictures(lmn.html_report(lmn.parse(text)))) == 11
+    assert len(pictures(lmn.html_report(lmn.parse(text)))) in (10, 11)
 
 
 def test_a_page_for_a_sampled_spectrum(examples, no_diagrams):

@@ -1,10 +1,11 @@
 """Draws a circuit as written, for Graphviz: decision trees from the root down, and anything else as gates."""
 
+import math
 from collections.abc import Iterator
 
 from ..circuit import Circuit
 from ..names import shorten
-from ..network.gates import Gate, Kind
+from ..network.gates import Count, Gate, Kind
 
 _LONGEST_LABEL = 200
 _BRANCHES = ("if", "then", "else")
@@ -30,7 +31,9 @@ def _gates(f: Circuit) -> Iterator[str]:
     for node, gate in network.numbered_gates():
         if readers[node]:
             yield _node(f"n{node}", gate_title(gate), "ellipse")
-            yield from (edge(each, f"n{node}", operand_role(gate, at)) for at, each in enumerate(gate.operands))
+            yield from (
+                edge(each, f"n{node}", role) for each, role in zip(gate.operands, operand_roles(gate), strict=True)
+            )
     for number, (name, literal) in enumerate(f._roots.items()):
         yield _node(f"out{number}", name, "plain")
         yield edge(literal, f"out{number}")
@@ -59,16 +62,25 @@ def gate_title(gate: Gate) -> str:
         return f"LUT {gate.table:#x}"
     if not gate.rule:
         return "IF" if gate.kind == Kind.MUX else gate.kind.name
-    weights, low, high, modulus = gate.rule
+    weights, low, high, modulus = rule = _in_lowest_terms(gate.rule)
     if modulus or high < sum(weights):
         return f"sum in {low}..{high}" + f" mod {modulus}" * bool(modulus)
-    return "MAJ" if gate.rule.is_majority else f"sum ≥ {low}"
+    return "MAJ" if rule.is_majority else f"sum ≥ {low}"
 
 
-def operand_role(gate: Gate, at: int) -> str:
+def operand_roles(gate: Gate) -> list[str]:
     if gate.rule:
-        return "" if gate.rule.weights[at] == 1 else str(gate.rule.weights[at])
-    return _BRANCHES[at] if gate.kind == Kind.MUX else str(at) if gate.kind == Kind.LOOKUP else ""
+        return ["" if weight == 1 else str(weight) for weight in _in_lowest_terms(gate.rule).weights]
+    if gate.kind == Kind.MUX:
+        return list(_BRANCHES)
+    return [str(at) if gate.kind == Kind.LOOKUP else "" for at in range(len(gate.operands))]
+
+
+def _in_lowest_terms(rule: Count) -> Count:
+    factor = 1 if rule.modulus else math.gcd(*rule.weights)
+    return Count(
+        tuple(weight // factor for weight in rule.weights), -(-rule.low // factor), rule.high // factor, rule.modulus
+    )
 
 
 def _node(identifier: str, label: str, shape: str) -> str:

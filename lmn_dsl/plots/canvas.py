@@ -58,6 +58,7 @@ def curve(ax: Axes, xs: Sequence[float], ys: Sequence[Quantity], colour: str, la
     if (is_open := lows < highs).any():
         ax.fill_between(xs, lows, highs, color=colour, alpha=0.2, linewidth=0)
         if len(xs) <= _MOST_MARKERS:
+            is_open &= ~np.isnan(values)
             ax.vlines(np.array(xs)[is_open], lows[is_open], highs[is_open], color=colour, linewidth=1)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from statistics import fmean
 from typing import TYPE_CHECKING
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from ..assignments import Fixing, Restriction
 from ..circuit import Circuit, as_circuit
-from ..formats.dot import gate_title, operand_role
+from ..formats.dot import gate_title, operand_roles
 from ..fourier.paths import Path, tree_paths
 from ..names import shorten
 from ..network.gates import Kind
@@ -33,7 +33,8 @@ def plot_circuit(f: Circuit, restriction: Fixing | None = None, ax: Axes | None 
     fixed = dict(Restriction(as_circuit(f), {} if restriction is None else restriction))
     tree = f.structure.circuit_class.tree if len(f.outputs) == 1 else None
     if tree and tree.leaves <= _MOST_LEAVES:
-        return _tree(tree_paths(f), fixed, _blank(prepared(ax, f"Decision tree of depth {tree.depth}")))
+        title = f"Decision tree of depth {tree.depth}" if tree.depth else "A constant"
+        return _tree(tree_paths(f), fixed, _blank(prepared(ax, title)))
     nodes, depths = f._written_cone.origins[1:].tolist(), f._classifier.depths
     widths = Counter(depths[node] for node in nodes)
     is_small = f.depth <= _MOST_LAYERS and len(f._written_cone.netlist.operands) <= _MOST_WIRES
@@ -50,38 +51,46 @@ def _blank(ax: Axes) -> Axes:
     return ax
 
 
-def _node(ax: Axes, at: Point, text: str, fill: str, across: int, is_round: bool = True) -> None:
-    """`across` nodes share the width, so the text shrinks, and then stands upright."""
-    is_crowded = across * (len(text) + 1) > 62
+def _node(ax: Axes, at: Point, text: str, fill: str, load: int, is_round: bool = True) -> None:
+    """`load` is the characters that its row must hold. As that grows the text shrinks, and then stands upright."""
+    is_crowded = load > 62
     box = {
         "boxstyle": "round,pad=0.3" if is_round else "square,pad=0.3",
         "facecolor": fill,
         "edgecolor": GREY,
         "linewidth": 0.7,
     }
-    size = 9 if across * (len(text) + 1) <= 45 else 7
+    size = 9 if load <= 45 else 7
     ax.text(*at, text, ha="center", va="center", fontsize=size, rotation=90 * is_crowded, bbox=box, parse_math=False)
 
 
-def _input(ax: Axes, at: Point, name: str, fixed: dict[str, int], across: int) -> None:
-    text = shorten(name, 12) + (f"={fixed[name]}" if name in fixed else "")
-    _node(ax, at, text, (_FALSE, _TRUE)[fixed[name]] if name in fixed else _FREE, across)
+def _load(across: int, texts: Iterable[str]) -> int:
+    return across * (max(map(len, texts), default=0) + 1)
+
+
+def _label(name: str, fixed: dict[str, int]) -> str:
+    return shorten(name, 12) + (f"={fixed[name]}" if name in fixed else "")
+
+
+def _input(ax: Axes, at: Point, name: str, fixed: dict[str, int], load: int) -> None:
+    _node(ax, at, _label(name, fixed), (_FALSE, _TRUE)[fixed[name]] if name in fixed else _FREE, load)
 
 
 def _tree(paths: Sequence[Path], fixed: dict[str, int], ax: Axes) -> Axes:
     tests = [list(path.tests.items()) for path in paths]
     widths = Counter(depth for depth, _ in {(at, tuple(each[:at])) for each in tests for at in range(len(each))})
+    labels = [_label(name, fixed) for each in tests for name, _ in each]
 
     def draw(leaves: list[int], depth: int) -> Point:
         if len(tests[leaves[0]]) == depth:
             at, value = ((leaves[0] + 0.5) / len(paths), -depth), paths[leaves[0]].value
-            _node(ax, at, str(value), (_FALSE, _TRUE)[value], len(paths), is_round=False)
+            _node(ax, at, str(value), (_FALSE, _TRUE)[value], 2 * len(paths), is_round=False)
             return at
         below = [draw([leaf for leaf in leaves if tests[leaf][depth][1] == bit], depth + 1) for bit in (0, 1)]
         at = fmean(x for x, _ in below), -depth
         for bit, (x, y) in enumerate(below):
             ax.plot([at[0], x], [at[1], y], color=GREY, linestyle="-" if bit else "--", linewidth=1)
-        _input(ax, at, tests[leaves[0]][depth][0], fixed, max(widths[depth], len(paths) // 2))
+        _input(ax, at, tests[leaves[0]][depth][0], fixed, _load(max(widths[depth], len(paths) // 2), labels))
         return at
 
     draw(list(range(len(paths))), 0)
@@ -114,21 +123,28 @@ def _gates(f: Circuit, nodes: list[int], fixed: dict[str, int], ax: Axes) -> Axe
         if label:
             ax.text(0.3 * x + 0.7 * head[0], 0.3 * y + 0.7 * head[1], label, fontsize=7, color=BLUE, parse_math=False)
 
+    load = _load(len(inputs), (_label(network.inputs[node - 1], fixed) for node in inputs if node))
     for at, node in enumerate(inputs):
         places[node] = (at + 0.5) / len(inputs), 0
-        _input(ax, places[node], network.inputs[node - 1] if node else "0", fixed if node else {}, len(inputs))
+        _input(ax, places[node], network.inputs[node - 1] if node else "0", fixed if node else {}, load)
     for depth in range(1, f.depth + 1):
         layer = {node: network.gate(node) for node in nodes if depths[node] == depth}
         centres = {node: fmean(places[each >> 1][0] for each in gate.operands) for node, gate in layer.items()}
         for node, x in _spread(centres).items():
             places[node] = x, depth
-            for at, operand in enumerate(layer[node].operands):
-                wire(operand, places[node], shorten(operand_role(layer[node], at), 8))
-            _node(ax, places[node], shorten(gate_title(layer[node]), 22), _GATE, len(layer))
+            for operand, role in zip(layer[node].operands, operand_roles(layer[node]), strict=True):
+                wire(operand, places[node], shorten(role, 8))
+            _node(
+                ax,
+                places[node],
+                shorten(gate_title(layer[node]), 22),
+                _GATE,
+                _load(len(layer), map(gate_title, layer.values())),
+            )
     roots = list(f._roots.items())
     for at, x in _spread({at: places[root >> 1][0] for at, (_, root) in enumerate(roots)}).items():
         wire(roots[at][1], (x, f.depth + 0.7))
-        _node(ax, (x, f.depth + 0.7), shorten(roots[at][0], 16), _FREE, len(roots), is_round=False)
+        _node(ax, (x, f.depth + 0.7), shorten(roots[at][0], 16), _FREE, _load(len(roots), f.outputs), is_round=False)
     ax.set_ylim(-0.15 * (f.depth + 1), f.depth + 1)
     return ax
 

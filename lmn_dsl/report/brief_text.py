@@ -15,7 +15,7 @@ from .bounds_text import bound_text
 from .layout import Blocks, bar, facts, heading, paragraph, table
 from .phrases import SOURCES, class_text, counted, monotone_text, number_text, set_text
 from .sections import bracketed_note
-from .spectrum_text import band_row, polynomial_text, ranked_influences
+from .spectrum_text import band_row, influence_rows, polynomial_text, ranked_influences
 
 _LEVEL_ROWS, _INFLUENCE_ROWS, _DEPTH_ROWS, _COEFFICIENTS, _DRAWS = 8, 4, 5, 3, 2
 _SHOWN_TAIL = 0.02
@@ -51,9 +51,10 @@ def _spectrum(spectrum: SpectrumSummary, rational: bool) -> Blocks:
     )
     ranked, best = ranked_influences(spectrum), spectrum.approximation
     if ranked:
-        rows = [(shorten(name, 30), show(each), bar(each.value or 0)) for name, each in ranked[:_INFLUENCE_ROWS]]
-        if others := ranked[_INFLUENCE_ROWS - 1 :] if len(ranked) > _INFLUENCE_ROWS else []:
-            rows[-1] = (f"least of {len(others):,} more", show(others[-1][1]), bar(others[-1][1].value or 0))
+        shown = [(shorten(name, 30), each) for name, each in ranked[:_INFLUENCE_ROWS]]
+        if len(ranked) > _INFLUENCE_ROWS:
+            shown[-1] = f"least of {len(ranked) - _INFLUENCE_ROWS + 1:,} more", ranked[-1][1]
+        rows = influence_rows(shown, show)
         yield table(("input", f"influence (total {show(spectrum.total_influence)})", ""), rows)
     largest = "; ".join(
         f"{show(each)} on {set_text(names, 3)}" for names, each in spectrum.largest_coefficients[:_COEFFICIENTS]

@@ -64,7 +64,8 @@ def example_figures(f: Circuit, example: Example) -> Iterator[Figure]:
         partial(plot_circuit, f, example.restriction), "Before. Where the circuit is drawn, fixed inputs are shaded."
     )
     yield Figure(partial(plot_circuit, example.restricted, None), "After, with the constants folded away.")
-    yield Figure(partial(plot_circuit, example.tree, None), "A decision tree of the least depth for what is left.")
+    if example.restricted.inputs:  # a constant is its own tree
+        yield Figure(partial(plot_circuit, example.tree, None), "A decision tree of the least depth for what is left.")
 
 
 def learning_figure(f: Circuit, output: OutputAnalysis, seed: int) -> Figure:

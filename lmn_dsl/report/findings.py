@@ -10,6 +10,8 @@ from ..names import shorten
 from ..sweeps import Sweep
 from .phrases import counted, percent
 
+_RARE, _MOST_ROWS_COUNTED = 0.001, 10**15
+
 
 def findings(analysis: Analysis) -> list[str]:
     if len(analysis.outputs) > 1:
@@ -42,7 +44,16 @@ def sweep_findings(sweep: Sweep) -> list[str]:
 
 
 def _weight(name: str, spectrum: SpectrumSummary) -> Iterator[str]:
-    yield f"{shorten(name)} is true on {percent(spectrum.probability_true)} of its inputs."
+    true, rows = spectrum.probability_true, 1 << len(spectrum.influences)
+    if (
+        true.fraction is not None
+        and rows < _MOST_ROWS_COUNTED
+        and (rare := min(true.fraction, 1 - true.fraction)) < _RARE
+    ):
+        value = "true" if true.low < 0.5 else "false"
+        yield f"{shorten(name)} is nearly constant: it is {value} on {int(rare * rows):,} of {rows:,} assignments."
+    else:
+        yield f"{shorten(name)} is true on {percent(true)} of all assignments."
     low, high = int(spectrum.concentration_degree.low), int(spectrum.concentration_degree.high)
     if spectrum.method == "exact":
         tail = spectrum.weights_above[high]
@@ -58,7 +69,7 @@ def _weight(name: str, spectrum: SpectrumSummary) -> Iterator[str]:
 def _collapse(switching: SwitchingSummary) -> Iterator[str]:
     run = switching.common
     yield (
-        f"Fixing inputs at random, with {100 * run.model.rate:.3g}% left free, makes it constant "
+        f"Fixing its inputs at random, with {100 * run.model.rate:.3g}% left free, makes it constant "
         f"{percent(run.probability_constant)} of the time."
     )
 

@@ -21,10 +21,10 @@ from . import figures
 from .figures import Figure
 from .findings import findings, output_findings, sweep_findings
 from .phrases import (
-    COLUMN_KEY,
     LEGEND,
     SOURCES,
     class_text,
+    column_key,
     counted,
     monotone_text,
     set_text,
@@ -144,7 +144,7 @@ def _page(origin: Origin, analysis: Analysis, is_sweep: bool = False, **values: 
         ("version", f"lmndsl {version('lmndsl')}"),
     ]
     reproduction = [(label, value) for label, value in facts if value is not None]
-    words = {"legend": LEGEND, "column_key": COLUMN_KEY, "notes": analysis.notes, "is_sweep": is_sweep}
+    words = {"legend": LEGEND, "column_key": column_key(values["rows"]), "notes": analysis.notes, "is_sweep": is_sweep}
     return render("report.html", title=origin.title, source=source, reproduction=reproduction, **words, **values)
 
 

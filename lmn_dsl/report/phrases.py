@@ -1,7 +1,7 @@
 """Numbers and facts as short text, for every kind of report."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 
 from ..analysis import OutputAnalysis
 from ..fourier.summary import SpectrumSummary
@@ -20,10 +20,12 @@ SOURCES = {
     "parts": "exact, from independent parts",
     "samples": "sampled, since no table or decision diagram fits the budget",
 }
-COLUMN_KEY = (
-    "in: inputs read. deg: Fourier degree; at eps, the degree that holds all but that share of the weight. "
-    "DT: least depth of a decision tree. LMN: the low-degree learner."
-)
+_COLUMN_MEANINGS = {
+    "in": "in: inputs read.",
+    "deg": "deg: Fourier degree; at eps, the degree that holds all but that share of the weight.",
+    "DT": "DT: least depth of a decision tree.",
+    "LMN\nerror": "LMN: the low-degree learner.",
+}
 _FRACTION_BITS = 64
 
 
@@ -119,3 +121,7 @@ def sweep_rows(sweep: Sweep, rational: bool) -> list[dict[str, object]]:
         for value, analysis in zip(sweep.values, sweep.analyses, strict=True)
         for name, output in analysis.outputs.items()
     ]
+
+
+def column_key(rows: Sequence[Mapping[str, object]]) -> str:
+    return " ".join(meaning for title, meaning in _COLUMN_MEANINGS.items() if rows and title in rows[0])

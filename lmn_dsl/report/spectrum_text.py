@@ -86,6 +86,11 @@ def ranked_influences(spectrum: SpectrumSummary) -> list[tuple[str, Quantity]]:
     return sorted(spectrum.influences.items(), key=lambda item: -float(f"{item[1].value or 0:.12g}"))
 
 
+def influence_rows(ranked: list[tuple[str, Quantity]], show: Show) -> list[tuple[str, ...]]:
+    """The bars compare them with the first, since in a wide function all are small."""
+    return [(label, show(each), bar((each.value or 0) / (ranked[0][1].value or 1))) for label, each in ranked]
+
+
 def _bands(spectrum: SpectrumSummary) -> Iterator[tuple[int, int]]:
     """Single levels where they are few, and otherwise ever wider runs of them."""
     top, above, first = int(spectrum.degree.high), spectrum.weights_above, 0
@@ -120,7 +125,7 @@ def _influences(spectrum: SpectrumSummary, show: Show) -> Blocks:
     if ranked:
         yield table(
             ("input", "influence", ""),
-            ((shorten(name), show(each), bar(each.value or 0)) for name, each in ranked[:_MOST_INFLUENCES]),
+            influence_rows([(shorten(name), each) for name, each in ranked[:_MOST_INFLUENCES]], show),
         )
     if len(ranked) > _MOST_INFLUENCES:
         yield sentence(f"and {counted(len(ranked) - _MOST_INFLUENCES, 'more input')}, down to {show(ranked[-1][1])}")

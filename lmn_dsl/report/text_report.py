@@ -13,7 +13,7 @@ from .brief_text import brief_blocks
 from .findings import findings, sweep_findings
 from .layout import Blocks, legend, paragraph, print_blocks, sentence, table, title_line, width_of
 from .learning_text import learning_section
-from .phrases import COLUMN_KEY, counted, summary_cells, sweep_rows
+from .phrases import column_key, counted, summary_cells, sweep_rows
 from .sections import structure_section, switching_section
 from .spectrum_text import spectrum_section
 
@@ -31,7 +31,7 @@ def print_analysis(analysis: Analysis, title: str, stream: TextIO, rational: boo
             for name, output in analysis.outputs.items()
         ]
         hint = f"Open one output with --output {shlex.quote(shorten(name))}, or add --html PAGE for plots."
-        blocks += [_fitted_table(rows, width_of(stream)), legend(f"{COLUMN_KEY}\n{hint}")]
+        blocks += [_fitted_table(rows, width_of(stream)), legend(f"{column_key(rows)}\n{hint}".strip())]
     elif full:
         blocks += [*_full_blocks(first, analysis.epsilon, rational), legend()]
     else:
@@ -42,7 +42,8 @@ def print_analysis(analysis: Analysis, title: str, stream: TextIO, rational: boo
 def print_sweep(sweep: Sweep, title: str, stream: TextIO, rational: bool) -> None:
     swept = f"{shorten(sweep.parameter)} from {sweep.values[0]} to {sweep.values[-1]}"
     blocks = [title_line(f"{title}: {swept}, seed {sweep.analyses[0].seed}"), *_prose(sweep_findings(sweep))]
-    print_blocks([*blocks, _fitted_table(sweep_rows(sweep, rational), width_of(stream)), legend(COLUMN_KEY)], stream)
+    rows = sweep_rows(sweep, rational)
+    print_blocks([*blocks, _fitted_table(rows, width_of(stream)), legend(column_key(rows))], stream)
 
 
 def _prose(sentences: Sequence[str]) -> Blocks:
