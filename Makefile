@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 BUILD_INPUTS := pyproject.toml setup.py $(wildcard cython_ext/*.* cython_ext/loops/*)
 
-.PHONY: demo install test lint check-install benchmark clean
+.PHONY: demo install test lint check-install sanitize benchmark clean
 
 demo: install
 	$(BIN)/lmndsl analyze examples/tribes.circ
@@ -20,9 +20,12 @@ lint: .venv/installed-lint
 check-install: .venv/installed-lint
 	bash .ci/check-install
 
+sanitize: install
+	bash .ci/sanitize
+
 benchmark: .venv/installed-peers
-	$(BIN)/python benchmarks/truth_tables.py
-	$(BIN)/python benchmarks/restriction_rate.py
+	$(BIN)/python benchmarks/peers.py
+	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/large_experiments.py
 	$(BIN)/python benchmarks/iscas_spectra.py
 	$(BIN)/python benchmarks/learning.py

@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import resource
 import sys
+import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -21,3 +22,14 @@ def peak_megabytes() -> float:
 def in_fresh_process(job: Callable[..., Result], *arguments: object) -> Result:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(job, *arguments).result()
+
+
+def fastest(job: Callable[[], Result], repeats: int) -> tuple[float, Result]:
+    """The least time of several runs, and the last one's result."""
+    times = []
+    for _ in range(repeats):
+        result = None  # or two results would be in memory at once
+        start = time.perf_counter()
+        result = job()
+        times.append(time.perf_counter() - start)
+    return min(times), result

@@ -24,6 +24,32 @@ def walsh_pass(int32_t[::1] sums, size_t stride, size_t count, int stages):
         loops.walsh_pass(&sums[0], stride, count, stages)
 
 
+def walsh_strips(const uint64_t[::1] table, int16_t[:, ::1] halves, size_t first, size_t last):
+    cdef Workspace workspace = Workspace()
+    cdef int16_t* scratch = <int16_t*>workspace.allocate(halves.shape[0] * WALSH_STRIP * sizeof(int16_t))
+    with nogil:
+        while first < last:
+            loops.walsh_strip(<const uint8_t*>&table[first // 64], halves.shape[0], scratch, &halves[0, first])
+            first += WALSH_STRIP
+
+
+def walsh_rows(const int16_t[:, ::1] halves, int32_t[::1] sums):
+    cdef Py_ssize_t row
+    with nogil:
+        for row in range(halves.shape[0]):
+            loops.walsh_row(&halves[row, 0], &sums[row * WALSH_ROW])
+
+
+def scaled_walsh_rows(const int16_t[:, ::1] halves, double factor, double[::1] scaled):
+    cdef Workspace workspace = Workspace()
+    cdef int32_t* sums = workspace.integers(WALSH_ROW)
+    cdef Py_ssize_t row
+    with nogil:
+        for row in range(halves.shape[0]):
+            loops.walsh_row(&halves[row, 0], sums)
+            loops.scale_sums(sums, WALSH_ROW, factor, &scaled[row * WALSH_ROW])
+
+
 def summarise_walsh(const int32_t[::1] sums, size_t first, size_t last, int64_t[:, ::1] squares,
                     int64_t[::1] row_squares, int64_t[::1] row_ranks):
     with nogil:

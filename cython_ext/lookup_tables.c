@@ -2,6 +2,7 @@
 #include "loops.h"
 
 int32_t walsh_of_byte[256][8];
+_Alignas(64) int16_t half_walsh[2][256][16];
 uint32_t true_subcubes_of_byte[256];
 uint32_t word_digit_is_free[4][TILE_WORDS];
 
@@ -22,6 +23,8 @@ void fill_lookup_tables(void) {
             for (int point = 0; point < 8; point++)
                 sum += (byte >> point ^ __builtin_popcount(set & point)) & 1 ? -1 : 1;
             walsh_of_byte[byte][set] = sum;
+            half_walsh[0][byte][set] = half_walsh[0][byte][8 + set] = half_walsh[1][byte][set] = sum / 2;
+            half_walsh[1][byte][8 + set] = -sum / 2;
         }
         for (int subcube = 0; subcube < 27; subcube++)
             true_subcubes_of_byte[byte] |= (uint32_t)is_true_on(byte, subcube) << subcube;

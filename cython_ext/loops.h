@@ -12,6 +12,7 @@ enum {
     TILE_INPUTS = 7,   /* a tile holds one bit for each of the 3^7 subcubes of seven inputs */
     TILE_WORDS = 96,   /* 81 words of 27 bits, padded to whole vectors */
     SUMMARY_ROW = 256, /* coefficients that summarise_walsh treats as one row */
+    WALSH_ROW = 1 << 15, WALSH_STRIP = 256,
     PAIR_HEADER = 3    /* the numbers in a pair's entry that come before its levels */
 };
 
@@ -50,6 +51,9 @@ typedef struct {
     void (*evaluate)(const Instruction *, int, uint64_t *, const Ports *, size_t, int);
     void (*walsh_block)(const uint8_t *, int32_t *, size_t);
     void (*walsh_pass)(int32_t *, size_t, size_t, int);
+    void (*walsh_strip)(const uint8_t *, size_t, int16_t *, int16_t *);
+    void (*walsh_row)(const int16_t *, int32_t *);
+    void (*scale_sums)(const int32_t *, size_t, double, double *);
     void (*summarise_walsh)(const int32_t *, size_t, size_t, int64_t *, int64_t *, int64_t *);
     void (*mark_constant_subcubes)(const uint64_t *, int, uint32_t *, uint32_t *);
     void (*deepen_subcubes)(uint32_t *, int);
@@ -72,6 +76,7 @@ int find_loops(const char *name, Loops *loops);
 /* Lookup tables that every instruction set shares; fill_lookup_tables runs once, at import. */
 void fill_lookup_tables(void);
 extern int32_t walsh_of_byte[256][8];
+extern int16_t half_walsh[2][256][16]; /* half of what the low, or the high, of two bytes adds to their transform */
 extern uint32_t true_subcubes_of_byte[256];
 extern uint32_t word_digit_is_free[4][TILE_WORDS];
 

@@ -1,8 +1,8 @@
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 cdef extern from "loops.h" nogil:
     enum:
-        LANE_INPUTS, LANE_WORDS, BLOCK_LANES, TILE_INPUTS, TILE_WORDS, SUMMARY_ROW, PAIR_HEADER
+        LANE_INPUTS, LANE_WORDS, BLOCK_LANES, TILE_INPUTS, TILE_WORDS, SUMMARY_ROW, PAIR_HEADER, WALSH_ROW, WALSH_STRIP
     enum:
         OP_ZERO, OP_LOAD, OP_STORE, OP_STORE_NOT
         OP_AND, OP_AND_NOT, OP_OR, OP_XOR, OP_MUX, OP_MUX_NOT, OP_MAJ, OP_MAJ_NOT
@@ -30,6 +30,9 @@ cdef extern from "loops.h" nogil:
         void (*evaluate)(const Instruction*, int, uint64_t*, const Ports*, size_t, int) noexcept nogil
         void (*walsh_block)(const uint8_t*, int32_t*, size_t) noexcept nogil
         void (*walsh_pass)(int32_t*, size_t, size_t, int) noexcept nogil
+        void (*walsh_strip)(const uint8_t*, size_t, int16_t*, int16_t*) noexcept nogil
+        void (*walsh_row)(const int16_t*, int32_t*) noexcept nogil
+        void (*scale_sums)(const int32_t*, size_t, double, double*) noexcept nogil
         void (*summarise_walsh)(const int32_t*, size_t, size_t, int64_t*, int64_t*, int64_t*) noexcept nogil
         void (*mark_constant_subcubes)(const uint64_t*, int, uint32_t*, uint32_t*) noexcept nogil
         void (*deepen_subcubes)(uint32_t*, int) noexcept nogil

@@ -34,6 +34,17 @@ def test_large_transforms_match_plain_butterflies(instruction_set, inputs):
     assert s.influences[f"x[{inputs - 1}]"].value == naive.influence(table, inputs - 1)
 
 
+@pytest.mark.parametrize("inputs", [25, 26])
+def test_the_largest_sums_fit_their_integers(instruction_set, inputs):
+    """The first stages are in 16 bits, which a parity of the lowest and the highest inputs fills the most."""
+    for sign, members in ((1, []), (-1, [0, 4, *range(15, inputs)])):
+        f = lmn.parse(
+            f"input x[{inputs}] output f = XOR({int(sign < 0)}, {', '.join(f'x[{i}]' for i in members) or 0})"
+        )
+        coefficients = lmn.fourier_transform(f)
+        assert (np.count_nonzero(coefficients), coefficients[sum(1 << i for i in members)]) == (1, sign)
+
+
 @given(single_outputs(10))
 def test_spectrum_matches_the_definitions(instruction_set, case):
     table, n = case.table, naive.width(case.table)

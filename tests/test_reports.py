@@ -8,6 +8,7 @@ import os
 import re
 import shlex
 import subprocess
+import sys
 from xml.etree import ElementTree
 
 import pytest
@@ -16,6 +17,7 @@ from matplotlib.figure import Figure
 from test_cli import EXAMPLES, run, run_json
 
 import lmn_dsl as lmn
+from lmn_dsl.cli import SUMMARIES
 from lmn_dsl.plots.canvas import image
 from lmn_dsl.report.findings import findings
 from lmn_dsl.report.phrases import percent
@@ -107,11 +109,15 @@ def test_the_report_fits_two_screens(examples, name):
 
 
 def test_every_command_has_an_example_in_its_help():
-    from lmn_dsl.cli import main
+    for name, summary in SUMMARIES.items():
+        text = run(name, "--help").stdout
+        assert (summary in text, bool(re.search(rf"Examples?:\n(.*\n)*? +lmndsl {name} ", text))) == (True, True)
 
-    assert all(
-        re.search(rf"Examples?:\n(.*\n)*? +lmndsl {name} ", run(name, "--help").stdout) for name in main.commands
-    )
+
+def test_help_needs_no_numpy():
+    probe = "import sys; from lmn_dsl.cli import main; main(['-h'], standalone_mode=0); print('numpy' in sys.modules)"
+    lines = subprocess.run([sys.executable, "-c", probe], capture_output=True, text=True, check=True).stdout.split()
+    assert ("switching" in lines, lines[-1]) == (True, "False")
 
 
 def test_names_stay_text_in_the_terminal_and_the_plots(odd_page):

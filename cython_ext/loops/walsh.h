@@ -1,38 +1,42 @@
 /* The Walsh-Hadamard transform of a truth table, in exact integers: entry S is 2^n times coefficient S. */
-typedef VECTOR_OF(int32_t) Sums;
-enum { SUM_WIDTH = VECTOR_BYTES / 4, FIRST_LEVEL_CACHE_SUMS = 1 << 12 };
+enum { FIRST_LEVEL_CACHE_SUMS = 1 << 12 };
 
-INLINE void butterflies(int32_t *sums, size_t stride, size_t count, const int stages) {
-    const int ways = 1 << stages;
-    for (size_t at = 0; at < count; at += SUM_WIDTH) {
-        Sums held[8];
-        for (int i = 0; i < ways; i++) held[i] = *(Sums *)(sums + at + i * stride);
-        for (int stage = 0; stage < stages; stage++)
-            for (int i = 0; i < ways; i++)
-                if (!(i >> stage & 1)) {
-                    const Sums low = held[i], high = held[i | 1 << stage];
-                    held[i] = low + high;
-                    held[i | 1 << stage] = low - high;
-                }
-        for (int i = 0; i < ways; i++) *(Sums *)(sums + at + i * stride) = held[i];
+/* The same stages for two widths of integer.
+
+   `pass` does one to three stages, in registers, on `count` columns of 2^stages rows that lie `stride` apart.
+   `finish` completes the transform of `size` entries, in which each run of `stride` is transformed already. */
+#define WALSH_STAGES(type, butterflies, pass, finish)                                                       \
+    INLINE void butterflies(type *sums, size_t stride, size_t count, const int stages) {                    \
+        typedef VECTOR_OF(type) Vector;                                                                     \
+        const int ways = 1 << stages;                                                                       \
+        for (size_t at = 0; at < count; at += VECTOR_BYTES / sizeof(type)) {                                \
+            Vector held[8];                                                                                 \
+            for (int i = 0; i < ways; i++) held[i] = *(Vector *)(sums + at + i * stride);                   \
+            for (int stage = 0; stage < stages; stage++)                                                    \
+                for (int i = 0; i < ways; i++)                                                              \
+                    if (!(i >> stage & 1)) {                                                                \
+                        const Vector low = held[i], high = held[i | 1 << stage];                            \
+                        held[i] = low + high;                                                               \
+                        held[i | 1 << stage] = low - high;                                                  \
+                    }                                                                                       \
+            for (int i = 0; i < ways; i++) *(Vector *)(sums + at + i * stride) = held[i];                   \
+        }                                                                                                   \
+    }                                                                                                       \
+    static TARGET void pass(type *sums, size_t stride, size_t count, int stages) {                          \
+        if (stages == 3) butterflies(sums, stride, count, 3);                                               \
+        else if (stages == 2) butterflies(sums, stride, count, 2);                                          \
+        else butterflies(sums, stride, count, 1);                                                           \
+    }                                                                                                       \
+    INLINE void finish(type *sums, size_t size, size_t stride) {                                            \
+        while (stride < size) {                                                                             \
+            const int stages = size / stride >= 8 ? 3 : size / stride == 4 ? 2 : 1;                         \
+            for (size_t at = 0; at < size; at += stride << stages) pass(sums + at, stride, stride, stages); \
+            stride <<= stages;                                                                              \
+        }                                                                                                   \
     }
-}
 
-/* One to three stages, in registers, on `count` columns of 2^stages rows that lie `stride` apart. */
-static TARGET void walsh_pass(int32_t *sums, size_t stride, size_t count, int stages) {
-    if (stages == 3) butterflies(sums, stride, count, 3);
-    else if (stages == 2) butterflies(sums, stride, count, 2);
-    else butterflies(sums, stride, count, 1);
-}
-
-/* Finishes the transform of `size` entries, in which each run of `stride` is transformed already. */
-INLINE void finish_walsh(int32_t *sums, size_t size, size_t stride) {
-    while (stride < size) {
-        const int stages = size / stride >= 8 ? 3 : size / stride == 4 ? 2 : 1;
-        for (size_t at = 0; at < size; at += stride << stages) walsh_pass(sums + at, stride, stride, stages);
-        stride <<= stages;
-    }
-}
+WALSH_STAGES(int32_t, butterflies, walsh_pass, finish_walsh)
+WALSH_STAGES(int16_t, short_butterflies, short_pass, finish_short)
 
 /* The whole transform of `size` bits, a power of two that is at least 16. */
 static TARGET void walsh_block(const uint8_t *bits, int32_t *restrict sums, size_t size) {
@@ -46,6 +50,47 @@ static TARGET void walsh_block(const uint8_t *bits, int32_t *restrict sums, size
         finish_walsh(sums + first, piece, 16);
     }
     finish_walsh(sums, size, piece);
+}
+
+/* A large table is read as `rows` rows of WALSH_ROW bits. The stages across the rows would be bound by memory, so they
+   come first, while half of each sum still fits 16 bits. This does them, and the lowest five, on one strip of columns.
+   `scratch` holds the strip. */
+static TARGET void walsh_strip(const uint8_t *bits, size_t rows, int16_t *restrict scratch, int16_t *restrict halves) {
+    enum { GROUP = 64 }; /* rows that stay in the first-level cache */
+    const size_t group = rows < GROUP ? rows : GROUP;
+    for (size_t first = 0; first < rows; first += group) {
+        for (size_t row = first; row < first + group; row++)
+            for (int at = 0; at < WALSH_STRIP; at += 32) {
+                const uint8_t *four = bits + (row * WALSH_ROW + at) / 8;
+                const int16_t *a = half_walsh[0][four[0]], *b = half_walsh[1][four[1]];
+                const int16_t *c = half_walsh[0][four[2]], *d = half_walsh[1][four[3]];
+                int16_t *sums = scratch + row * WALSH_STRIP + at;
+                for (int i = 0; i < 16; i++) sums[i] = a[i] + b[i] + (c[i] + d[i]);
+                for (int i = 0; i < 16; i++) sums[16 + i] = a[i] + b[i] - (c[i] + d[i]);
+            }
+        finish_short(scratch + first * WALSH_STRIP, group * WALSH_STRIP, WALSH_STRIP);
+    }
+    finish_short(scratch, rows * WALSH_STRIP, group * WALSH_STRIP);
+    for (size_t row = 0; row < rows; row++)
+        memcpy(halves + row * WALSH_ROW, scratch + row * WALSH_STRIP, WALSH_STRIP * sizeof(int16_t));
+}
+
+/* The stages that are left after walsh_strip, on one row. */
+static TARGET void walsh_row(const int16_t *restrict halves, int32_t *restrict sums) {
+    for (size_t first = 0; first < WALSH_ROW; first += FIRST_LEVEL_CACHE_SUMS) {
+        for (size_t at = first; at < first + FIRST_LEVEL_CACHE_SUMS; at += 64)
+            for (int i = 0; i < 32; i++) {
+                const int32_t low = 2 * halves[at + i], high = 2 * halves[at + 32 + i];
+                sums[at + i] = low + high;
+                sums[at + 32 + i] = low - high;
+            }
+        finish_walsh(sums + first, FIRST_LEVEL_CACHE_SUMS, 64);
+    }
+    finish_walsh(sums, WALSH_ROW, FIRST_LEVEL_CACHE_SUMS);
+}
+
+static TARGET void scale_sums(const int32_t *restrict sums, size_t count, double factor, double *restrict scaled) {
+    for (size_t i = 0; i < count; i++) scaled[i] = sums[i] * factor;
 }
 
 /* Reads rows `first` to `last` of the transform once. Adds each square to squares[inputs in the row's

@@ -1,5 +1,6 @@
 """The `lmndsl` command. One module for each subcommand."""
 
+import importlib
 import io
 import os
 import sys
@@ -8,21 +9,38 @@ from typing import Any
 import click
 
 from ..errors import LmnError
-from .analyze import analyze_command
-from .compare import compare_command
-from .convert import convert_command
-from .learn import learn_command
-from .predict import predict_command
-from .restrict import restrict_command
-from .sample import sample_command
-from .switching import switching_command
-from .table import table_command
+
+# Each is `NAME_command` in the module of its name, which is slow to import. So the list of them needs none.
+SUMMARIES = {
+    "analyze": "Report structure, spectrum, switching and learning.",
+    "compare": "Measure how often two circuits disagree.",
+    "convert": "Write a circuit in another format.",
+    "learn": "Learn a circuit from its evaluations, or learn a file of examples.",
+    "predict": "Print a saved hypothesis's label for each row, one a line.",
+    "restrict": "Fix some inputs, and print what is left as .circ text.",
+    "sample": "Print labelled uniform examples, as CSV.",
+    "switching": "Measure how random restrictions collapse the circuit, beside the theorems.",
+    "table": "Print the truth table, as CSV. The first input changes fastest.",
+}
 
 # What a shell reports for a program that SIGINT or SIGPIPE ended.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(SUMMARIES)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in SUMMARIES:
+            return None
+        command: click.Command = getattr(importlib.import_module(f".{cmd_name}", __name__), f"{cmd_name}_command")
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(SUMMARIES.items()))
+
     def invoke(self, ctx: click.Context) -> Any:
         if not sys.stdout:
             raise click.ClickException("cannot write the output: standard output is closed")
@@ -48,17 +66,6 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=[
-        analyze_command,
-        compare_command,
-        convert_command,
-        learn_command,
-        predict_command,
-        restrict_command,
-        sample_command,
-        switching_command,
-        table_command,
-    ],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="lmndsl")

@@ -10,16 +10,13 @@ from ..arguments import draw_count, proper_fraction, whole_number
 from ..circuit import Circuit
 from ..errors import ArgumentError
 from ..evaluation.bits import allocate
-from ..evaluation.parallel import for_each
 from ..function import BooleanFunction, as_function, cone_of
 from ..quantity import DEFAULT_CONFIDENCE
 from .base import Spectrum
 from .choice import SpectrumChooser
 from .exact import RealSpectrum
 from .polynomial import Polynomial
-from .walsh import walsh_sums
-
-_COEFFICIENTS_PER_TASK = 1 << 20
+from .walsh import walsh_coefficients
 
 
 def spectrum(
@@ -58,18 +55,10 @@ def fourier_transform(f: BooleanFunction | Polynomial) -> NDArray[np.float64]:
     """All 2**n coefficients. Bit i of an index says whether input i is in the set."""
     inputs = len((f if isinstance(f, Polynomial) else as_function(f)).inputs)
     limits.require_at_most(inputs, limits.TRANSFORM_INPUTS, "inputs in a full Fourier transform")
+    if not isinstance(f, Polynomial):
+        return walsh_coefficients(f.truth_table()._words, inputs)
     coefficients = allocate((1 << inputs,), np.float64, "the Fourier coefficients")
-    if isinstance(f, Polynomial):
-        coefficients.fill(0)
-        for sets, weights in f._terms.levels:
-            coefficients[(1 << sets).sum(axis=1)] = weights / f._terms.scale
-        return coefficients
-    table = f.truth_table()
-    sums = walsh_sums(table._words)
-
-    def scale(first: int) -> None:
-        part = slice(first, min(first + _COEFFICIENTS_PER_TASK, len(table)))
-        np.multiply(sums[part], 1 / len(sums), out=coefficients[part])
-
-    for_each(scale, range(0, len(table), _COEFFICIENTS_PER_TASK))
+    coefficients.fill(0)
+    for sets, weights in f._terms.levels:
+        coefficients[(1 << sets).sum(axis=1)] = weights / f._terms.scale
     return coefficients

@@ -1,6 +1,8 @@
 """The integer Walsh-Hadamard transform, cut into tasks."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +14,8 @@ from ..evaluation.parallel import for_each
 Sums = NDArray[np.int32]
 
 _BLOCK = 1 << 17  # entries transformed within the second-level cache
+_ROW, _MOST_ROWS = 1 << 15, 1 << 10  # WALSH_ROW in the kernel; more rows would overflow its 16 bits
+_COLUMNS_PER_TASK, _ROWS_PER_TASK = 1 << 12, 32
 _STAGES_PER_PASS = 3
 
 
@@ -19,17 +23,41 @@ def walsh_sums(table: Words) -> Sums:
     """Entry S is the sum over all rows of f times the parity of S, so coefficient S is entry S / len."""
     size = 64 * len(table)
     sums = allocate((size,), np.int32, "the Fourier transform")
-    for_each(
-        lambda first: _kernels.walsh_block(table[first // 64 :], sums[first : first + _BLOCK]),
-        range(0, size, _BLOCK),
-    )
-    stride = _BLOCK
+    if size <= _BLOCK:
+        _kernels.walsh_block(table, sums)
+        return sums
+    stride = min(size, _ROW * _MOST_ROWS)
+    for first in range(0, size, stride):
+        _transform(table[first // 64 : (first + stride) // 64], _kernels.walsh_rows, sums[first:])
     while stride < size:
         stages = min(_STAGES_PER_PASS, (size // stride).bit_length() - 1)
         starts = [group + column for group in range(0, size, stride << stages) for column in range(0, stride, _BLOCK)]
         for_each(partial(_pass, sums, stride, stages), starts)
         stride <<= stages
     return sums
+
+
+def walsh_coefficients(table: Words, inputs: int) -> NDArray[np.float64]:
+    size = 1 << inputs
+    coefficients = allocate((size,), np.float64, "the Fourier coefficients")
+    if _BLOCK < size <= _ROW * _MOST_ROWS:  # each row is finished in the cache, so the integers are never stored
+        _transform(table, lambda halves, scaled: _kernels.scaled_walsh_rows(halves, 1 / size, scaled), coefficients)
+        return coefficients
+    sums = walsh_sums(table)
+
+    def scale(first: int) -> None:
+        part = slice(first, min(first + _BLOCK, size))
+        np.multiply(sums[part], 1 / len(sums), out=coefficients[part])
+
+    for_each(scale, range(0, size, _BLOCK))
+    return coefficients
+
+
+def _transform(table: Words, finish_rows: Callable[[NDArray[np.int16], Any], None], result: NDArray[Any]) -> None:
+    halves = allocate((64 * len(table) // _ROW, _ROW), np.int16, "the Fourier transform")
+    columns, rows = range(0, _ROW, _COLUMNS_PER_TASK), range(0, len(halves), _ROWS_PER_TASK)
+    for_each(lambda first: _kernels.walsh_strips(table, halves, first, first + _COLUMNS_PER_TASK), columns)
+    for_each(lambda first: finish_rows(halves[first : first + _ROWS_PER_TASK], result[first * _ROW :]), rows)
 
 
 def _pass(sums: Sums, stride: int, stages: int, first: int) -> None:
