@@ -46,12 +46,12 @@ def tables(is_ours: bool) -> Job:
     return Job(lambda: simulate(read_aiger_into_aig(str(SIN))), 1, digests)
 
 
-def transform(is_ours: bool) -> Job:
-    """We return float64, and the peer float32, which holds these sums exactly."""
+def transform(dtype: type, is_ours: bool) -> Job:
+    """The peer returns float32, which holds these sums exactly. Our default is float64, twice as much to write."""
     rows = np.random.default_rng(0).integers(0, 2, 1 << 24, np.uint8).view(np.bool_)
     if is_ours:
         return Job(
-            lambda: lmn.fourier_transform(lmn.TruthTable(rows)),
+            lambda: lmn.fourier_transform(lmn.TruthTable(rows), dtype),
             20,
             lambda found: digest((found * len(rows)).astype(np.int32)),
         )
@@ -121,7 +121,8 @@ def low_degree(is_ours: bool) -> Job:
 
 CASES: dict[str, tuple[Callable[[bool], Job], str, int]] = {  # with the peer, and the goal for the ratio
     "tables": (tables, "aigverse", 100),
-    "transform": (transform, "fht_cpu", 2),
+    "transform": (partial(transform, np.float32), "fht_cpu", 2),
+    "transform-64": (partial(transform, np.float64), "fht_cpu", 1),
     **{f"depth-{kind}": (partial(depth, kind), "boofun", 2000) for kind in ("random", "address", "DNF")},
     "restrictions": (restrictions, "boofun", 10_000),
     "low-degree": (low_degree, "NumPy", 25),

@@ -37,17 +37,19 @@ def walsh_rows(const int16_t[:, ::1] halves, int32_t[::1] sums):
     cdef Py_ssize_t row
     with nogil:
         for row in range(halves.shape[0]):
-            loops.walsh_row(&halves[row, 0], &sums[row * WALSH_ROW])
+            loops.walsh_row(&halves[row, 0], &sums[row * WALSH_ROW], 1, NULL, NULL)
 
 
-def scaled_walsh_rows(const int16_t[:, ::1] halves, double factor, double[::1] scaled):
+def scaled_walsh_rows(const int16_t[:, ::1] halves, double factor, cython.floating[::1] scaled):
     cdef Workspace workspace = Workspace()
     cdef int32_t* sums = workspace.integers(WALSH_ROW)
     cdef Py_ssize_t row
     with nogil:
         for row in range(halves.shape[0]):
-            loops.walsh_row(&halves[row, 0], sums)
-            loops.scale_sums(sums, WALSH_ROW, factor, &scaled[row * WALSH_ROW])
+            if cython.floating is double:
+                loops.walsh_row(&halves[row, 0], sums, factor, &scaled[row * WALSH_ROW], NULL)
+            else:
+                loops.walsh_row(&halves[row, 0], sums, factor, NULL, &scaled[row * WALSH_ROW])
 
 
 def summarise_walsh(const int32_t[::1] sums, size_t first, size_t last, int64_t[:, ::1] squares,

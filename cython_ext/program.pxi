@@ -2,6 +2,7 @@
 
 cdef enum:
     SCRATCH_TARGET_BYTES = 1 << 19  # half of a typical second-level cache
+    MOST_SCRATCH_BYTES = 1 << 22  # below four lanes, decoding costs more than the next cache's latency does
 
 
 @cython.final
@@ -13,7 +14,7 @@ cdef class Program(Lowering):
         self.lower(net, roots, count, rows)
         self.assign_slots()
         self.lanes = BLOCK_LANES
-        while self.lanes > 1 and self.scratch_bytes() > SCRATCH_TARGET_BYTES:
+        while self.lanes > 1 and self.scratch_bytes() > (SCRATCH_TARGET_BYTES if self.lanes > 4 else MOST_SCRATCH_BYTES):
             self.lanes //= 2
         return 0
 

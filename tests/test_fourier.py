@@ -29,6 +29,8 @@ def test_large_transforms_match_plain_butterflies(instruction_set, inputs):
         low, high = expected.reshape(-1, 2, 1 << position).transpose(1, 0, 2)
         low[:], high[:] = low + high, low - high
     assert np.array_equal(lmn.fourier_transform(lmn.TruthTable(table)) * len(table), expected)
+    single = lmn.fourier_transform(lmn.TruthTable(table), np.dtype("float32"))
+    assert (single.dtype, np.array_equal(single * len(table), expected)) == (np.float32, True)
     s, squares = lmn.spectrum(lmn.TruthTable(table)), (expected / len(table)) ** 2
     assert values_of(s.level_weights) == pytest.approx(np.bincount(np.bitwise_count(np.arange(len(table))), squares))
     assert s.influences[f"x[{inputs - 1}]"].value == naive.influence(table, inputs - 1)
@@ -146,6 +148,7 @@ def test_a_narrow_output_of_a_wide_circuit_is_exact(examples):
         (lambda s: lmn.spectrum(lmn.parse("input a, b output a, b")), r"one output.*f\['a'\]"),
         (lambda s: lmn.fourier_transform(lmn.parse("input x[31] output f = x[0]")), "limit of 30"),
         (lambda s: float(lmn.spectrum(lmn.parse("input x[40] output f = AND(x)"), samples=99).degree), "from 0 to 40"),
+        (lambda s: lmn.fourier_transform(lmn.TruthTable([0, 1]), int), "dtype must be"),
         (lambda s: s.noise_stability(-1.5), "rho must be a number from -1 to 1"),
         (lambda s: s.draw_sets(10**7), "limit of 1,000,000"),
         (lambda s: s.polynomial(-1), "degree must be"),

@@ -21,7 +21,6 @@ const Loops LOOPS = {
     .walsh_pass = walsh_pass,
     .walsh_strip = walsh_strip,
     .walsh_row = walsh_row,
-    .scale_sums = scale_sums,
     .summarise_walsh = summarise_walsh,
     .mark_constant_subcubes = mark_constant_subcubes,
     .deepen_subcubes = deepen_subcubes,

@@ -75,8 +75,11 @@ static TARGET void walsh_strip(const uint8_t *bits, size_t rows, int16_t *restri
         memcpy(halves + row * WALSH_ROW, scratch + row * WALSH_STRIP, WALSH_STRIP * sizeof(int16_t));
 }
 
-/* The stages that are left after walsh_strip, on one row. */
-static TARGET void walsh_row(const int16_t *restrict halves, int32_t *restrict sums) {
+/* The stages that are left after walsh_strip, on one row. Where `doubles` or `floats` is given, it gets the sums times
+   `factor`, a few at a time, so that the last stages run while those stores are on their way to memory. */
+static TARGET void walsh_row(const int16_t *restrict halves, int32_t *restrict sums, double factor,
+                             double *restrict doubles, float *restrict floats) {
+    enum { FEW = 64 };
     for (size_t first = 0; first < WALSH_ROW; first += FIRST_LEVEL_CACHE_SUMS) {
         for (size_t at = first; at < first + FIRST_LEVEL_CACHE_SUMS; at += 64)
             for (int i = 0; i < 32; i++) {
@@ -86,11 +89,13 @@ static TARGET void walsh_row(const int16_t *restrict halves, int32_t *restrict s
             }
         finish_walsh(sums + first, FIRST_LEVEL_CACHE_SUMS, 64);
     }
-    finish_walsh(sums, WALSH_ROW, FIRST_LEVEL_CACHE_SUMS);
-}
-
-static TARGET void scale_sums(const int32_t *restrict sums, size_t count, double factor, double *restrict scaled) {
-    for (size_t i = 0; i < count; i++) scaled[i] = sums[i] * factor;
+    for (size_t column = 0; column < FIRST_LEVEL_CACHE_SUMS; column += FEW) {
+        butterflies(sums + column, FIRST_LEVEL_CACHE_SUMS, FEW, 3);
+        for (size_t at = column; at < WALSH_ROW; at += FIRST_LEVEL_CACHE_SUMS) {
+            if (doubles) for (int i = 0; i < FEW; i++) doubles[at + i] = sums[at + i] * factor;
+            if (floats) for (int i = 0; i < FEW; i++) floats[at + i] = sums[at + i] * (float)factor;
+        }
+    }
 }
 
 /* Reads rows `first` to `last` of the transform once. Adds each square to squares[inputs in the row's

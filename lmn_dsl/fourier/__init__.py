@@ -1,9 +1,10 @@
 """Where a function's Fourier weight lies. Bit b stands for (-1)^b, for inputs and output alike."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from .. import limits
 from ..arguments import draw_count, proper_fraction, whole_number
@@ -51,14 +52,21 @@ def spectra(
     return ((name, chooser.best(name, cone_of(f[name] if isinstance(f, Circuit) else f))) for name in f.outputs)
 
 
-def fourier_transform(f: BooleanFunction | Polynomial) -> NDArray[np.float64]:
-    """All 2**n coefficients. Bit i of an index says whether input i is in the set."""
+def fourier_transform(f: BooleanFunction | Polynomial, dtype: DTypeLike = np.float64) -> NDArray[Any]:
+    """All 2**n coefficients. Bit i of an index says whether input i is in the set.
+
+    float32 takes half the memory, and holds a Boolean function's coefficients exactly up to 25 inputs.
+    """
     inputs = len((f if isinstance(f, Polynomial) else as_function(f)).inputs)
     limits.require_at_most(inputs, limits.TRANSFORM_INPUTS, "inputs in a full Fourier transform")
-    if not isinstance(f, Polynomial):
-        return walsh_coefficients(f.truth_table()._words, inputs)
-    coefficients = allocate((1 << inputs,), np.float64, "the Fourier coefficients")
-    coefficients.fill(0)
-    for sets, weights in f._terms.levels:
-        coefficients[(1 << sets).sum(axis=1)] = weights / f._terms.scale
+    kinds = [kind for kind in (np.float64, np.float32) if dtype in (kind, np.dtype(kind).name)]
+    if not kinds:
+        raise ArgumentError("dtype must be numpy.float64 or numpy.float32")
+    coefficients: NDArray[Any] = allocate((1 << inputs,), kinds[0], "the Fourier coefficients")
+    if isinstance(f, Polynomial):
+        coefficients.fill(0)
+        for sets, weights in f._terms.levels:
+            coefficients[(1 << sets).sum(axis=1)] = weights / f._terms.scale
+    else:
+        walsh_coefficients(f.truth_table()._words, coefficients)
     return coefficients

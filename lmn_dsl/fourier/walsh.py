@@ -37,12 +37,12 @@ def walsh_sums(table: Words) -> Sums:
     return sums
 
 
-def walsh_coefficients(table: Words, inputs: int) -> NDArray[np.float64]:
-    size = 1 << inputs
-    coefficients = allocate((size,), np.float64, "the Fourier coefficients")
+def walsh_coefficients(table: Words, coefficients: NDArray[np.floating]) -> None:
+    """Fills `coefficients`, which has an entry for each row that the table has before it repeats."""
+    size = len(coefficients)
     if _BLOCK < size <= _ROW * _MOST_ROWS:  # each row is finished in the cache, so the integers are never stored
         _transform(table, lambda halves, scaled: _kernels.scaled_walsh_rows(halves, 1 / size, scaled), coefficients)
-        return coefficients
+        return
     sums = walsh_sums(table)
 
     def scale(first: int) -> None:
@@ -50,7 +50,6 @@ def walsh_coefficients(table: Words, inputs: int) -> NDArray[np.float64]:
         np.multiply(sums[part], 1 / len(sums), out=coefficients[part])
 
     for_each(scale, range(0, size, _BLOCK))
-    return coefficients
 
 
 def _transform(table: Words, finish_rows: Callable[[NDArray[np.int16], Any], None], result: NDArray[Any]) -> None:
