@@ -31,7 +31,7 @@ class TruthTable(BooleanFunction):
             raise ArgumentError(f"a truth table is a flat array of 2**n values, not one of shape {array.shape}")
         count = array.size.bit_length() - 1
         limits.require_at_most(count, limits.TABLE_INPUTS, "inputs in a truth table")
-        bits = as_bits(array, "values")
+        bits = array.view(np.uint8) if array.dtype == np.bool_ else as_bits(array, "values")
         self._inputs = input_names(inputs, count)
         lane = bits if bits.size >= LANE_BITS else np.resize(bits, LANE_BITS)
         self._words: Words = np.packbits(lane, bitorder="little").view(np.uint64)
