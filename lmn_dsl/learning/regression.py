@@ -30,7 +30,7 @@ SQUARES, MARGINS = Loss(False, 1e-6), Loss(True, 2.0)
 class Regression:
     def __init__(self, sample: Sample, sets: list[Members], loss: Loss, weights: Reals | None = None) -> None:
         self.sample, self.sets, self.loss = sample, sets, loss
-        (self.by_margin, self._ridge), self._labels = loss, sliced(sample.signs < 0)
+        self.by_margin, self._ridge, self._labels = loss.by_margin, loss.ridge, sliced(sample.signs < 0)
         self._parities, self.weights = sample.parities(sets), np.zeros(len(sets)) if weights is None else weights
         self._refit()
 

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 Draw = Callable[["Axes"], object]
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
-BLUE, ORANGE, GREEN, RED, PURPLE, SKY = COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9")
-GREY = "#666666"
+BLUE, RED, GREY = "#0072B2", "#D55E00", "#666666"
+COLOURS = (BLUE, "#E69F00", "#009E73", RED, "#CC79A7", "#56B4E9")
 IMAGE_FORMATS = ("svg", "pdf", "png")
 _PANEL_INCHES = (5.2, 3.5)
 _MOST_MARKERS = 40
