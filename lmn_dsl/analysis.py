@@ -85,13 +85,10 @@ def analyze(
     degree = None if degree is None else whole_number("degree", degree)
     chooser = SpectrumChooser(f, seed, DEFAULT_CONFIDENCE)
 
-    def select(name: str) -> BooleanFunction:
-        return f[name] if isinstance(f, Circuit) else f
-
     def analyze_output(name: str, surveys: Iterator[SwitchingSummary]) -> OutputAnalysis:
         if on_output:
             on_output(name)
-        output, summary, learning = select(name), None, None
+        output, summary, learning = f._select(name), None, None
         structure = output.structure if isinstance(output, Circuit) and "structure" in sections else None
         if sections & {"spectrum", "learning"}:
             spectrum = chooser.best(name, cone_of(output))
@@ -106,7 +103,7 @@ def analyze(
 
     # Much of a survey, and of building a diagram, runs on one thread. Side by side they fill the others.
     surveyed = f.outputs if "switching" in sections else ()
-    with in_background(lambda name: _survey(select(name), rates, trials, seed), surveyed) as surveys:
+    with in_background(lambda name: _survey(f._select(name), rates, trials, seed), surveyed) as surveys:
         outputs = {name: analyze_output(name, surveys) for name in f.outputs}
     return Analysis(f.inputs, outputs, seed, epsilon, f.notes if isinstance(f, Circuit) else ())
 

@@ -107,6 +107,9 @@ class Circuit(BooleanFunction, Displayed):
         """A frozen networkx DAG with edges from operand to gate. Each node has a `kind` and its `operands`."""
         return self._graph
 
+    def _select(self, output: str) -> Circuit:
+        return self[output]
+
     def __getitem__(self, outputs: str | Iterable[str]) -> Circuit:
         """One output, or several, over the same inputs. A vector's name selects all its elements."""
         chosen = []

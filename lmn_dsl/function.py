@@ -62,6 +62,10 @@ class BooleanFunction(ABC):
         if not self.outputs:
             raise ArgumentError("this circuit has no outputs")
 
+    def _select(self, output: str) -> "BooleanFunction":
+        """The function of one output. Only a circuit can have several."""
+        return self
+
     def _only_output(self) -> str:
         self._require_outputs()
         if len(self.outputs) > 1:

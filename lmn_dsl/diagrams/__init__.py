@@ -29,9 +29,11 @@ def find_diagram(netlist: Netlist, root: int, degrees: Sequence[int]) -> Diagram
         return None
     room = min(_FIRST_NODES + _FIRST_NODES_PER_OPERAND * len(netlist.operands), _MOST_NODES)
     attempts: list[Attempt] = []
-    evaluator = Evaluator(netlist.cone([root]), np.arange(netlist.inputs, dtype=np.int32))
+    probe = None
+    if len(netlist.operands) > _OPERANDS_WORTH_PROBING:
+        probe = Evaluator(netlist.cone([root]), np.arange(netlist.inputs, dtype=np.int32))
     for order in candidate_orders(netlist, root):
-        if len(netlist.operands) > _OPERANDS_WORTH_PROBING and looks_hopeless(evaluator, order):
+        if probe is not None and looks_hopeless(probe, order):
             continue
         attempts.append(attempt(netlist, root, order, room))
         if attempts[-1].nodes <= _NODES_PER_VARIABLE_WORTH_KEEPING * netlist.inputs:

@@ -8,7 +8,6 @@ from numpy.typing import DTypeLike, NDArray
 
 from .. import limits
 from ..arguments import draw_count, proper_fraction, whole_number
-from ..circuit import Circuit
 from ..errors import ArgumentError
 from ..evaluation.bits import allocate
 from ..function import BooleanFunction, as_function, cone_of
@@ -49,7 +48,7 @@ def spectra(
 ) -> Iterator[tuple[str, Spectrum]]:
     """Each output's name and spectrum, one at a time since they may be large. The outputs share their work."""
     chooser = SpectrumChooser(as_function(f), whole_number("seed", seed), proper_fraction("confidence", confidence))
-    return ((name, chooser.best(name, cone_of(f[name] if isinstance(f, Circuit) else f))) for name in f.outputs)
+    return ((name, chooser.best(name, cone_of(f._select(name)))) for name in f.outputs)
 
 
 def fourier_transform(f: BooleanFunction | Polynomial, dtype: DTypeLike = np.float64) -> NDArray[Any]:

@@ -16,7 +16,7 @@ from .parts.base import Source
 from .paths import Path, tree_paths
 from .polynomial import Polynomial
 
-NOISE_RATES = (0.01, 0.1, 0.25)
+_NOISE_RATES = (0.01, 0.1, 0.25)
 _STABILITY_RATES = (0.98, 0.8, 0.5)  # the same noise, as correlations
 _LARGEST_COEFFICIENTS = 8
 _DRAWS = 5
@@ -84,7 +84,7 @@ def summarise(f: BooleanFunction, spectrum: Spectrum, epsilon: float, seed: int)
         spectrum.coefficient_ceiling(_LARGEST_COEFFICIENTS),
         {name: spectrum.influences[name] for name in spectrum.cone_inputs},
         spectrum.total_influence,
-        {delta: spectrum.noise_sensitivity(delta) for delta in NOISE_RATES},
+        {delta: spectrum.noise_sensitivity(delta) for delta in _NOISE_RATES},
         {rho: spectrum.noise_stability(rho) for rho in _STABILITY_RATES},
         spectrum.draw_sets(_DRAWS, seed) if spectrum.method == "exact" else None,
         spectrum.polynomial() if _is_short(spectrum) else None,
