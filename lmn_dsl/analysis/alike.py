@@ -11,6 +11,7 @@ from dataclasses import dataclass, field, fields, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from ..engine.netlist import translate
 from ..engine.terms import Level, Terms
 from ..fourier.base import Term
 from ..functions.polynomial import Polynomial
@@ -118,10 +119,8 @@ class Likeness:
         literals = self._literals(hypothesis.inputs, inputs)
         # A model numbers its gates after its inputs, and they stay where they are.
         literals = np.concatenate([literals, 2 * np.arange(len(inputs), len(inputs) + len(model.gates))])
-        of_node = [0, *(literals + 2).tolist()]
-        gates = tuple(
-            gate._replace(operands=tuple(of_node[each >> 1] ^ (each & 1) for each in gate.operands))
-            for gate in model.gates
+        gates = replace(
+            model.gates, operands=translate(model.gates.operands, np.append(0, literals + 2).astype(np.int32))
         )
         return replace(
             hypothesis,

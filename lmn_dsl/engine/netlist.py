@@ -32,11 +32,11 @@ class Netlist(NamedTuple):
     rules: NDArray[np.int64]  # low, high and modulus of each counting gate
 
     @staticmethod
-    def of(network: Network) -> Netlist:
-        """The network must have no gate that is beyond the kernels; `rewritten` takes any."""
-        if network.gates.tables or any(map(is_heavy, network.gates.rules.values())):
+    def of(gates: Gates) -> Netlist:
+        """No gate may be beyond the kernels; `rewritten` takes any."""
+        if gates.tables or any(map(is_heavy, gates.rules.values())):
             raise ValueError("the kernels would misread a gate of this network")
-        return _with_rules(network.gates)
+        return _with_rules(gates)
 
     @staticmethod
     def rewritten(network: Network) -> tuple[Netlist, Indices]:

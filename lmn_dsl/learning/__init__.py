@@ -13,7 +13,7 @@ from ..fourier.low_degree import fit_rows
 from ..fourier.spectra import spectrum
 from ..functions.protocol import Function, as_boolean
 from ..io.datasets.examples import Examples, as_examples
-from .fitting import fit
+from .fitting import Rules, fit
 from .hypothesis import Hypothesis
 from .learners import LEARNERS
 from .model import Model
@@ -78,7 +78,7 @@ def learn(
     degree = None if degree is None else min(whole_number("degree", degree), width)
     max_gates = checked_max_gates(max_gates, method, examples.schema.is_real)
     if method in LEARNERS:
-        found = fit(examples, LEARNERS[method], degree, max_gates, seed)
+        found = fit(examples, Rules(LEARNERS[method], seed, degree, max_gates))
         return Hypothesis(found.model, method, examples.schema, None, found.learners, found.stand_in)
     if examples.schema.is_real:
         raise ArgumentError("method 'lmn' is for Boolean labels; 'auto' takes real ones, and a highest degree")

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..engine.terms import Reals
+from .sample import logistic_loss
 
 _NEWTON_STEPS = 30
 _CONVERGED = 1e-3  # in nats
@@ -34,14 +35,26 @@ def _least_squares(scores: Reals, targets: Reals) -> Blend:
     return Blend(len(targets) / 2 * math.log(squared_error + _LEAST_SQUARED_ERROR), weights)
 
 
+def _scaled_votes(examples: int, mistakes: int, size: float, doubt: float) -> Blend:
+    """Platt's scaling in closed form, for scores that all have one size, as a tree's have."""
+    chance_wrong = (mistakes + doubt * (examples - 2 * mistakes)) / examples
+    if not size or chance_wrong >= 0.5:
+        return Blend(examples * math.log(2), np.zeros(1))
+    entropy = -chance_wrong * math.log(chance_wrong) - (1 - chance_wrong) * math.log1p(-chance_wrong)
+    return Blend(examples * entropy, np.array([math.log(1 / chance_wrong - 1) / size]))
+
+
 def _platt_scaling(scores: Reals, targets: Reals) -> Blend:
     """Logistic regression by Newton's method. As in Platt's, a label is never quite certain, so it converges."""
     margins = scores * targets
     doubt = 1 / (len(targets) + 2)
+    size = abs(margins[0, 0])
+    if len(scores) == 1 and (np.abs(margins) == size).all():
+        return _scaled_votes(len(targets), int(np.count_nonzero(margins < 0)), size, doubt)
 
     def loss_at(weights: Reals) -> float:
         total = weights @ margins
-        return float((np.log1p(np.exp(-np.abs(total))) - np.minimum(total, 0) + doubt * total).sum())
+        return logistic_loss(total) + doubt * float(total.sum())
 
     weights = np.zeros(len(scores))
     loss = loss_at(weights)

@@ -40,7 +40,9 @@ class Entry(NamedTuple):
 
 
 class Competition:
-    def __init__(self, sample: Sample, most_degree: int | None, seed: int) -> None:
+    def __init__(self, sample: Sample, most_degree: int | None, seed: int, is_hasty: bool) -> None:
+        """A hasty one takes the first stage that is flawless, where another goes on to look for a shorter one."""
+        self._is_hasty = is_hasty
         self.sample = sample[shuffled(stream_key(seed, "held out"), sample.size)]
         self._tasks = list(self._folds(most_degree, stream_key(seed, "learners")))
         self._targets = np.concatenate([task.check.targets for task in self._tasks])
@@ -109,6 +111,8 @@ class Competition:
             if best is None or loss < best.loss:
                 best = Entry(learner, number, stages[0], scores, loss)
                 best_stages = stages
+                if self._is_hasty and self._is_flawless(scores):
+                    break
             history.append(best.loss)
             if len(history) > max(learner.patience, learner.grace):
                 gain = history[-1 - learner.patience] - best.loss

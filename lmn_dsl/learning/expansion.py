@@ -46,13 +46,13 @@ class Expansion:
         for bit, position in enumerate(self._read):
             supports[position + 1] = 1 << bit
         total = 0
-        for gate in model.gates:
-            operands = [sizes[operand >> 1] for operand in gate.operands]
-            if gate.kind == Kind.AND:
+        for _, kind, literals in model.gates.rows():
+            operands = [sizes[literal >> 1] for literal in literals]
+            if kind == Kind.AND:
                 size = math.prod(operands)
-            elif gate.kind == Kind.XOR:  # a parity has no constant, so multiplying by one adds no terms
+            elif kind == Kind.XOR:  # a parity has no constant, so multiplying by one adds no terms
                 size = max(math.prod(each for each in operands if each > 2), 2)
-            elif gate.kind == Kind.MUX:
+            elif kind == Kind.MUX:
                 size = operands[0] * (operands[1] + operands[2])
             else:
                 return math.inf
@@ -60,8 +60,8 @@ class Expansion:
             if total > _MOST_PRODUCTS:
                 return math.inf
             support = 0
-            for operand in gate.operands:
-                support |= supports[operand >> 1]
+            for literal in literals:
+                support |= supports[literal >> 1]
             supports.append(support)
             sizes.append(min(size, 1 << support.bit_count()))
         return total
@@ -104,9 +104,8 @@ class Expansion:
 
 
 def _inputs_read(model: Model) -> list[int]:
-    positions = {(operand >> 1) - 1 for gate in model.gates for operand in gate.operands}
-    positions.update(*(level.sets.ravel().tolist() for level in model.terms.levels))
-    return sorted(position for position in positions if 0 <= position < model.inputs)
+    positions = np.concatenate([(model.gates.operands >> 1) - 1, *(level.sets.ravel() for level in model.terms.levels)])
+    return list(np.unique(positions[(positions >= 0) & (positions < model.inputs)]).tolist())
 
 
 def _sign_of(gate: Gate, signs: dict[int, Sum]) -> Sum:

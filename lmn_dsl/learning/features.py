@@ -1,17 +1,19 @@
 """The gates that learners build over the inputs, and the models that they make of them."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..engine.bits import Words
+from ..engine.netlist import Indices, Netlist
 from ..engine.terms import ABSENT, Reals, Terms
-from ..network.gates import FALSE, TRUE, Count, Gate, Kind, image_of
-from .model import Model, evaluator_of
+from ..network.gates import FALSE, TRUE, Count, Gates, Kind, image_of
+from .model import Model, builder_with, evaluator_of
 
 SCALE = 1 << 20  # a Boolean model's weights are whole multiples of 1 / SCALE, so that its circuit is exact
+_AND = int(Kind.AND)  # reading a member of an enum is slow
+_XOR = int(Kind.XOR)
 
 
 class Features:
@@ -19,46 +21,34 @@ class Features:
 
     def __init__(self, inputs: int) -> None:
         self.inputs = inputs
-        self._gates: list[Gate] = []
-        self._literals: dict[Gate, int] = {}
+        self._builder = builder_with(list(map(str, range(inputs))), ())
+        self._literals: dict[tuple[int, tuple[int, ...], Count | None], int] = {}
 
     @property
     def input_literals(self) -> range:
         return range(2, 2 * self.inputs + 2, 2)
 
-    def add(self, gate: Gate) -> int:
-        literal = self._literals.get(gate)
-        if literal is None:
-            self._gates.append(gate)
-            literal = self._literals[gate] = 2 * (self.inputs + len(self._gates))
-        return literal
-
     def both(self, first: int, second: int) -> int:
         if first == TRUE:
             return second
-        return self.add(Gate(Kind.AND, (first, second) if first < second else (second, first)))
+        return self._add(_AND, (first, second) if first < second else (second, first))
 
-    def parity(self, literals: Iterable[int]) -> int:
+    def parity(self, literals: Sequence[int]) -> int:
         """Of one literal or more, all different."""
-        literals = sorted(literals)
-        is_negated = sum(literal & 1 for literal in literals) & 1
-        operands = tuple(literal & ~1 for literal in literals)
-        return (operands[0] if len(operands) == 1 else self.add(Gate(Kind.XOR, operands))) ^ is_negated
+        if len(literals) == 1:
+            return literals[0]
+        operands = sorted([literal & ~1 for literal in literals])
+        return self._add(_XOR, tuple(operands)) ^ (sum(literals) & 1)
 
     def decision(self, test: int, if_true: int, if_false: int) -> int:
-        if if_true == if_false:
-            return if_true
-        if if_true <= TRUE and if_false <= TRUE:
-            return test ^ if_false
-        return self.add(Gate(Kind.MUX, (test, if_true, if_false)))
+        return self._builder.decision(test, if_true, if_false)
 
     def count(self, literals: Sequence[int], low: int, high: int, modulus: int = 0) -> int:
-        return self.add(Gate(Kind.COUNT, tuple(literals), Count((1,) * len(literals), low, high, modulus)))
+        return self._add(Kind.COUNT, tuple(literals), Count((1,) * len(literals), low, high, modulus))
 
-    def columns(self, literals: Sequence[int], input_columns: Words) -> Words:
+    def columns(self, literals: Indices, input_columns: Words) -> Words:
         """The values of these literals on bit-sliced examples. The padding is arbitrary."""
-        gates, image = self._cone(literals)
-        return evaluator_of(self.inputs, gates, [image_of(each, image) for each in literals]).evaluate(input_columns)
+        return evaluator_of(self._gates(), literals).evaluate(input_columns)
 
     def sum_of(self, literals: ArrayLike, weights: ArrayLike, is_real: bool) -> Model:
         """The model that adds up the weights of the literals that are true. TRUE takes the constant."""
@@ -76,38 +66,36 @@ class Features:
 
     def model(self, terms: Terms) -> Model:
         """With only the gates that the terms need."""
-        used = np.unique(np.concatenate([level.sets.ravel() for level in terms.levels]))
-        gates, image = self._cone((2 * (used + 1)).tolist())
-        positions = np.array(image[1:], np.int32) // 2 - 1
-        levels = tuple(level._replace(sets=positions[level.sets]) for level in terms.levels)
-        return Model(self.inputs, replace(terms, levels=levels), tuple(gates))
+        used = np.concatenate([level.sets.ravel() for level in terms.levels])
+        if used.max(initial=-1) < self.inputs:
+            return Model(self.inputs, terms)
+        whole = Netlist.of(self._gates())
+        cone = whole.cone(np.append(self.input_literals, 2 * (used + 1)))
+        positions = np.zeros(len(whole.kinds) - 1, np.int32)
+        positions[cone.origins[1:] - 1] = np.arange(len(cone.origins) - 1)
+        literals = 2 * np.arange(len(cone.origins), dtype=np.int32)
+        return Model(self.inputs, terms.renumbered(positions), cone.netlist.gates(literals, self.inputs))
 
     def adopt(self, model: Model) -> Terms:
         """The model's terms, over the gates of this network."""
         image = [FALSE, *self.input_literals]
-        for gate in model.gates:
-            operands = tuple(image_of(operand, image) for operand in gate.operands)
-            image.append(self.add(Gate(gate.kind, operands, gate.rule)))
+        for node, kind, operands in model.gates.rows():
+            adopted = tuple([image_of(operand, image) for operand in operands])
+            image.append(self._add(kind, adopted, model.gates.rules.get(node)))
         return model.terms.renumbered(np.array(image[1:], np.int32) // 2 - 1)
 
-    def _cone(self, literals: Sequence[int]) -> tuple[list[Gate], list[int]]:
-        """The gates that these literals read, numbered without gaps, and the literal that each node became."""
-        first = self.inputs + 1
-        needed = {literal >> 1 for literal in literals}
-        for node in reversed(range(first, first + len(self._gates))):
-            if node in needed:
-                needed.update([operand >> 1 for operand in self._gates[node - first].operands])
-        image = [FALSE, *self.input_literals]
-        kept: list[Gate] = []
-        for node, gate in enumerate(self._gates, first):
-            if node in needed:
-                operands = tuple([image[operand >> 1] ^ (operand & 1) for operand in gate.operands])
-                kept.append(Gate(gate.kind, operands, gate.rule))
-            image.append(2 * (self.inputs + len(kept)))
-        return kept, image
+    def _add(self, kind: int, operands: tuple[int, ...], rule: Count | None = None) -> int:
+        gate = (kind, operands, rule)
+        literal = self._literals.get(gate)
+        if literal is None:
+            literal = self._literals[gate] = self._builder.append(kind, operands, rule)
+        return literal
+
+    def _gates(self) -> Gates:
+        return self._builder.finish({}, ()).gates
 
 
-def terms_of(rows: np.typing.NDArray[np.int32], coefficients: Reals, is_real: bool) -> Terms:
+def terms_of(rows: Indices, coefficients: Reals, is_real: bool) -> Terms:
     """From sets that are padded with ABSENT."""
     if is_real:
         return Terms.of_rows(rows, coefficients, 1, is_rational=False)

@@ -31,18 +31,22 @@ class Fit(NamedTuple):
     stand_in: Terms | None = None  # a polynomial for the same examples, where the model's own is too large
 
 
-def fit(
-    examples: Examples, learners: Sequence[Learner], most_degree: int | None, max_gates: int | None, seed: int
-) -> Fit:
+class Rules(NamedTuple):
+    learners: Sequence[Learner]
+    seed: int
+    most_degree: int | None = None
+    max_gates: int | None = None
+    is_hasty: bool = False  # where the error is what matters: no search for a shorter model, and no stand-in
+
+
+def fit(examples: Examples, rules: Rules) -> Fit:
     if not examples.schema.is_real:
-        return _fit(Sample.of(examples.rows, examples.labels), learners, most_degree, max_gates, seed)
+        return _fit(Sample.of(examples.rows, examples.labels), rules)
     # Scaling by a power of two, and shifting by a multiple of it, leaves round coefficients round.
     largest = _power_of_two(np.abs(examples.labels).max())
     unit = largest * _power_of_two((examples.labels / largest).std())
     centre = float(np.rint((examples.labels / unit).mean()))
-    found = _fit(
-        Sample(examples.rows, examples.labels / unit - centre, is_real=True), learners, most_degree, None, seed
-    )
+    found = _fit(Sample(examples.rows, examples.labels / unit - centre, is_real=True), rules)
 
     def unscaled(model: Model) -> Model:
         one = Features(model.inputs).sum_of([TRUE], [1], is_real=True)
@@ -56,9 +60,10 @@ def _power_of_two(size: float) -> float:
     return math.ldexp(1, math.frexp(size)[1] - 1) if size else 1.0
 
 
-def _fit(sample: Sample, learners: Sequence[Learner], most_degree: int | None, max_gates: int | None, seed: int) -> Fit:
+def _fit(sample: Sample, rules: Rules) -> Fit:
+    learners, seed, most_degree, max_gates, is_hasty = rules
     only_trees = all(learner.name == TREE.name for learner in learners)
-    competition = Competition(sample, most_degree, seed)
+    competition = Competition(sample, most_degree, seed, is_hasty)
     if sample.size < _LEAST_TO_HOLD_OUT:
         parts = {full_tree(sample, most_degree): TREE.name}
         weights = [_SURE]
@@ -75,7 +80,7 @@ def _fit(sample: Sample, learners: Sequence[Learner], most_degree: int | None, m
         teacher = weighted_sum([found.model], [log_odds], is_real=False)
         model, name = shrink(teacher, parts, competition.sample, competition.first_task, only_trees, max_gates)
         found = Fit(model, (name,))
-    if Expansion(found.model).is_affordable:
+    if is_hasty or Expansion(found.model).is_affordable:
         return found
     return found._replace(stand_in=_best_polynomial(competition).terms)
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,14 +11,16 @@ import numpy as np
 from ..base.names import input_names
 from ..base.threads import for_each
 from ..engine.bits import Bytes, Words, allocate, pack
-from ..engine.compiled import CompiledNetwork
 from ..engine.evaluator import Evaluator
+from ..engine.netlist import Indices, Netlist, translate
 from ..engine.terms import Reals, Terms
 from ..functions.polynomial import Polynomial
 from ..network.builder import NetworkBuilder
-from ..network.gates import Gate, Network
+from ..network.gates import Gate, Gates, Network
 from ..network.instances import add_instance
 from ..network.trees import WrittenTrees
+
+_NO_GATES = NetworkBuilder().finish({}, ()).gates
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +31,7 @@ class Model:
 
     inputs: int
     terms: Terms
-    gates: tuple[Gate, ...] = ()
+    gates: Gates = _NO_GATES
 
     @property
     def rows_per_task(self) -> int:
@@ -72,14 +74,14 @@ class Model:
 
     @cached_property
     def _evaluator(self) -> Evaluator:
-        first = self.inputs + 1
-        return evaluator_of(self.inputs, self.gates, range(2 * first, 2 * (first + len(self.gates)), 2))
+        nodes = np.arange(self.gates.first, len(self.gates.kinds), dtype=np.int32)
+        return evaluator_of(self.gates, 2 * nodes)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Model, (self.inputs, self.terms, self.gates)  # without the compiled evaluator
 
 
-def builder_with(inputs: Sequence[str], gates: Sequence[Gate]) -> NetworkBuilder:
+def builder_with(inputs: Sequence[str], gates: Iterable[Gate]) -> NetworkBuilder:
     builder = NetworkBuilder()
     for name in inputs:
         builder.add_input(name)
@@ -88,7 +90,7 @@ def builder_with(inputs: Sequence[str], gates: Sequence[Gate]) -> NetworkBuilder
     return builder
 
 
-def evaluator_of(inputs: int, gates: Sequence[Gate], literals: Sequence[int]) -> Evaluator:
-    network = builder_with(list(map(str, range(inputs))), gates).finish({}, ())
-    subcircuit = CompiledNetwork(network).simplified_cone(literals)
+def evaluator_of(gates: Gates, literals: Indices) -> Evaluator:
+    netlist, image = Netlist.of(gates).simplified()
+    subcircuit = netlist.cone(translate(literals, image))
     return Evaluator(subcircuit, subcircuit.input_positions)

@@ -3,7 +3,7 @@
 from ..functions.protocol import Function
 from ..functions.settings import Settings
 from .experiment import drawn_examples, tested
-from .fitting import fit
+from .fitting import Rules, fit
 from .hypothesis import Hypothesis
 from .learners import QUICK_LEARNERS, QUICKEST_LEARNERS
 from .result import LearningResult
@@ -21,8 +21,8 @@ def run_practical(f: Function, outputs: int, samples: int | None, epsilon: float
 
     def run(count: int) -> LearningResult:
         examples = drawn_examples(f, count, 0, settings)
-        found = fit(examples, learners, None, None, settings.seed)
-        hypothesis = Hypothesis(found.model, "auto", examples.schema, None, found.learners, found.stand_in)
+        found = fit(examples, Rules(learners, settings.seed, is_hasty=True))
+        hypothesis = Hypothesis(found.model, "auto", examples.schema, None, found.learners)
         return tested(hypothesis, f, count, settings)
 
     result = run(min(samples or _FIRST_SAMPLES, most))

@@ -48,6 +48,10 @@ class Sample:
         return pack(self.rows)
 
     @cached_property
+    def packed_rows(self) -> Words:
+        return packed(self.rows)
+
+    @cached_property
     def target_digits(self) -> tuple[Words, Reals]:
         """Rows of bits and their weights, such that each target is the weighted sum of its bits as ±1."""
         if self.is_real:
@@ -65,12 +69,22 @@ class Sample:
     def values(self, parities: Words, weights: Reals) -> Reals:
         return weighted_rows(parities, weights)[: self.size]
 
+    def loss(self, scores: Reals) -> float:
+        """The logistic loss or, for real labels, half the squared error."""
+        if self.is_real:
+            return float(np.square(scores - self.targets).sum()) / 2
+        return logistic_loss(scores * self.targets)
+
     def newton_terms(self, scores: Reals) -> tuple[Reals, Reals]:
-        """The negative gradient and the hessian of the logistic loss or, for real labels, of the squared error."""
+        """The negative gradient and the hessian of the loss."""
         if self.is_real:
             return self.targets - scores, np.ones(self.size)
         means = np.tanh(scores / 2)
         return (self.targets - means) / 2, (1 - means * means) / 4
+
+
+def logistic_loss(margins: Reals) -> float:
+    return float((np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)).sum())
 
 
 def weighted_rows(rows: Words, weights: Reals) -> Reals:

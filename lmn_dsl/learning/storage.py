@@ -21,7 +21,7 @@ from ..io.datasets.schema import Layout, Schema
 from ..io.saving import WRITERS, save_to
 from ..network.gates import Count, Gate, Kind
 from .hypothesis import POLYNOMIAL, Hypothesis
-from .model import Model
+from .model import Model, builder_with
 
 KIND = "lmndsl hypothesis"
 VERSION = 2
@@ -157,7 +157,7 @@ def _hypothesis(fields: dict[str, Any], file: str) -> Hypothesis:
         None if layout is None else _layout(layout, len(inputs)),
         is_real=label["kind"] == "real",
     )
-    gates = tuple(_gate(gate, node) for node, gate in enumerate(_field(model, "gates", list), len(inputs) + 1))
+    gates = [_gate(gate, node) for node, gate in enumerate(_field(model, "gates", list), len(inputs) + 1)]
     terms = _terms(model, len(inputs) + len(gates), schema.is_real)
     if any((level.sets >= len(inputs)).any() for level in terms.levels[2:]):
         raise ArgumentError("a gate must stand alone in its term")
@@ -166,7 +166,7 @@ def _hypothesis(fields: dict[str, Any], file: str) -> Hypothesis:
     if not all(isinstance(name, str) and name.isprintable() for name in learners):
         raise ArgumentError("its learners must be names")
     return Hypothesis(
-        Model(len(inputs), terms, gates),
+        Model(len(inputs), terms, builder_with(inputs, gates).finish({}, ()).gates),
         _field(fields, "method", str),
         schema,
         _field(fields, "queries", int, type(None)),

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.bits import unpack
+from ..engine.bits import Words, unpack
 from ..engine.growing import LEAF, TreeGrower, prune
 from ..engine.netlist import Indices
 from ..engine.terms import Reals
@@ -71,21 +70,18 @@ class Tree(NamedTuple):
             weights.append(own[child + 1] - own[child])
         return literals, weights
 
-    def fringe(self) -> Counter[tuple[int, int]]:
-        """The last two tests above the leaves, with the weight of the rows there. The first is as the path has it."""
-        is_leaf = (self.children == LEAF).tolist()
-        tests = self.tests.tolist()
-        children = self.children.tolist()
-        weights = self.hessians.tolist()
-        pairs: Counter[tuple[int, int]] = Counter()
-        for _, test, child in self._listed():
-            for answer in (0, 1):
-                node = child + answer
-                for last_answer in () if is_leaf[node] else (0, 1):
-                    leaf = children[node] + last_answer
-                    if is_leaf[leaf]:
-                        pairs[test ^ 1 ^ answer, tests[node] ^ 1 ^ last_answer] += weights[leaf]
-        return pairs
+    def fringe(self, count: int) -> list[tuple[int, int]]:
+        """The last two tests above a leaf, as its path has them. Gives so many pairs, those with the most rows."""
+        decisions = self.decisions
+        parents = np.zeros(len(self.tests), np.intp)
+        parents[self.children[decisions]] = parents[self.children[decisions] + 1] = decisions
+        # The literal that holds on the way into each node. Children for false have odd numbers.
+        ways = self.tests[parents] ^ (np.arange(len(parents)) & 1)
+        leaves = np.flatnonzero((self.children == LEAF) & (parents != 0))
+        pairs, numbers = np.unique(ways[parents[leaves]] << 32 | ways[leaves], return_inverse=True)
+        weights = np.bincount(numbers, self.hessians[leaves])
+        chosen = pairs[np.argsort(-weights, kind="stable")[:count]]
+        return list(zip((chosen >> 32).tolist(), (chosen & 0xFFFFFFFF).tolist(), strict=True))
 
     def _listed(self) -> list[tuple[int, int, int]]:
         """The node, test and first child of each decision."""
@@ -112,15 +108,18 @@ class Grower:
     def __init__(self, features: Features, gates: Sequence[int], samples: Sequence[Sample], growth: Growth) -> None:
         self._growth = growth
         self._literals = np.array([*features.input_literals, *gates, TRUE], np.int32)  # the last is for LEAF
-        blocks = [each.rows for each in samples]
-        if gates:
-            extras = (unpack(features.columns(gates, each.columns), each.size) for each in samples)
-            blocks = [np.hstack(pair) for pair in zip(blocks, extras, strict=True)]
-        rows = np.vstack([packed(block) for block in blocks])
+        rows = np.vstack([each.packed_rows for each in samples]) if not gates else self._rows(features, samples)
         preferences = np.repeat([1, growth.gate_preference], [features.inputs, len(gates)]).astype(np.float64)
         preferences[list(growth.first_tests)] = _OVERRIDING
         most_leaves = min(growth.most_leaves, samples[0].size, _MOST_COLUMN_SUMS // (64 * rows.shape[1]))
         self._kernel = TreeGrower(rows, preferences, most_leaves, growth.most_depth)
+
+    def _rows(self, features: Features, samples: Sequence[Sample]) -> Words:
+        """Each example's inputs and gates. One pass evaluates all samples, with their padding between them."""
+        columns = features.columns(self._literals[:-1], np.hstack([each.columns for each in samples]))
+        rows = packed(unpack(columns, 64 * columns.shape[1]))
+        starts = np.cumsum([0, *(64 * each.columns.shape[1] for each in samples)])
+        return np.vstack([rows[start : start + each.size] for start, each in zip(starts, samples, strict=False)])
 
     def grow(self, gradients: Reals, hessians: Reals, key: int) -> tuple[Tree, NDArray[np.intp]]:
         growth = self._growth

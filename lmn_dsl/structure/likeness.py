@@ -151,7 +151,7 @@ def _merged(cone: Cone) -> Cone:
     netlist, roots, _ = _gates(cone)
     gates = netlist.gates(2 * np.arange(len(netlist.kinds), dtype=np.int32), netlist.inputs)
     network = merge_like_gates(Network(cone.inputs, gates, {}, {"": int(roots[0])}))
-    return NetlistCone(Netlist.of(network).cone(roots), cone.inputs)
+    return NetlistCone(Netlist.of(network.gates).cone(roots), cone.inputs)
 
 
 def _label_tables(cones: list[Cone]) -> Iterator[_Labelled]:

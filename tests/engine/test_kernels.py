@@ -21,7 +21,7 @@ def test_the_kernels_number_gates_as_networks_do(kind):
 def test_a_gate_that_the_kernels_would_misread_makes_no_netlist():
     f = lmn.parse("input x[80] output f = sum(2**i * x[i] for i in range(80)) > 3**45")
     with pytest.raises(ValueError, match="misread"):
-        Netlist.of(f.network)
+        Netlist.of(f.network.gates)
     assert f.size == 1
 
 

@@ -12,12 +12,13 @@ from ...base.threads import checkpoint
 from ...engine.terms import ABSENT, Reals
 from ..features import terms_of
 from ..model import Model
-from ..sample import Sample, packed, weighted_rows
+from ..sample import Sample, weighted_rows
 from .interface import Learner, Stage, Task
 
 _RIDGES = (3000.0, 300.0, 30.0, 3.0, 0.3, 0.03)
 _MOST_STEPS = 40
 _TOLERANCE = 1e-4
+_STEP_SHARES = tuple(0.5**halvings for halvings in range(8))
 
 
 def _stages(task: Task) -> Iterator[Stage]:
@@ -35,34 +36,47 @@ def _scores(sample: Sample, weights: Reals) -> Reals:
 
 
 def _fit(sample: Sample, ridge: float, start: Reals) -> Reals:
-    """By L-BFGS, in coordinates in which the inputs are centred and the hessian's diagonal is about 1."""
-    from scipy.optimize import minimize  # slow to import
+    """By Polak and Ribière's conjugate gradients, with Newton's step along each direction.
 
-    rows = packed(sample.rows)
-    means = 1 - 2 * np.bitwise_count(sample.columns).sum(axis=1) / sample.size
-    curvature = sample.newton_terms(_scores(sample, start))[1].sum() + 1
-    units = 1 / np.sqrt(np.append(curvature, curvature * (1 - means**2) + ridge))
+    The preconditioner centres the inputs, and divides by the hessian's diagonal.
+    """
+    means = np.append(0, 1 - 2 * np.bitwise_count(sample.columns).sum(axis=1) / sample.size)
+    ridges = np.append(0, np.full(sample.inputs, ridge))
 
-    def weights_at(point: Reals) -> Reals:
-        weights = point * units
-        weights[0] -= (weights[1:] * means).sum()
-        return np.asarray(start + weights)
+    def loss_at(weights: Reals, scores: Reals) -> float:
+        return sample.loss(scores) + float((ridges * weights**2).sum()) / 2
 
-    def objective(point: Reals) -> tuple[float, Reals]:
+    weights = start
+    scores = _scores(sample, weights)
+    loss = loss_at(weights, scores)
+    diagonal = (sample.newton_terms(scores)[1].sum() + 1) * (1 - means**2) + ridges
+    direction = earlier_slope = np.zeros_like(start)
+    earlier_length = 1.0
+    for _ in range(_MOST_STEPS):
         checkpoint()
-        weights = weights_at(point)
-        scores = _scores(sample, weights)
-        if sample.is_real:
-            loss = np.square(scores - sample.targets).sum() / 2
-        else:
-            margins = scores * sample.targets
-            loss = (np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)).sum()
-        slopes = -sample.newton_terms(scores)[0]
-        by_input = weighted_rows(rows, slopes)[: sample.inputs] - slopes.sum() * means + ridge * weights[1:]
-        return loss + ridge / 2 * np.square(weights[1:]).sum(), np.append(slopes.sum(), by_input) * units
-
-    options = {"maxiter": _MOST_STEPS, "ftol": _TOLERANCE}
-    return weights_at(minimize(objective, np.zeros_like(start), jac=True, method="L-BFGS-B", options=options).x)
+        gradients, hessians = sample.newton_terms(scores)
+        slope = np.append(gradients.sum(), weighted_rows(sample.packed_rows, gradients)[: sample.inputs])
+        slope -= ridges * weights
+        steepest = (slope - slope[0] * means) / diagonal
+        steepest[0] -= (steepest * means).sum()
+        length = (steepest * slope).sum()
+        if length <= _TOLERANCE**2:
+            break
+        direction = steepest + max((length - (steepest * earlier_slope).sum()) / earlier_length, 0) * direction
+        earlier_slope = slope
+        earlier_length = length
+        change = _scores(sample, direction)
+        step = (slope * direction).sum() / ((hessians * change**2).sum() + (ridges * direction**2).sum() + _TOLERANCE)
+        before = loss
+        for share in _STEP_SHARES:
+            loss = loss_at(weights + share * step * direction, scores + share * step * change)
+            if loss <= before:
+                weights = weights + share * step * direction
+                scores = scores + share * step * change
+                break
+        if before - loss <= _TOLERANCE * before:
+            break
+    return weights
 
 
 def _finish(ridge: float, weights: Reals, sample: Sample) -> Model:

@@ -73,7 +73,7 @@ def _finish(task: Task, sets: list[Members], loss: Loss, weights: Reals, sample:
 
 def _parities(task: Task, sets: list[Members]) -> list[int]:
     longer = [members for members in sets if len(members) > 1][:_MOST_HINTS]
-    return [task.features.parity(2 * (position + 1) for position in members) for members in longer]
+    return [task.features.parity([2 * (position + 1) for position in members]) for members in longer]
 
 
 BY_SQUARES = Learner("a sparse polynomial", partial(_stages, SQUARES), patience=3, grace=6, is_polynomial=True)

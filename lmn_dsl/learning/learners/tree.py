@@ -63,7 +63,7 @@ def _regrown(
         if work > _REGROWTH_WORK:
             return
         wanted = dict.fromkeys(_gates_in(tree, features))
-        for (first, second), _ in tree.fringe().most_common(_NEW_PAIRS):
+        for first, second in tree.fringe(_NEW_PAIRS):
             wanted[features.both(first, second)] = None
             wanted[features.parity([first, second]) & ~1] = None
         if wanted.keys() <= set(gates):
