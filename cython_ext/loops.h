@@ -54,6 +54,7 @@ typedef struct {
     void (*evaluate)(const Instruction *, int, uint64_t *, const Ports *, size_t, int);
     void (*walsh_block)(const uint8_t *, int32_t *, size_t);
     void (*walsh_pass)(int32_t *, size_t, size_t, int);
+    void (*finish_real_walsh)(double *, size_t, size_t);
     void (*walsh_strip)(const uint8_t *, size_t, int16_t *);
     void (*walsh_row)(const int16_t *, size_t, int32_t *, double, double *, float *);
     void (*summarise_walsh)(const int32_t *, size_t, size_t, int64_t *, int64_t *, int64_t *);
@@ -66,6 +67,7 @@ typedef struct {
                                 const double *, size_t, double *);
     void (*pack_rows)(const uint8_t *, size_t, size_t, uint8_t *, size_t);
     void (*unpack_rows)(const uint8_t *, size_t, uint8_t *, size_t, size_t);
+    void (*transpose_lane)(const uint64_t *, uint64_t *, size_t);
     void (*uniform_words)(uint64_t, uint64_t, uint64_t *, size_t);
     void (*pair_rows)(const PairLayer *, size_t, size_t, double *);
     void (*sum_by_column)(const uint64_t *, size_t, const Member *, size_t, int32_t *);

@@ -36,6 +36,7 @@ cdef extern from "loops.h" nogil:
         void (*evaluate)(const Instruction*, int, uint64_t*, const Ports*, size_t, int) noexcept nogil
         void (*walsh_block)(const uint8_t*, int32_t*, size_t) noexcept nogil
         void (*walsh_pass)(int32_t*, size_t, size_t, int) noexcept nogil
+        void (*finish_real_walsh)(double*, size_t, size_t) noexcept nogil
         void (*walsh_strip)(const uint8_t*, size_t, int16_t*) noexcept nogil
         void (*walsh_row)(const int16_t*, size_t, int32_t*, double, double*, float*) noexcept nogil
         void (*summarise_walsh)(const int32_t*, size_t, size_t, int64_t*, int64_t*, int64_t*) noexcept nogil
@@ -48,6 +49,7 @@ cdef extern from "loops.h" nogil:
                                  const double*, size_t, double*) noexcept nogil
         void (*pack_rows)(const uint8_t*, size_t, size_t, uint8_t*, size_t) noexcept nogil
         void (*unpack_rows)(const uint8_t*, size_t, uint8_t*, size_t, size_t) noexcept nogil
+        void (*transpose_lane)(const uint64_t*, uint64_t*, size_t) noexcept nogil
         void (*uniform_words)(uint64_t, uint64_t, uint64_t*, size_t) noexcept nogil
         void (*pair_rows)(const PairLayer*, size_t, size_t, double*) noexcept nogil
         void (*sum_by_column)(const uint64_t*, size_t, const Member*, size_t, int32_t*) noexcept nogil

@@ -15,12 +15,13 @@
 #include "splits.h"
 #include "subcubes.h"
 #include "census.h" /* after subcubes.h */
-#include "walsh.h"
+#include "walsh.h" /* after polynomial.h */
 
 const Loops LOOPS = {
     .evaluate = evaluate,
     .walsh_block = walsh_block,
     .walsh_pass = walsh_pass,
+    .finish_real_walsh = finish_real_walsh,
     .walsh_strip = walsh_strip,
     .walsh_row = walsh_row,
     .summarise_walsh = summarise_walsh,
@@ -32,6 +33,7 @@ const Loops LOOPS = {
     .evaluate_polynomial = evaluate_polynomial,
     .pack_rows = pack_rows,
     .unpack_rows = unpack_rows,
+    .transpose_lane = transpose_lane,
     .uniform_words = uniform_words,
     .pair_rows = pair_rows,
     .sum_by_column = sum_by_column,

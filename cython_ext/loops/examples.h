@@ -34,3 +34,35 @@ static TARGET void unpack_rows(const uint8_t *restrict sliced, size_t stride, ui
             }
         }
 }
+
+/* Three of the six stages that transpose a square of 64 by 64 bits by exchanging ever smaller blocks. */
+INLINE void exchange_blocks(Bits held[8], const int lowest_stage) {
+    _Pragma("GCC unroll 3") for (int stage = 0; stage < 3; stage++)
+        _Pragma("GCC unroll 8") for (int i = 0; i < 8; i++)
+            if (!(i >> stage & 1)) {
+                const int size = 1 << (lowest_stage + stage), other = i | 1 << stage;
+                const Bits differences = (held[i] >> size ^ held[other]) & ~INPUT_PATTERN[lowest_stage + stage];
+                held[other] ^= differences;
+                held[i] ^= differences << size;
+            }
+}
+
+/* Reads 64 adjacent lanes as eight squares of bits, one for each word of a lane, and writes their transposes as 64 lanes
+   that lie `stride` words apart. So 64 bit-sliced inputs become a word for each example, and the other way round. */
+static TARGET void transpose_lane(const uint64_t *restrict lanes, uint64_t *restrict transposed, size_t stride) {
+    for (int word = 0; word < LANE_WORDS; word += VECTOR_BYTES / 8) {
+        Bits square[64], held[8];
+        for (int first = 0; first < 8; first++) {
+            _Pragma("GCC unroll 8") for (int i = 0; i < 8; i++)
+                held[i] = *(const Bits *)(lanes + (first + 8 * i) * LANE_WORDS + word);
+            exchange_blocks(held, 3);
+            _Pragma("GCC unroll 8") for (int i = 0; i < 8; i++) square[first + 8 * i] = held[i];
+        }
+        for (int first = 0; first < 64; first += 8) {
+            _Pragma("GCC unroll 8") for (int i = 0; i < 8; i++) held[i] = square[first + i];
+            exchange_blocks(held, 0);
+            _Pragma("GCC unroll 8") for (int i = 0; i < 8; i++)
+                *(Bits *)(transposed + (first + i) * stride + word) = held[i];
+        }
+    }
+}

@@ -14,7 +14,7 @@ typedef VECTOR_OF(int16_t) Halves;
                 held[i | 1 << stage] = low - high;                        \
             }
 
-/* The same stages for two widths of integer.
+/* The same stages for each type of number.
 
    `pass` does one to three stages, in registers, on `count` columns of 2^stages rows that lie `stride` apart.
    `finish` completes the transform of `size` entries, in which each run of `stride` is transformed already. */
@@ -43,6 +43,7 @@ typedef VECTOR_OF(int16_t) Halves;
 
 WALSH_STAGES(int32_t, Sums, butterflies, walsh_pass, finish_walsh)
 WALSH_STAGES(int16_t, Halves, short_butterflies, short_pass, finish_short)
+WALSH_STAGES(double, Reals, real_butterflies, real_pass, finish_real_walsh)
 
 /* The whole transform of `size` bits, a power of two that is at least 16. */
 static TARGET void walsh_block(const uint8_t *bits, int32_t *restrict sums, size_t size) {

@@ -10,11 +10,11 @@ import numpy as np
 
 from ..base.errors import ArgumentError
 from ..base.quantity import Method, Quantity
+from ..engine.sets import highest_degree
 from ..engine.terms import Terms
 from ..fourier.base import NO_NOISE_SENSITIVITY, Spectrum, Term
 from ..fourier.basis import in_parities
 from ..fourier.distance import sign_error
-from ..fourier.low_degree import highest_degree
 from ..fourier.noise import chances_of_change
 from ..fourier.parts.base import SpectrumSource
 from ..fourier.paths import Path, tree_paths

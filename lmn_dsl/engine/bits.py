@@ -11,6 +11,7 @@ from ..base.errors import ArgumentError, LimitError
 from ..base.machine import require_memory
 from ..base.text import quoted, shorten
 from ._kernels.arrays import pack_rows, unpack_rows
+from ._kernels.arrays import row_numbers as row_numbers
 from ._kernels.simd import LANE_BITS as LANE_BITS
 from ._kernels.simd import LANE_INPUTS as LANE_INPUTS
 from ._kernels.simd import LANE_WORDS as LANE_WORDS
@@ -114,16 +115,3 @@ def clear_padding(sliced: Words, count: int) -> None:
 
 def count_ones(words: Words) -> int:
     return int(np.bitwise_count(words).sum(dtype=np.int64))
-
-
-def row_numbers(columns: Words) -> NDArray[np.uint32]:
-    """Bit-sliced examples of at most 32 inputs, each as its row of a truth table. The padding is included."""
-    bits = np.zeros((32, 2 * columns.shape[1]), np.uint32)
-    bits[: len(columns)] = np.ascontiguousarray(columns).view(np.uint32)
-    # Each column is a square of 32 by 32 bits, which is transposed by exchanging ever smaller blocks.
-    for size, mask in ((16, 0x0000FFFF), (8, 0x00FF00FF), (4, 0x0F0F0F0F), (2, 0x33333333), (1, 0x55555555)):
-        upper, lower = bits.reshape(16 // size, 2, size, bits.shape[1]).swapaxes(0, 1)
-        differences = ((upper >> size) ^ lower) & mask
-        lower ^= differences
-        upper ^= differences << size
-    return bits.T.ravel()

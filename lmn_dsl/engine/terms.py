@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 
 from ..base import limits
 from ..base.threads import checkpoint, for_each
-from ._kernels.arrays import add_terms
-from .bits import LANE_BITS, Bytes, Words, allocate, chunk_size, pack
+from .bits import LANE_BITS, Bytes, Words, allocate, chunk_size, pack, unpack
+from .buckets import leading_totals, worthwhile_starts
 from .netlist import FREE, Indices
+from .parities import add_terms
 
 Reals = NDArray[np.float64]
 Number = float | Fraction
@@ -23,6 +24,9 @@ Number = float | Fraction
 ABSENT = np.iinfo(np.int32).max  # pads a row of positions, and sorts last
 WHOLE = 2**53  # floats hold every whole number up to here
 _TERMS_PER_CALL = 1 << 12  # so many stay in cache while all examples pass
+_SORTING_COST = 700  # this and the next as `worthwhile_starts` counts them
+_COST_PER_BUCKET = 50
+_SORTED_EXAMPLES = 1 << 16
 _MOST_PRODUCTS = 4 * limits.TERMS
 
 
@@ -204,6 +208,8 @@ class Terms:
         return replace(self, levels=self.levels[: degree + 1])
 
     def chunk_size(self, inputs: int) -> int:
+        if self._bucket_starts(inputs, _SORTED_EXAMPLES):
+            return _SORTED_EXAMPLES
         return chunk_size(LANE_BITS // 8 * self.term_count, inputs)
 
     def without_terms_below(self, magnitude: float) -> Terms:
@@ -217,13 +223,24 @@ class Terms:
 
     def totals(self, columns: Words) -> Reals:
         """The values on bit-sliced examples, times the scale."""
-        totals = np.zeros(64 * columns.shape[1])
-        for sets, weights in self.levels:
-            for first in range(0, len(weights), _TERMS_PER_CALL):
+        inputs = len(columns)
+        examples = 64 * columns.shape[1]
+        starts = self._bucket_starts(inputs, examples)
+        totals = leading_totals(unpack(columns, examples), self.levels, starts) if starts else np.zeros(examples)
+        for size, (sets, weights) in enumerate(self.levels):
+            done = len(weights) - math.comb(inputs - starts.stop, size) if starts else 0
+            for first in range(done, len(weights), _TERMS_PER_CALL):
                 checkpoint()
                 part = slice(first, first + _TERMS_PER_CALL)
                 add_terms(columns, sets[part], weights[part], totals)
         return totals
+
+    def _bucket_starts(self, inputs: int, examples: int) -> range:
+        """Buckets need a term for every set, and sums that no order of adding can round."""
+        is_dense = all(len(level.weights) == math.comb(inputs, size) for size, level in enumerate(self.levels))
+        if not (is_dense and self.is_rational and np.abs(self.weights).sum() < WHOLE):
+            return range(0)
+        return worthwhile_starts(inputs, len(self.levels) - 1, examples, _SORTING_COST, _COST_PER_BUCKET)
 
     def is_negative(self, columns: Words) -> NDArray[np.bool_]:
         """The predicted bits for bit-sliced examples: -1 is true, and sign(0) is +1."""

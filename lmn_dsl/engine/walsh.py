@@ -11,6 +11,7 @@ from ..base.threads import for_each
 from ._kernels.arrays import lane_levels as lane_levels
 from ._kernels.arrays import scaled_walsh_rows, walsh_block, walsh_pass, walsh_rows, walsh_strips
 from ._kernels.arrays import summarise_walsh as summarise_walsh
+from ._kernels.arrays import transform_columns as transform_columns
 from ._kernels.simd import SUMMARY_ROW as SUMMARY_ROW
 from ._kernels.simd import WALSH_ROW, WALSH_STRIP
 from .bits import Words, allocate
@@ -22,7 +23,6 @@ _MOST_ROWS = 1 << 10  # more would overflow the 16 bits of the first stages
 _STRIPS_PER_TASK = 16
 _ROWS_PER_TASK = 32
 _STAGES_PER_PASS = 3
-_VECTOR = 16  # entries in the widest register
 
 
 def walsh_sums(table: Words) -> Sums:
@@ -56,31 +56,6 @@ def walsh_coefficients(table: Words, coefficients: NDArray[np.floating]) -> None
         np.multiply(sums[part], 1 / len(sums), out=coefficients[part])
 
     for_each(scale, range(0, size, _BLOCK))
-
-
-def walsh_sums_at(values: Sums, sets: NDArray[np.integer]) -> Sums:
-    """Some entries of the transform of 256 or more whole numbers, which are overwritten.
-
-    As a matrix, its columns are transformed first, and then only the rows that hold a wanted entry.
-    """
-    low_bits = (len(values).bit_length() - 1) // 2
-    matrix = values.reshape(-1, 1 << low_bits)
-    _transform_columns(matrix)
-    rows, places = np.unique(sets >> low_bits, return_inverse=True)
-    turned = allocate((matrix.shape[1], len(rows) + -len(rows) % _VECTOR), np.int32, "the Fourier transform")
-    turned[:] = matrix[np.resize(rows, turned.shape[1])].T
-    _transform_columns(turned)
-    return np.asarray(turned[sets & (1 << low_bits) - 1, places])
-
-
-def _transform_columns(matrix: Sums) -> None:
-    entries = matrix.ravel()
-    stride = matrix.shape[1]
-    while stride < len(entries):
-        stages = min(_STAGES_PER_PASS, (len(entries) // stride).bit_length() - 1)
-        for first in range(0, len(entries), stride << stages):
-            walsh_pass(entries[first:], stride, stride, stages)
-        stride <<= stages
 
 
 def _transform(table: Words, finish_rows: Callable[[NDArray[np.int16], int, int, Any], None], result: Any) -> None:

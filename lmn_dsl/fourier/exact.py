@@ -10,6 +10,7 @@ from ..base.enclosure import UP, Enclosure
 from ..base.errors import ArgumentError
 from ..base.quantity import Method, Quantity
 from ..engine.netlist import Indices
+from ..engine.sets import coefficient_count, highest_degree
 from ..engine.terms import Terms
 from ..engine.walsh import real_walsh_sums
 from ..functions.polynomial import polynomial_of
@@ -17,7 +18,6 @@ from ..functions.protocol import Function
 from ..functions.settings import Settings
 from .base import NEITHER_TRUE_NOR_FALSE, NO_NOISE_SENSITIVITY, Largest, Spectrum
 from .basis import square_root
-from .low_degree import coefficient_count, highest_degree
 from .norms import Norms, exact_norms
 from .parts.base import FALLS, RISES, TIE_BREAK, Members, Part, SpectrumSource, distinct, scaled_to_floats, total_of
 from .parts.biased_table import BiasedTablePart

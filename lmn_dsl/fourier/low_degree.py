@@ -1,45 +1,23 @@
 """Every coefficient up to a degree, by plain means: the low-degree algorithm of Linial, Mansour and Nisan."""
 
 import math
-import threading
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..base import limits
 from ..base.errors import LimitError
 from ..base.quantity import Quantity, margin_of_mean
-from ..base.threads import add_up, for_each
-from ..engine.bits import LANE_BITS, Bytes, Words, allocate, clear_padding, pack, row_numbers, unpack_row
-from ..engine.parities import count_disagreements
+from ..base.threads import add_up
+from ..engine.bits import Bytes, Words, clear_padding, pack
+from ..engine.parities import examples_per_task, parity_sums
+from ..engine.sets import all_sets, highest_degree, level_starts
 from ..engine.terms import Level, Reals, Terms
-from ..engine.walsh import walsh_sums_at
 
 # Gives `count` bit-sliced examples from number `first` on, and their labels. This is all that the learner sees.
 ExampleSource = Callable[[int, int], tuple[Words, Words]]
 
-_LANE_COUNTS_PER_TASK = 1 << 21
-_LEAST_LANES = 8  # fewer would spend the time on adding up results
-_LANE_ROWS_PER_TASK = 1 << 14
 _REFINEMENTS = 6
-_MOST_HISTOGRAM_INPUTS = 24
-_EXAMPLES_PER_TALLY = 1 << 17
-# What tallying one example costs, and transforming one row, in counts of one set on one example.
-_SETS_PER_TALLY = 4000
-_SETS_PER_ROW = 2000
-
-
-def coefficient_count(inputs: int, degree: int) -> int:
-    return sum(math.comb(inputs, size) for size in range(degree + 1))
-
-
-def highest_degree(inputs: int, coefficients: float) -> int:
-    """The highest degree that has at most so many coefficients, and never below 0."""
-    degree = 0
-    while degree < inputs and coefficient_count(inputs, degree + 1) <= coefficients:
-        degree += 1
-    return degree
 
 
 def require_feasible(inputs: int, degree: int) -> None:
@@ -51,62 +29,21 @@ def require_feasible(inputs: int, degree: int) -> None:
         )
 
 
-def count_by_set(columns: Words, labels: Words, degree: int) -> NDArray[np.int64]:
-    """For each set up to a degree, in the order of `all_sets`, the examples whose label is not its parity."""
-    starts = _level_starts(len(columns), degree)
-    counts = np.zeros(starts[-1], np.int64)
-    count_disagreements(columns, labels, starts[:-1], counts)
-    return counts
-
-
-def _level_starts(inputs: int, degree: int) -> NDArray[np.int64]:
-    return np.cumsum([0, *(math.comb(inputs, size) for size in range(degree + 1))])
-
-
 def fit(source: ExampleSource, inputs: int, examples: int, degree: int) -> Terms:
     """Streams the examples, so memory does not grow with their number."""
     require_feasible(inputs, degree)
-    starts = _level_starts(inputs, degree)
-    fits_histogram = inputs <= _MOST_HISTOGRAM_INPUTS and examples <= np.iinfo(np.int32).max
-    if fits_histogram and examples * (int(starts[-1]) - _SETS_PER_TALLY) > _SETS_PER_ROW << inputs:
-        weights = _sums_by_transform(source, inputs, examples, degree)
-    else:
-        weights = _sums_by_counting(source, inputs, examples, degree)
-    return Terms(tuple(map(Level, all_sets(inputs, degree), np.split(weights, starts[1:-1]))), examples)
+    starts = level_starts(inputs, degree)
+    step = examples_per_task(inputs, degree, examples)
 
-
-def _sums_by_counting(source: ExampleSource, inputs: int, examples: int, degree: int) -> Reals:
-    total = coefficient_count(inputs, degree)
-    lanes = min(max(_LANE_COUNTS_PER_TASK // total, _LEAST_LANES), max(_LANE_ROWS_PER_TASK // (inputs + 1), 1))
-    step = LANE_BITS * lanes
-
-    def count_chunk(first: int) -> NDArray[np.int64]:
+    def sum_chunk(first: int) -> Reals:
         count = min(step, examples - first)
         columns, labels = source(first, count)
         clear_padding(columns, count)
         clear_padding(labels, count)
-        return count_by_set(columns, labels, degree)
+        return parity_sums(columns, labels, count, degree)
 
-    return examples - 2.0 * add_up(count_chunk, range(0, examples, step), np.zeros(total, np.int64))
-
-
-def _sums_by_transform(source: ExampleSource, inputs: int, examples: int, degree: int) -> Reals:
-    """The same sums, from the Walsh transform of a histogram: for each row, the total of its ±1 labels."""
-    histogram = allocate((1 << inputs,), np.int32, "a histogram of the examples")
-    histogram.fill(0)
-    lock = threading.Lock()
-
-    def tally_chunk(first: int) -> None:
-        count = min(_EXAMPLES_PER_TALLY, examples - first)
-        columns, labels = source(first, count)
-        rows = row_numbers(columns)[:count]
-        signs = 1 - 2 * unpack_row(labels, count).astype(np.int32)
-        with lock:
-            np.add.at(histogram, rows, signs)
-
-    for_each(tally_chunk, range(0, examples, _EXAMPLES_PER_TALLY))
-    masks = np.concatenate([(1 << sets).sum(axis=1) for sets in all_sets(inputs, degree)])
-    return walsh_sums_at(histogram, masks).astype(np.float64)
+    weights = add_up(sum_chunk, range(0, examples, step), np.zeros(starts[-1]))
+    return Terms(tuple(map(Level, all_sets(inputs, degree), np.split(weights, starts[1:-1]))), examples)
 
 
 def fit_rows(rows: Bytes, labels: Bytes, degree: int) -> Terms:
@@ -114,16 +51,6 @@ def fit_rows(rows: Bytes, labels: Bytes, degree: int) -> Terms:
         return pack(rows[first : first + count]), pack(labels[first : first + count, None]).ravel()
 
     return fit(source, rows.shape[1], len(rows), degree)
-
-
-def all_sets(inputs: int, degree: int) -> list[NDArray[np.int32]]:
-    """For each size up to the degree, every set as a row, in the kernel's lexicographic order."""
-    levels = [np.zeros((1, 0), np.int32)]
-    for _ in range(degree):
-        choices = inputs - 1 - levels[-1].max(axis=1, initial=-1)
-        added = np.arange(choices.sum()) - np.repeat(np.cumsum(choices) - inputs, choices)
-        levels.append(np.column_stack([np.repeat(levels[-1], choices, axis=0), added.astype(np.int32)]))
-    return levels
 
 
 def margin_of_means(means: int, examples: int, risk: float) -> float:

@@ -7,11 +7,11 @@ import numpy as np
 
 from ..base import limits
 from ..base.errors import ArgumentError
+from ..engine.sets import all_sets
 from ..engine.terms import Level, Terms
 from ..functions.circuit import Circuit, as_circuit
 from ..functions.polynomial import Polynomial
 from ..network.structure import unmet
-from .low_degree import all_sets
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from ..base.errors import ArgumentError, LimitError
 from ..base.quantity import Method, Quantity
 from ..base.threads import checkpoint
 from ..engine.bits import Words, unpack, words_for
+from ..engine.sets import all_sets, highest_degree
 from ..engine.terms import ABSENT, Level, Reals, Terms
 from ..functions.protocol import Function
 from ..functions.settings import Settings
@@ -22,7 +23,7 @@ from .base import NEITHER_TRUE_NOR_FALSE, NO_NOISE_SENSITIVITY, ZERO, Largest, S
 from .basis import in_parities, inverse_deviations, largest_values
 from .brackets import Average, bracket_tails
 from .differences import Moments, Values, signs_of
-from .low_degree import all_sets, highest_degree, require_feasible
+from .low_degree import require_feasible
 from .noise import chances_of_change
 from .parts.base import Members, SpectrumSource
 from .sampled import MOST_NOISE_RUNGS

@@ -13,6 +13,7 @@ from ..base.errors import LimitError
 from ..base.quantity import Method, Quantity, empirical_interval, margin_of_mean
 from ..base.threads import add_up
 from ..engine.bits import LANE_BITS, Bytes, Words, unpack_row
+from ..engine.sets import highest_degree
 from ..engine.terms import ABSENT, Reals, Terms
 from ..functions.protocol import Function, cone_of
 from ..functions.settings import Settings
@@ -20,14 +21,7 @@ from .base import ZERO, Largest, Spectrum
 from .basis import in_parities, inverse_deviations, largest_values, sums_in_basis
 from .brackets import Average, bracket_tails, survival_curves
 from .exact import ExactSpectrum
-from .low_degree import (
-    estimate_biased_weight,
-    estimate_weight,
-    fit,
-    highest_degree,
-    margin_of_means,
-    margins_of_biased_means,
-)
+from .low_degree import estimate_biased_weight, estimate_weight, fit, margin_of_means, margins_of_biased_means
 from .noise import chances_of_change
 from .parts.base import FALLS, RISES, Members, SpectrumSource
 from .parts.expansion import ExpansionPart

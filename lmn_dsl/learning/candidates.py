@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from ..base.threads import add_up
 from ..engine.bits import Words
+from ..engine.parities import parity_sums
+from ..engine.sets import all_sets, highest_degree
 from ..engine.terms import Reals
-from ..fourier.low_degree import all_sets, count_by_set, highest_degree
 from ..fourier.parts.base import Members
 from ..fourier.parts.table import members_of
 from .sample import Sample, products, signed_digits, sliced, weighted_rows
@@ -102,8 +103,8 @@ class Candidates:
 
         def best_from(first: int) -> list[Members]:
             later = math.comb(self._inputs - first - 1, size - 1)  # these come last among the rests
-            counts = count_by_set(columns[first + 1 :], signs ^ columns[first], size - 1)[-later:]
-            return [(first, *rests[int(at) - later].tolist()) for at in (counts.argmin(), counts.argmax())]
+            sums = parity_sums(columns[first + 1 :], signs ^ columns[first], self._sample.size, size - 1)[-later:]
+            return [(first, *rests[int(at) - later].tolist()) for at in (sums.argmax(), sums.argmin())]
 
         return sorted(add_up(best_from, range(self._inputs - size + 1), list[Members]()))
 
@@ -194,7 +195,7 @@ class Candidates:
         return all_sets(self._inputs, self._blind_degree), _spreads(sums, self._sample.size)
 
     def _low_sums(self, labels: Words) -> Reals:
-        return self._sample.size - 2.0 * count_by_set(self._sample.columns, labels, self._blind_degree)
+        return parity_sums(self._sample.columns, labels, self._sample.size, self._blind_degree)
 
 
 def _spreads(sums: Reals, examples: int) -> Reals:

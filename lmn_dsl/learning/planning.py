@@ -8,8 +8,9 @@ from ..base.arguments import as_fraction, proper_fraction, whole_number
 from ..base.errors import ArgumentError, LimitError
 from ..base.names import input_names
 from ..engine.bits import LANE_BITS
+from ..engine.sets import highest_degree
 from ..fourier.base import Spectrum
-from ..fourier.low_degree import highest_degree, require_feasible
+from ..fourier.low_degree import require_feasible
 from ..fourier.spectra import spectrum as compute_spectrum
 from ..functions.distribution import UNIFORM, Bias, Distribution
 from ..functions.protocol import Function, as_boolean

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ..base.text import shorten
-from ..fourier.low_degree import fit_rows, highest_degree, margin_of_means
+from ..engine.sets import highest_degree
+from ..fourier.low_degree import fit_rows, margin_of_means
 from ..io.datasets.examples import Examples
 
 _RISK = 1e-3  # of accusing uniform examples

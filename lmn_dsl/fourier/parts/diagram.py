@@ -9,9 +9,9 @@ from ...base.budget import Budget
 from ...base.caching import cached_property
 from ...base.enclosure import UNDERFLOW, Enclosure
 from ...engine.bits import Bytes
+from ...engine.sets import coefficient_count
 from ...engine.terms import Reals, Terms
 from ...structure.diagrams.layered import Diagram
-from ..low_degree import coefficient_count
 from .base import FALLS, RISES, Child, Members, Part, Ranked, Ratios, reversed_directions
 from .composite import Composite
 from .degree import degree_of, has_weight, has_weight_work

@@ -12,8 +12,8 @@ from ...base.caching import cached_property
 from ...base.enclosure import ROUNDOFF, UNDERFLOW, Enclosure
 from ...base.threads import checkpoint
 from ...engine.bits import Bytes
+from ...engine.sets import all_sets
 from ...engine.terms import Level, Terms
-from ..low_degree import all_sets
 from .base import (
     DIGIT_BITS,
     FALLS,

@@ -1,0 +1,31 @@
+from collections.abc import Callable
+
+from ._types import Int32s, Int64s, Reals, Words
+
+BUCKET_INPUTS: int
+BUCKETS: int
+
+def count_disagreements(
+    columns: Words, labels: Words, level_starts: Int64s, counts: Int64s, checkpoint: Callable[[], None]
+) -> None:
+    """For each set of inputs, by size and then in lexicographic order, counts where its parity is not the label."""
+
+def correlate_by_bucket(
+    columns: Words, labels: Words, level_starts: Int64s, sums: Reals, checkpoint: Callable[[], None]
+) -> None:
+    """Adds to sums[b, i] the label times the parity of set i of the later inputs, over the examples of bucket b."""
+
+def count_differences(rows: Words, others: Words, counts: Int64s) -> None:
+    """Adds to counts[i, j] the number of bits in which rows[i] and others[j] differ."""
+
+def add_terms(columns: Words, sets: Int32s, weights: Reals, totals: Reals) -> None: ...
+def add_terms_by_bucket(
+    columns: Words,
+    word_starts: Int64s,
+    sets: Int32s,
+    weights: Reals,
+    first_weight: int,
+    totals: Reals,
+    checkpoint: Callable[[], None],
+) -> None:
+    """The examples are sorted by bucket, in whole words, and each bucket has its own row of weights."""
