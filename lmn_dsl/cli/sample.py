@@ -11,14 +11,21 @@ from ..functions.settings import Settings
 from ..report.json_values import distribution_json
 from ..report.rows import bit_lines, csv_header
 from .bias import Biases, bias_options
-from .options import Job, circuit_command, print_json, print_notes
+from .options import Job, circuit_command, exact_number, print_json, print_notes
 
 
 @click.command("sample")
 @circuit_command
 @bias_options
 @click.option("--count", type=int, required=True, metavar="M", help="The number of examples.")
-@click.option("--noise", default=0.0, show_default=True, metavar="R", help="The probability that a label is flipped.")
+@click.option(
+    "--noise",
+    type=exact_number,
+    default=0.0,
+    show_default=True,
+    metavar="R",
+    help="The probability that a label is flipped.",
+)
 def sample_command(job: Job, biases: Biases, count: int, noise: float) -> None:
     """Print labelled random examples, as CSV.
 
@@ -34,7 +41,7 @@ def sample_command(job: Job, biases: Biases, count: int, noise: float) -> None:
         fields = {"seed": job.seed, "noise": noise, "inputs": circuit.inputs, "outputs": circuit.outputs}
         print_json(fields | distribution_json(distribution), "rows", _json_pieces(stream))
     else:
-        sys.stdout.write(csv_header((*circuit.inputs, *circuit.outputs)))
+        sys.stdout.write(csv_header(circuit.inputs, circuit.outputs))
         sys.stdout.writelines(bit_lines(np.hstack(chunk)) for chunk in stream)
 
 

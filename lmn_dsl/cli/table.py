@@ -31,7 +31,9 @@ def table_command(job: Job, cone: bool) -> None:
     if job.as_json:
         print_json({"inputs": circuit.inputs}, "outputs", _json_pieces(tables))
         return
-    sys.stdout.write(csv_header((*circuit.inputs, *tables)))
+    first = tables[circuit.outputs[0]]
+    could_be_input = len(tables) > 1 and first.count() in (0, len(first))  # of a larger table, which was cut in half
+    sys.stdout.write(csv_header(circuit.inputs, circuit.outputs, marks_outputs=could_be_input))
     inputs = len(circuit.inputs)
     for rows in _chunks(1 << inputs, inputs + len(tables)):
         # A row's inputs are the bits of its number.

@@ -1,8 +1,6 @@
 """Rows of bits as CSV or JSON text, made in bulk."""
 
-import csv
-import io
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,14 +8,27 @@ from numpy.typing import NDArray
 
 from ..base.names import distinct
 from ..base.text import FORMULA_STARTS, printable
+from ..io.datasets.header import are_plain_names
 
 
-def csv_header(names: Iterable[str]) -> str:
-    """A repeated name gets a suffix, and one that a spreadsheet would run as a formula gets an apostrophe."""
-    cells = [f"'{name}" if name.lstrip().startswith(FORMULA_STARTS) else name for name in map(printable, names)]
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerow(distinct(cells))
-    return text.getvalue()
+def csv_header(inputs: Sequence[str], outputs: Sequence[str], marks_outputs: bool = False) -> str:
+    """A repeated name gets a suffix, and one that a spreadsheet would run as a formula gets an apostrophe.
+
+    Quotes around the outputs' names change nothing for other programs. They tell our reader that this row is a header,
+    whatever it looks like, and where the outputs start.
+    """
+    names = map(printable, (*inputs, *outputs))
+    cells = distinct([f"'{name}" if name.lstrip().startswith(FORMULA_STARTS) else name for name in names])
+    first_quoted = len(inputs) if marks_outputs or not are_plain_names(cells) else len(cells)
+    return ",".join(_in_quotes(cell) if at >= first_quoted else _cell(cell) for at, cell in enumerate(cells)) + "\n"
+
+
+def _cell(text: str) -> str:
+    return _in_quotes(text) if "," in text or '"' in text else text
+
+
+def _in_quotes(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'
 
 
 def bit_lines(bits: NDArray[Any], before: str = "", after: str = "\n") -> str:

@@ -81,6 +81,24 @@ def test_names_that_look_like_values(write, header):
         assert contents(lmn.load_examples(write(text))) == (tuple(inputs), label, BITS)
 
 
+@pytest.mark.parametrize(
+    ("title", "separator"),
+    [("My truth table", " "), ("Results of 2024:", " "), ("Survey, spring, final", ","), ("Export, May 3, Lab 2", ",")],
+)
+def test_a_title_as_wide_as_the_table_is_not_taken_for_names(write, title, separator):
+    rows = CLEAN.partition("\n")[2].replace(",", separator)
+    with pytest.raises(lmn.ReadError, match=r"data\.csv:1: .* may be a title or the names"):
+        lmn.load_examples(write(f"{title}\n{rows}"))
+    assert contents(lmn.load_examples(write(f"# {title}\n{rows}"))) == (("col1", "col2"), None, BITS)
+
+
+@pytest.mark.parametrize("header", ['Fever cough "sick"', "Fever Cough Sick", "fever cough sick", "Cin a sum"])
+def test_words_that_are_no_sentence_are_names(write, header):
+    *inputs, label = header.replace('"', "").split()
+    text = CLEAN.replace("a,b,out", header).replace(",", " ")
+    assert contents(lmn.load_examples(write(text))) == (tuple(inputs), label, BITS)
+
+
 def test_quoted_cells_hold_anything(write):
     text = 'note,"a ""1""",out\n"one,\ntwo",0,1\n#17,1,0\n5" wide,1,1\n'
     assert contents(lmn.load_examples(write(text), ignore="note")) == (('a "1"',), "out", [[0, 1], [1, 0], [1, 1]])

@@ -1,5 +1,6 @@
 """A complete truth table, as CSV or text, is a function."""
 
+import csv
 import random
 
 import pytest
@@ -25,6 +26,32 @@ def test_our_own_table_reads_back_in_any_row_order(tmp_path, name):
     assert table.truth_tables() == lmn.load(source).truth_tables()
     assert run_json("learn", tmp_path / name, "--output", "k")["test_error"]["value"] == 0
     assert "with --output" in run("learn", tmp_path / name, status=1).stderr
+
+
+@pytest.mark.parametrize(
+    ("inputs", "outputs"),
+    [
+        ("a b", {"never": 0, "f": None}),
+        ("a b", {"always": 1, "never": 0}),
+        ("", {"f": 1, "g": 0}),
+        ("7 1", {"22": None, "5": 1}),
+        ("0", {"1": None}),
+        ("t f", {"no": None}),
+        ("#a =b", {"c,d": 0, "NA": None}),
+    ],
+)
+def test_our_own_tables_and_samples_read_back_whatever_their_names_and_values(tmp_path, inputs, outputs):
+    wires = lmn.inputs(inputs)
+    f = lmn.build({name: lmn.XOR(wires) if value is None else value for name, value in outputs.items()}, wires)
+    lmn.save(f, tmp_path / "f.circ")
+    text = run("table", tmp_path / "f.circ").stdout
+    assert next(csv.reader(text.replace("'", "").splitlines())) == [*f.inputs, *f.outputs]
+    table = lmn.parse(text, "csv")
+    assert table.inputs == f.inputs
+    assert table.truth_tables() == f.truth_tables()
+    examples = lmn.load_examples(saved(tmp_path / "e.csv", [run("sample", tmp_path / "f.circ", "--count", 9).stdout]))
+    assert len(examples) == 9
+    assert examples.label == f.outputs[-1]
 
 
 @pytest.mark.parametrize("method", ["auto", "lmn", "queries"])

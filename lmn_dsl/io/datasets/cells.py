@@ -57,7 +57,7 @@ class Cells:
     label: int | None = None  # the column that the format itself sets apart
     is_label_apart: bool = False  # whether the format does so, even where the label was not read
     unused: frozenset[int] = frozenset()  # columns that only number the rows, or leave a gap
-    first_output: int | None = None  # the column after a bar or a gap
+    first_output: int | None = None  # the column after a bar or a gap, or where the names in quotes start
     empty_row: str | None = None  # where the first row of empty cells among the data is
     numbers: Callable[[int], Reals] | None = None  # those of a column, where the format can hold more than bits
 

@@ -51,7 +51,7 @@ class _Text:
         cells, end = self.scanner.row(start)
         while cells and not cells[-1]:
             cells.pop()
-        return Row(start, end, cells, self.is_spaced)
+        return Row(start, end, self.data[start:end].decode(), cells, self.is_spaced)
 
     def place(self, start: int) -> str:
         line = self.data.count(b"\n", 0, start) + 1
@@ -89,10 +89,15 @@ def looks_like_table(file: InputFile) -> bool:
 def read_delimited(file: InputFile, expected: Collection[str] = ()) -> Cells:
     """`expected` has the names that a header should have, where those are known."""
     text = _divided(file)
-    names, start, first, width = read_top(text.top, expected)
+    names, start, first, width, first_output, doubtful = read_top(text.top, expected)
     if first is None:
         raise ReadError(f"{text.name}: there are no examples here: no row of {SPELLINGS}")
-    if names and all(name in ("0", "1") for name in names):
+    if doubtful:
+        raise ReadError(
+            f"{text.place(doubtful.start)}: {quoted(doubtful.text.strip())} may be a title or the names of the "
+            "columns. Start a title with #, or put the last name in double quotes"
+        )
+    if names and first_output is None and all(name in ("0", "1") for name in names):
         raise ReadError(f"{text.name}: its first row may be the names 0 and 1 or an example; rename those columns")
     lacks_first_name = names is not None and len(names) == width - 1
     if names is not None:
@@ -112,6 +117,8 @@ def read_delimited(file: InputFile, expected: Collection[str] = ()) -> Cells:
     given = names or [""] * width
     gaps = [at for at in np.flatnonzero(codes[0] == EMPTY).tolist() if not given[at] and (codes[:, at] == EMPTY).all()]
     has_index = names is not None and names[0] in _INDEX_NAMES and _numbers_rows(codes[:, 0])
+    if gaps and gaps[-1]:
+        first_output = gaps[-1] + 1
     return Cells(
         text.name,
         tuple(distinct([name or numbered_name(at) for at, name in enumerate(given)])),
@@ -119,7 +126,7 @@ def read_delimited(file: InputFile, expected: Collection[str] = ()) -> Cells:
         codes,
         locate,
         unused=frozenset([0, *gaps] if has_index else gaps),
-        first_output=gaps[-1] + 1 if gaps and gaps[-1] else _column_after_bar(text, first),
+        first_output=_column_after_bar(first) or first_output,
         empty_row=empty_row,
         numbers=lambda column: _numbers(text.scanner.column(starts, column), text.name),
     )
@@ -185,9 +192,8 @@ def _numbers_rows(codes: Bytes) -> bool:
     return bool((codes == OTHER).any()) or codes[:3].tolist() in ([ZERO], [ONE], [ZERO, ONE])
 
 
-def _column_after_bar(text: _Text, row: Row) -> int | None:
-    if not text.is_spaced:
+def _column_after_bar(row: Row) -> int | None:
+    if not row.is_spaced:
         return None
-    line = text.data[row.start : row.end]
-    before = line.strip().strip(b"|").rpartition(b"|")[0]
-    return len(before.replace(b"|", b" ").split()) or None
+    before = row.text.strip().strip("|").rpartition("|")[0]
+    return len(before.replace("|", " ").split()) or None

@@ -14,11 +14,13 @@ _LETTER_PAIRS = [frozenset(pair) for pair in ("TF", "tf", "YN", "yn")]
 _NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?")
 _RULE = re.compile(r"[-~=_+|:` ]*")
 _SEPARATOR = re.compile("[\t;,|]")
+_PROSE_WORD = re.compile(r"\(?(?:[^\W\d_]{2,}|\d[\d./:-]*)[).,:;!?]*|-")
 
 
 class Row(NamedTuple):
     start: int  # in the text
     end: int
+    text: str
     cells: list[str]  # up to the last that is not empty
     is_spaced: bool  # whether blanks divide its cells
 
@@ -28,6 +30,12 @@ class Row(NamedTuple):
         if not first.startswith("#"):
             return False
         return len(self.cells) != width or first.startswith("# ") or (first == "#" and self.is_spaced)
+
+    @property
+    def quoted_from(self) -> int:
+        """The first of the columns at its end that are all in quotes."""
+        unquoted = (at for at, cell in enumerate(self.cells, 1) if f'"{cell}"' not in self.text)
+        return max(unquoted, default=0)
 
     @property
     def is_mostly_values(self) -> bool:
@@ -43,6 +51,8 @@ class Top(NamedTuple):
     start: int  # of what follows the header
     first: Row | None  # of the data
     width: int  # of a typical row of data
+    first_output: int | None = None  # where the header's quotes set the outputs apart
+    doubtful: Row | None = None  # a header that could just as well be a title
 
 
 def read_top(rows: Sequence[Row], expected: Collection[str] = ()) -> Top:
@@ -51,6 +61,8 @@ def read_top(rows: Sequence[Row], expected: Collection[str] = ()) -> Top:
     if typical is None:
         return Top(None, 0, None, 0)
     width = len(typical.cells)
+    if _is_quoted_header(rows, width):
+        return Top(_unescaped(rows[0].cells), rows[0].end, rows[1], width, rows[0].quoted_from)
     # A column of identifiers or remarks says nothing about what kind of row one is.
     telling = [at for at, cell in enumerate(typical.cells) if is_value(cell)]
     if not telling or (typical is rows[0] and not any(map(_is_plain_value, typical.cells))):
@@ -81,11 +93,39 @@ def read_top(rows: Sequence[Row], expected: Collection[str] = ()) -> Top:
         later = [row for row in rows if row.start > header.start]
         skipped = list(takewhile(lambda row: row.is_rule or row.is_comment(width), later))
         first = later[len(skipped)] if len(skipped) < len(later) else None
-        return Top(_names(header), [header, *skipped][-1].end, first, width)
-    names = None if comment is None else _names(comment)  # as numpy.savetxt writes a header
+        is_doubtful = _reads_as_prose(header, typical) and not _has_all(header, expected)
+        return Top(_names(header), [header, *skipped][-1].end, first, width, doubtful=header if is_doubtful else None)
+    # numpy.savetxt writes a header as a comment.
+    names = None if comment is None or _reads_as_prose(comment, typical) else _names(comment)
     if names is not None and (len(names) != width or width == 1 or any(map(_is_plain_value, names))):
         names = None
     return Top(names, first_data.start if first_data else 0, first_data, width)
+
+
+def are_plain_names(names: list[str]) -> bool:
+    """Whether these are read as a header with no help from quotes. Names such as 7, 1 and 5 look like an example."""
+    rows = [Row(at, at + 1, "", cells, False) for at, cells in enumerate([names, ["0"] * len(names)])]
+    return bool(names[0]) and not set(names) <= {"0", "1"} and read_top(rows).names == _unescaped(names)
+
+
+def _is_quoted_header(rows: Sequence[Row], width: int) -> bool:
+    """Quotes that the last cell does not need, and that no other row has, say that the first row holds names."""
+    first, *others = rows
+    if len(first.cells) != width or first.quoted_from == width or _SEPARATOR.search(first.cells[-1]):
+        return False
+    has_plain_data = bool(others) and others[0].is_mostly_values and not any('"' in row.text for row in others)
+    return has_plain_data and len(set(first.cells)) == width and not (first.is_spaced and " " in first.cells[-1])
+
+
+def _reads_as_prose(row: Row, typical: Row) -> bool:
+    """Whether it is words in the letter case of a sentence, with spaces where the data has none or only spaces."""
+    text = row.text.strip().lstrip("# ")
+    words = text.split(" ")
+    if len(words) < len(_names(row)) or not all(map(_PROSE_WORD.fullmatch, words)):
+        return False
+    if " " in typical.text.strip() and not row.is_spaced:
+        return False
+    return words[0].istitle() and any(word.islower() or word[0].isdigit() for word in words[1:])
 
 
 def _typical_row(rows: Sequence[Row]) -> Row | None:
@@ -162,5 +202,9 @@ def _names(header: Row) -> list[str]:
     if names[0].startswith("#"):
         first = names[0].lstrip("# ")
         names = [first, *names[1:]] if first else names[1:] if header.is_spaced else names
-    # `lmndsl sample` puts an apostrophe before a name that a spreadsheet would run.
+    return _unescaped(names)
+
+
+def _unescaped(names: list[str]) -> list[str]:
+    """`lmndsl sample` puts an apostrophe before a name that a spreadsheet would run."""
     return [name[1:] if name[:1] == "'" and name[1:].startswith(FORMULA_STARTS) else name for name in names]

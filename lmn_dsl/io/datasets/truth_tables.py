@@ -44,7 +44,8 @@ def complete_table(cells: Cells) -> Table | str:
     inputs = cells.columns[:count]
     outputs = cells.columns[count:]
     marked = None if cells.first_output is None else sum(at < cells.first_output for at in cells.columns)
-    if rows != 1 << count or not outputs or count == 0 < len(outputs) - 1 or (marked or 0) > count:
+    is_lone_example = rows == 1 and len(outputs) > 1 and marked != 0
+    if rows != 1 << count or not outputs or is_lone_example or (marked or 0) > count:
         wanted = marked or len(cells.columns) - 1
         return f"it has {rows:,} rows, and a table of {wanted:,} inputs has each of 2^{wanted} once"
     for column in cells.columns:
