@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
 from functools import lru_cache, reduce
@@ -31,6 +31,7 @@ class Enclosure:
     anchor: Fraction = Fraction(0)
     below: Decimal = _NOTHING
     above: Decimal = _NOTHING
+    _ends: tuple[Decimal, Decimal] | None = field(default=None, repr=False, compare=False)  # a long anchor's are slow
 
     @staticmethod
     def between(low: float | Decimal, high: float | Decimal) -> Enclosure:
@@ -72,8 +73,12 @@ class Enclosure:
         """The least and the most that the number can be, to 40 digits."""
         if not self.anchor:
             return self.below, self.above
-        anchor = Enclosure.of_ratio(*self.anchor.as_integer_ratio())
-        return DOWN.add(anchor.below, self.below), UP.add(anchor.above, self.above)
+        ends = self._ends
+        if ends is None:
+            anchor = Enclosure.of_ratio(*self.anchor.as_integer_ratio())
+            ends = DOWN.add(anchor.below, self.below), UP.add(anchor.above, self.above)
+            object.__setattr__(self, "_ends", ends)
+        return ends
 
     @property
     def float_ends(self) -> tuple[float, float]:
@@ -107,11 +112,11 @@ class Enclosure:
         return float(self.anchor) if self.is_exact else float(UP.divide(UP.add(*self.ends), 2))
 
     def __neg__(self) -> Enclosure:
-        return Enclosure(-self.anchor, self.above.copy_negate(), self.below.copy_negate())
+        return Enclosure(self.anchor and -self.anchor, self.above.copy_negate(), self.below.copy_negate())
 
     def __add__(self, other: Enclosure | Fraction | int) -> Enclosure:
         if not isinstance(other, Enclosure):
-            return Enclosure(self.anchor + other, self.below, self.above)
+            return Enclosure(self.anchor + other, self.below, self.above) if other else self
         anchor = self.anchor + other.anchor if self.anchor and other.anchor else self.anchor or other.anchor
         return Enclosure(anchor, DOWN.add(self.below, other.below), UP.add(self.above, other.above))
 
@@ -128,8 +133,11 @@ class Enclosure:
             other = Enclosure(Fraction(other))
         if self.is_exact and other.is_exact:
             return Enclosure(self.anchor * other.anchor)
-        if not self.anchor and not other.anchor and self.below >= 0 and other.below >= 0:
-            return Enclosure.between(DOWN.multiply(self.below, other.below), UP.multiply(self.above, other.above))
+        if not (self.anchor and other.anchor):  # then the product has no anchor either
+            low, high = self.ends
+            other_low, other_high = other.ends
+            if low >= 0 and other_low >= 0:
+                return Enclosure(below=DOWN.multiply(low, other_low), above=UP.multiply(high, other_high))
         # (a + x)(b + y) - ab = ay + bx + xy is linear in each offset, so its extremes lie at the corners.
         mine = Enclosure(self.anchor).ends
         theirs = Enclosure(other.anchor).ends

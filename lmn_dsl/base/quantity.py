@@ -73,7 +73,11 @@ class Quantity:
     @staticmethod
     def total(numbers: Iterable[float | Fraction | Quantity]) -> Quantity:
         """The sum, which is a fraction if they all are."""
-        return sum(map(_as_quantity, numbers), Quantity.exact(Fraction(0)))
+        terms = list(map(_as_quantity, numbers))
+        if any(term.method != "exact" for term in terms):
+            return sum(terms, Quantity.exact(Fraction(0)))
+        total = sum((term.enclosure for term in terms), Enclosure())
+        return Quantity.exact(total) if all(map(_is_rational, terms)) else _rounded(total, None)
 
     @staticmethod
     def proved(low: float, high: float) -> Quantity:

@@ -349,8 +349,8 @@ class Spectrum(ABC, Displayed):
 
     def _parseval_ceiling(self, listed: Sequence[tuple[Members, Quantity]]) -> float:
         """No other coefficient's square passes what these leave of its level's weight."""
-        weights = self.level_weights[: self._width + 1]
-        left_over = [weight.enclosure.float_ends[1] * (1 + 1e-12) for weight in weights]  # with room for rounding here
+        highs = (weight.enclosure.float_ends[1] for weight in self.cone_level_weights)
+        left_over = [high * (1 + 1e-12) for high in highs]  # a margin for the rounding here
         for members, coefficient in listed:
             left_over[len(members)] -= abs(coefficient).low ** 2
         return math.sqrt(max(*left_over, 0))

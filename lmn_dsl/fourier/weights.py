@@ -5,6 +5,7 @@ in whole numbers, if the budget allows.
 """
 
 import math
+import operator
 from bisect import bisect_left
 from decimal import Decimal
 from fractions import Fraction
@@ -45,8 +46,8 @@ class LevelWeights:
         tails = [*reversed(list(accumulate(reversed(self.levels[1:])))), Enclosure()]
         if self._is_exact or not self._is_boolean:
             return tails
-        heads = accumulate(self.levels)
-        return [tail if tail.width <= head.width else 1 - head for tail, head in zip(tails, heads, strict=True)]
+        remainders = accumulate(self.levels[1:], operator.sub, initial=1 - self.levels[0])
+        return list(map(narrower, tails, remainders))
 
     def concentration_degree(self, epsilon: Fraction) -> Quantity:
         degrees = range(len(self.tails))

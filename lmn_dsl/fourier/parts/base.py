@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from functools import cache
 from typing import Literal, NamedTuple, TypeVar
 
 import numpy as np
@@ -22,6 +23,7 @@ from ...engine.terms import Reals, Terms
 SpectrumSource = Literal["table", "symmetry", "expansion", "diagram", "parts", "samples"]
 Members = tuple[int, ...]  # a set of inputs, by position
 Number = TypeVar("Number", Fraction, Enclosure)
+Result = TypeVar("Result")
 
 RISES, FALLS = 1, 2  # what setting an input can do to the output
 TURNED = (0, FALLS, RISES, RISES | FALLS)  # what each combination of those becomes under a negation
@@ -46,7 +48,8 @@ class Ratios(NamedTuple):
         return Ratios([numerator // common for numerator in numerators[:count]], denominator // common)
 
     def enclosures(self) -> list[Enclosure]:
-        return list(map(self._enclosure, self.numerators))
+        """Equal numbers share one, so that what follows from them is computed once."""
+        return list(map(cache(self._enclosure), self.numerators))
 
     def _enclosure(self, numerator: int) -> Enclosure:
         if self.denominator.bit_length() <= _MOST_FRACTION_BITS:
@@ -162,12 +165,26 @@ def distinct(numbers: Sequence[Number]) -> dict[int, Number]:
     return {id(number): number for number in numbers}
 
 
+def map_distinct(function: Callable[[Number], Result], numbers: Sequence[Number]) -> list[Result]:
+    """Like `map`, with one call for each of the `distinct` numbers."""
+    results = {key: function(number) for key, number in distinct(numbers).items()}
+    return [results[id(number)] for number in numbers]
+
+
 def total_of(numbers: Sequence[Number]) -> Enclosure:
     repeats = Counter(map(id, numbers))
     total = Enclosure()
     for key, number in distinct(numbers).items():
         total += number * repeats[key]
     return total
+
+
+def binomials(n: int) -> Iterator[int]:
+    """C(n, k), for k from 0 to n."""
+    binomial = 1
+    for k in range(n + 1):
+        yield binomial
+        binomial = binomial * (n - k) // (k + 1)
 
 
 def reversed_directions(directions: Bytes) -> Bytes:
