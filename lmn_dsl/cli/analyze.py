@@ -11,7 +11,6 @@ import click
 from ..analysis.facts import SECTIONS
 from ..analysis.outputs import SECTION_NAMES, Analysis, analyze
 from ..analysis.sweeps import Sweep, sweep
-from ..base.arguments import argument_text
 from ..base.assignments import parse_assignments
 from ..base.errors import ArgumentError
 from ..base.text import quoted, shorten
@@ -23,9 +22,10 @@ from ..restriction.switching import Interrupted
 from .bias import Biases, bias_options
 from .cluster import cluster_executor
 from .options import Job, chosen_outputs, circuit_command, exact_number, print_json, rational_option
+from .origin import page_origin
 from .progress import progress_bar
-from .sorting import chosen_order, sort_arguments, sort_options
-from .targets import note_written, plot_target, report_stream, target_option
+from .sorting import chosen_order, sort_options
+from .targets import drawing_options, drawing_targets, note_written, report_stream, require_one_output
 
 _NUMBER = r"\s*([-+]?[0-9]{1,18})\s*"
 
@@ -37,8 +37,7 @@ ShowProgress = Callable[[str, int, int], None]
 @click.option("--only", metavar="SECTIONS", help=f"Some of {','.join(SECTION_NAMES)}. A single one is shown in full.")
 @click.option("--full", is_flag=True, help="Show every section in full, or a row for every output.")
 @sort_options
-@target_option("--html", "page_name", metavar="PAGE", help="Also write a page with plots.")
-@target_option("--plot", "plot_name", metavar="IMAGE", help="Also write the main plots: SVG, PDF or PNG.")
+@drawing_options(page="plots", plot="the main plots")
 @click.option("--sweep", "swept", metavar="n=3:101:2", help="Run over a param's values: FIRST:LAST[:STEP], or a list.")
 @click.option(
     "--epsilon",
@@ -82,15 +81,13 @@ def analyze_command(
       lmndsl analyze examples/majority.circ --sweep n=3:101:2 --only spectrum
     """
     sections = SECTION_NAMES if only is None else [section.strip().lower() for section in only.split(",")]
-    page = None if page_name is None else OutputFile.checked(page_name, "html", [job.path])
-    plot = None if plot_name is None else plot_target(plot_name, job.path)
+    page, plot = drawing_targets(page_name, plot_name, [job.path])
     report = report_stream(page, plot, as_json=job.as_json)
-    if plot and swept is None and len(job.function.outputs) > 1:
-        raise ArgumentError("--plot shows one output; choose it with --output, or use --html")
-    if sort is not None and swept is not None:
+    if swept is None:
+        require_one_output(plot, job.function.outputs)
+    elif sort is not None:
         raise ArgumentError("--sort orders outputs, and the rows of a sweep follow its values")
     order = chosen_order(sort, reverse, [section for section in SECTIONS if section.name in sections])
-    options = [*_options(job, only, swept, settings), *sort_arguments(sort, reverse)]
     settings |= {"only": sections, "seed": job.seed, "bias": biases.mapping(job.function.inputs, job.file) or None}
     is_table = swept is not None or len(job.function.outputs) > 1
     settings["summary_only"] = is_table and not (job.as_json or page or plot)
@@ -102,7 +99,7 @@ def analyze_command(
             page = plot = None  # an earlier, whole one is worth more
         if page or plot:
             show("Drawing", 0, 1)
-            _draw(job, result, [*job.arguments, *biases.arguments], options, page, plot)
+            _draw(job, result, page, plot)
     note_written(page, plot)
     if job.as_json:
         print_json(sweep_json(result, rational) if isinstance(result, Sweep) else analysis_json(result, rational))
@@ -156,22 +153,14 @@ def _sweep(job: Job, text: str, settings: dict[str, Any], show: ShowProgress) ->
     return sweep(member, name, values, on_value=on_value, **settings)
 
 
-def _draw(
-    job: Job,
-    result: Analysis | Sweep,
-    arguments: list[str],
-    options: list[str],
-    page: OutputFile | None,
-    plot: OutputFile | None,
-) -> None:
+def _draw(job: Job, result: Analysis | Sweep, page: OutputFile | None, plot: OutputFile | None) -> None:
     # Plots and pages are slow to import.
     from ..analysis.illustrations import illustrate
     from ..plots.canvas import image
     from ..report.figures import main_figures, sweep_figures
     from ..report.html_report import analysis_page, sweep_page
-    from ..report.page import Origin
 
-    origin = Origin(job.file.name, arguments, options, job.file, job.settings)
+    origin = page_origin(job.file)
     shown = {} if isinstance(result, Sweep) else illustrate(job.function, result)
     if page:
         text = (
@@ -194,10 +183,3 @@ def _parse_sweep(text: str) -> tuple[str, Sequence[int]]:
         if step:
             return name.strip(), range(first, last + (1 if step > 0 else -1), step)
     raise ArgumentError(f"--sweep takes NAME=FIRST:LAST, NAME=FIRST:LAST:STEP or NAME=1,2,4, not {quoted(text)}")
-
-
-def _options(job: Job, only: str | None, swept: str | None, settings: dict[str, Any]) -> list[str]:
-    """Those that bear on the numbers."""
-    given = {"only": only, "sweep": swept, **settings, "p": None, "seed": job.seed, "html": "report.html"}
-    repeated = [*(f"--output={each}" for each in job.chosen), *(f"-p{argument_text(each)}" for each in settings["p"])]
-    return [*repeated, *(f"--{key}={each}" for key, each in given.items() if each is not None)]

@@ -29,12 +29,8 @@ class Biases:
     uses_weights: bool
 
     @property
-    def arguments(self) -> list[str]:
-        """What gives the same biases to another command."""
-        words = [f"--bias={each}" for each in self.options]
-        if self.path is not None:
-            words.append(f"--bias-file={self.path}")
-        return [*words, "--weights"] if self.uses_weights else words
+    def are_given(self) -> bool:
+        return bool(self.options) or self.path is not None or self.uses_weights
 
     def mapping(self, inputs: Sequence[str], circuit_file: InputFile) -> dict[Any, Fraction]:
         """For a `bias` argument. An option overrides a table, and a table the weights."""

@@ -7,7 +7,7 @@ import click
 
 from ..base.assignments import parse_assignments
 from ..base.files import STREAM
-from ..base.text import printable
+from ..base.text import counted, printable
 from ..io.checking import check_file
 from ..io.loading import CIRCUIT_FORMATS
 from ..language.diagnostics import Diagnostic, Span
@@ -45,7 +45,7 @@ def check_command(files: tuple[str, ...], settings: tuple[str, ...], format: str
 
 def _tally(diagnostics: list[Diagnostic]) -> str:
     counts = Counter(each.severity for each in diagnostics)
-    parts = [f"{count} {severity}{'' if count == 1 else 's'}" for severity, count in sorted(counts.items())]
+    parts = [counted(count, severity) for severity, count in sorted(counts.items())]
     return " and ".join(parts) or "no errors"
 
 

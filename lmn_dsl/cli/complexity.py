@@ -4,27 +4,24 @@ import click
 
 from ..analysis.facts.complexity import COMPLEXITY, witnesses
 from ..analysis.facts.fact import Style
-from ..base.errors import ArgumentError
 from ..base.text import counted, shorten
-from ..base.writing import OutputFile
 from ..measures.complexity import complexity
 from ..plots.canvas import image
 from ..report.complexity import OutputComplexity, complexity_blocks, complexity_json, complexity_page
 from ..report.figures import complexity_figure
 from ..report.layout import print_blocks
-from ..report.page import Origin
 from .options import Job, circuit_command, print_json, print_notes, rational_option
+from .origin import page_origin
 from .progress import progress_bar
-from .sorting import chosen_order, sort_arguments, sort_options
-from .targets import note_written, plot_target, report_stream, target_option
+from .sorting import chosen_order, sort_options
+from .targets import drawing_options, drawing_targets, note_written, report_stream, require_one_output
 
 
 @click.command("complexity")
 @circuit_command
 @click.option("--witnesses", "explains", is_flag=True, help="Show the evidence for each measure, the depth included.")
 @sort_options
-@target_option("--html", "page_name", metavar="PAGE", help="Also write a page with plots.")
-@target_option("--plot", "plot_name", metavar="IMAGE", help="Also write the measures' plot: SVG, PDF or PNG.")
+@drawing_options(page="plots", plot="the measures' plot")
 @rational_option
 def complexity_command(
     job: Job,
@@ -44,11 +41,9 @@ def complexity_command(
       lmndsl complexity examples/rubinstein.circ --witnesses
     """
     circuit = job.circuit
-    page = None if page_name is None else OutputFile.checked(page_name, "html", [job.path])
-    plot = None if plot_name is None else plot_target(plot_name, job.path)
+    page, plot = drawing_targets(page_name, plot_name, [job.path])
     report = report_stream(page, plot, as_json=job.as_json)
-    if plot and len(circuit.outputs) > 1:
-        raise ArgumentError("--plot shows one output; choose it with --output, or use --html")
+    require_one_output(plot, circuit.outputs)
     order = chosen_order(sort, reverse, [COMPLEXITY])
     outputs = {}
     with progress_bar() as show:
@@ -61,15 +56,7 @@ def complexity_command(
     style = Style(rational=rational)
     summary = f"{counted(len(circuit.inputs), 'input')}, {counted(len(circuit.outputs), 'output')}"
     if page:
-        origin = Origin(
-            job.file.name,
-            job.arguments,
-            [*_options(job, explains, rational), *sort_arguments(sort, reverse)],
-            job.file,
-            job.settings,
-            "complexity",
-        )
-        page.write(complexity_page(outputs, origin, summary, style).encode())
+        page.write(complexity_page(outputs, page_origin(job.file), summary, style).encode())
     if plot:
         plot.write(image([complexity_figure(measures).draw], plot.format))
     print_notes(*circuit.notes)
@@ -79,9 +66,3 @@ def complexity_command(
         print_json({"seed": job.seed, "inputs": circuit.inputs, "outputs": records})
     else:
         print_blocks(complexity_blocks(outputs, f"{job.file.name}: {summary}", style), report)
-
-
-def _options(job: Job, explains: bool, rational: bool) -> list[str]:
-    """Those that make the same page again."""
-    flags = [flag for flag, is_set in (("--witnesses", explains), ("--rational", rational)) if is_set]
-    return [*(f"--output={each}" for each in job.chosen), *flags, f"--seed={job.seed}", "--html=report.html"]

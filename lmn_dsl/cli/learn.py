@@ -11,10 +11,8 @@ from ..base.errors import ArgumentError
 from ..base.files import InputFile
 from ..base.text import listed, printable, shorten
 from ..base.threads import use_threads
-from ..base.writing import OutputFile
 from ..formats.recognition import is_saved_hypothesis
 from ..functions.circuit import Circuit
-from ..functions.distribution import Distribution
 from ..io.datasets.examples import Examples
 from ..io.datasets.schema import Schema
 from ..io.datasets.truth_tables import Table, complete_table
@@ -29,14 +27,24 @@ from ..io.example_loading import (
 from ..io.loading import CIRCUIT_FORMATS
 from ..learning.experiment import METHODS, doubling_sizes, learn_and_test, learning_curve
 from ..learning.planning import DELTA, EPSILON, plan_learning
-from ..learning.result import CurvePoint, LearningCurve, LearningResult
+from ..learning.result import CurvePoint, LearningCurve
 from ..learning.storage import hypothesis_target, save_hypothesis
 from ..report.json_report import learning_json, plan_json
 from ..report.json_values import distribution_json, quantity_json
 from .bias import Biases, bias_options
-from .options import format_option, gates_of, load_outputs, open_input, print_json, print_notes, shared_options
+from .options import (
+    exact_number,
+    format_option,
+    gates_of,
+    load_outputs,
+    open_input,
+    print_json,
+    print_notes,
+    shared_options,
+)
+from .origin import page_origin
 from .progress import progress_bar
-from .targets import note_written, plot_target, report_stream, target_option
+from .targets import drawing_options, drawing_targets, note_written, report_stream, target_option
 
 _CLASSES = {
     "tree_depth": "decision trees of depth N",
@@ -46,7 +54,6 @@ _CLASSES = {
     "circuit_size": "AND/OR circuits of N gates; needs --circuit-depth",
     "circuit_depth": "AND/OR circuits of depth N; needs --circuit-size",
 }
-_NOT_REPEATED = ("bias", "bias_file", "weights", "save", "page_name", "plot_name", "threads", "as_json")
 _MOST_ROWS_KEPT_WHOLE = 64  # a fifth of a smaller table is too few rows to test on, and too many to lose
 
 
@@ -71,11 +78,31 @@ def _class_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--degree", type=int, metavar="D", help="The degree for lmn, or the highest for the others.")
 @click.option("--max-gates", type=int, metavar="N", help="The most AND gates that the hypothesis may have, as AIGER.")
 @click.option("--samples", type=int, metavar="M", help="Examples to learn from, or the most queries.")
-@click.option("--epsilon", default=EPSILON, show_default=True, metavar="E", help="The error that lmn plans for.")
-@click.option("--delta", default=DELTA, show_default=True, metavar="D", help="The chance that its guarantee fails.")
+@click.option(
+    "--epsilon",
+    type=exact_number,
+    default=EPSILON,
+    show_default=True,
+    metavar="E",
+    help="The error that lmn plans for.",
+)
+@click.option(
+    "--delta",
+    type=exact_number,
+    default=DELTA,
+    show_default=True,
+    metavar="D",
+    help="The chance that its guarantee fails.",
+)
 @_class_options
 @click.option("--plan", "only_plan", is_flag=True, help="Only state what the theorem needs.")
-@click.option("--noise", default=0.0, metavar="R", help="The probability that a circuit's training label is flipped.")
+@click.option(
+    "--noise",
+    type=exact_number,
+    default=0.0,
+    metavar="R",
+    help="The probability that a circuit's training label is flipped.",
+)
 @bias_options
 @click.option("--cone", is_flag=True, help="Leave out the inputs that a circuit's output does not read.")
 @click.option("--label", metavar="NAME", help="The column to predict.  [default: the last]")
@@ -84,8 +111,7 @@ def _class_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--test", "test_file", type=click.Path(readable=False), metavar="FILE", help="Examples to test on.")
 @click.option("--curve", is_flag=True, help="Also show the error against the number of examples.")
 @target_option("--save", metavar="H", help="Write the hypothesis: JSON for `predict`, or a circuit by its extension.")
-@target_option("--html", "page_name", metavar="PAGE", help="Also write a page with the learning curve.")
-@target_option("--plot", "plot_name", metavar="IMAGE", help="Also write the learning curve: SVG, PDF or PNG.")
+@drawing_options(page="the learning curve", plot="the learning curve")
 def learn_command(
     file: str,
     format: str | None,
@@ -124,8 +150,7 @@ def learn_command(
     saved = None if save is None else hypothesis_target(save, [file, test_file])
     if saved and real and saved.format != "json":
         raise ArgumentError("a hypothesis with real values is no circuit; save it as .json")
-    page = None if page_name is None else OutputFile.checked(page_name, "html", [file, test_file])
-    plot = None if plot_name is None else plot_target(plot_name, file)
+    page, plot = drawing_targets(page_name, plot_name, [file, test_file])
     report = report_stream(saved, page, plot, as_json=as_json)
     with use_threads(threads):
         opened = open_input(file, format)
@@ -172,28 +197,28 @@ def learn_command(
             result = learn_and_test(target, method, plan=plan, test=test, bias=distribution, **run)
             result = replace(result, hypothesis=replace(result.hypothesis, schema=schema))
             notes = save_hypothesis(result.hypothesis, saved) if saved else ()
-            sizes = doubling_sizes(result.samples)[:-1] if needs_curve else []
-            degree = result.plan.degree if result.plan else run["degree"]
             points: list[CurvePoint] = []
-            for number, size in enumerate(sizes):
-                show("Learning from fewer examples", number, len(sizes))
-                points += learning_curve(
-                    target,
-                    size,
-                    method,
-                    degree=degree,
-                    noise=run["noise"],
-                    test=test,
-                    bias=distribution,
-                    seed=run["seed"],
-                    max_gates=run["max_gates"],
-                )
+            if needs_curve:
+                same = {name: run[name] for name in ("noise", "seed", "max_gates")}
+                degree = result.plan.degree if result.plan else run["degree"]
+                sizes = doubling_sizes(result.samples)[:-1]
+                for number, size in enumerate(sizes):
+                    show("Learning from fewer examples", number, len(sizes))
+                    points += learning_curve(target, size, method, degree=degree, test=test, bias=distribution, **same)
     points.append(CurvePoint(result.samples, result.test_error))
     tested_on = "test" if test else "held-out" if isinstance(target, Examples) else None
     if page or plot:
-        # A page shows a circuit's source, but never a user's examples.
-        source = opened if isinstance(target, Circuit) else None
-        _draw(result, points, Style(tested_on=tested_on), source, biases, distribution, page, plot)
+        # Plots and pages are slow to import.
+        from ..plots.canvas import image
+        from ..report.learning_page import learning_figures, learning_page
+
+        drawn = LearningCurve.of(points, result.baseline_error)
+        if page:
+            origin = page_origin(opened, shows_source=isinstance(target, Circuit))  # never a user's examples
+            style = Style(tested_on=tested_on)
+            page.write(learning_page(result, drawn, style, origin, run["seed"], distribution).encode())
+        if plot:
+            plot.write(image([figure.draw for figure in learning_figures(result, drawn)], plot.format))
     print_notes(*notes)
     note_written(page, plot)
     if as_json:
@@ -205,45 +230,6 @@ def learn_command(
     name = schema.label or (f"in column {label}" if label else "in the last column")
     title = f"{file}: label {shorten(name)}, seed {run['seed']}"
     return print_learning(result, points if curve else [], title, distribution, tested_on, report)
-
-
-def _draw(
-    result: LearningResult,
-    points: list[CurvePoint],
-    style: Style,
-    source: InputFile | None,
-    biases: Biases,
-    distribution: Distribution,
-    page: OutputFile | None,
-    plot: OutputFile | None,
-) -> None:
-    # Plots and pages are slow to import.
-    from ..plots.canvas import image
-    from ..report.learning_page import learning_figures, learning_page
-    from ..report.page import Origin
-
-    curve = LearningCurve.of(points, result.baseline_error)
-    if page:
-        given = click.get_current_context().params
-        origin = Origin(
-            given["file"], [given["file"], *biases.arguments], _options_given(), source, given["settings"], "learn"
-        )
-        page.write(learning_page(result, curve, style, origin, given["seed"], distribution).encode())
-    if plot:
-        plot.write(image([figure.draw for figure in learning_figures(result, curve)], plot.format))
-
-
-def _options_given() -> list[str]:
-    """Those that make the same page again."""
-    context = click.get_current_context()
-    words = []
-    for option in context.command.params:
-        name = option.name or ""
-        is_given = context.get_parameter_source(name) == click.core.ParameterSource.COMMANDLINE
-        if isinstance(option, click.Option) and is_given and name in context.params and name not in _NOT_REPEATED:
-            values = context.params[name] if option.multiple else [context.params[name]]
-            words += [option.opts[0] if option.is_flag else f"{option.opts[0]}={value}" for value in values]
-    return [*words, "--html=report.html"]
 
 
 def _table_task(

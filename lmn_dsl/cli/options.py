@@ -61,7 +61,6 @@ class Job:
     """The circuit that a command works on, and the shared options."""
 
     path: str
-    format: str | None
     file: InputFile
     chosen: tuple[str, ...]  # as --output named them
     settings: tuple[str, ...]  # as --set gave them
@@ -73,12 +72,6 @@ class Job:
     @property
     def circuit(self) -> Circuit:
         return gates_of(self.function, self.file)
-
-    @property
-    def arguments(self) -> list[str]:
-        """What names the same circuit to another command."""
-        format_words = [f"--format={self.format}"] if self.format else []
-        return [self.path, *format_words, *(f"--set={each}" for each in self.settings)]
 
 
 def print_notes(*notes: str) -> None:
@@ -188,7 +181,6 @@ def circuit_command(command: Command) -> Command:
             whole, chosen = load_outputs(opened, settings, outputs)
             job = Job(
                 path=file,
-                format=format,
                 file=opened,
                 chosen=outputs,
                 settings=settings,

@@ -77,7 +77,7 @@ def restrict_command(
         raise click.UsageError("--trial needs -p or -k, once")
     if width is not None and not switches:
         raise click.UsageError("--width needs --switch")
-    if biases.arguments and not random_rounds:
+    if biases.are_given and not random_rounds:
         raise click.UsageError("a bias is for the inputs that are fixed at random, so it needs -p or -k")
     bias = biases.distribution(f.inputs, job.file)
 

@@ -20,8 +20,3 @@ def chosen_order(sort: str | None, reverse: bool, sections: Iterable[Section[Any
     if sort is None and reverse:
         raise click.UsageError("--reverse needs --sort")
     return None if sort is None else Order.by(sort, sections, reverse)
-
-
-def sort_arguments(sort: str | None, reverse: bool) -> list[str]:
-    """What gives the same order again."""
-    return [] if sort is None else [f"--sort={sort}", *(["--reverse"] if reverse else [])]

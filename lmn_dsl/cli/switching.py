@@ -7,8 +7,6 @@ from typing import TextIO
 import click
 
 from ..analysis.switching_study import SwitchingStudy, default_rates, study_interrupted_runs, study_runs
-from ..base.arguments import argument_text
-from ..base.errors import ArgumentError
 from ..base.quantity import DEFAULT_CONFIDENCE
 from ..base.text import counted, shorten
 from ..base.writing import OutputFile
@@ -22,8 +20,9 @@ from ..theory.switching_lemma import checked_depth
 from .bias import Biases, bias_options
 from .cluster import cluster_executor
 from .options import Job, circuit_command, exact_number, print_json, print_notes
+from .origin import circuit_arguments, page_origin
 from .progress import progress_bar
-from .targets import note_written, plot_target, report_stream, target_option
+from .targets import drawing_options, drawing_targets, note_written, report_stream, require_one_output
 
 
 @click.command("switching")
@@ -42,8 +41,7 @@ from .targets import note_written, plot_target, report_stream, target_option
 @click.option("--canonical", is_flag=True, help="Measure the canonical tree of a DNF or CNF, as in Håstad's proof.")
 @click.option("-t", default=2, show_default=True, metavar="T", help="The depth at which the LMN argument is shown.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run the trials on this Dask cluster.")
-@target_option("--html", "page_name", metavar="PAGE", help="Also write a page with plots.")
-@target_option("--plot", "plot_name", metavar="IMAGE", help="Also write the plots of the depths: SVG, PDF or PNG.")
+@drawing_options(page="plots", plot="the plots of the depths")
 @bias_options
 def switching_command(
     job: Job,
@@ -69,11 +67,9 @@ def switching_command(
       lmndsl switching examples/tribes.circ --set count=64 -p 0.02 --trials 100000
     """
     t = checked_depth(t)
-    page = None if page_name is None else OutputFile.checked(page_name, "html", [job.path])
-    plot = None if plot_name is None else plot_target(plot_name, job.path)
+    page, plot = drawing_targets(page_name, plot_name, [job.path])
     report = report_stream(page, plot, as_json=job.as_json)
-    if plot and len(job.circuit.outputs) > 1:
-        raise ArgumentError("--plot shows one output; choose it with --output, or use --html")
+    require_one_output(plot, job.circuit.outputs)
     distribution = biases.distribution(job.circuit.inputs, job.file)
     studies: dict[str, SwitchingStudy] = {}
     with cluster_executor(scheduler) as executor, progress_bar() as show:
@@ -106,44 +102,27 @@ def switching_command(
                     studies[name] = study_interrupted_runs(f, runs, t)
                 break
     if studies:
-        _print(job, biases, distribution, studies, report, interrupted=bool(interrupt))
+        _print(job, distribution, studies, report, interrupted=bool(interrupt))
     if studies and (page or plot):
-        given = {"trials": trials, "to-depth": to_depth, "seed": job.seed, "html": "report.html"}
-        options = [
-            *(f"--output={each}" for each in job.chosen),
-            *(f"-p{argument_text(each)}" for each in p),
-            *(f"-k{each}" for each in k),
-            f"-t{t}",
-            *(flag for flag, is_set in (("--exact", exact), ("--canonical", canonical)) if is_set),
-            *(f"--{key}={each}" for key, each in given.items() if each is not None),
-        ]
-        _draw(job, studies, [*biases.arguments, *options], page, plot, interrupted=bool(interrupt))
+        _draw(job, studies, page, plot, interrupted=bool(interrupt))
     if interrupt:
         raise interrupt
 
 
 def _draw(
-    job: Job,
-    studies: dict[str, SwitchingStudy],
-    options: list[str],
-    page: OutputFile | None,
-    plot: OutputFile | None,
-    interrupted: bool,
+    job: Job, studies: dict[str, SwitchingStudy], page: OutputFile | None, plot: OutputFile | None, interrupted: bool
 ) -> None:
     # Plots and pages are slow to import.
     from ..plots.canvas import image
     from ..report.figures import run_figures
-    from ..report.page import Origin
     from ..report.switching_page import switching_page
 
     if page:
-        origin = Origin(job.file.name, job.arguments, options, job.file, job.settings, "switching")
         summary = f"{counted(len(job.circuit.inputs), 'input')}, {counted(len(job.circuit.outputs), 'output')}"
-        notes = [
-            *job.circuit.notes,
-            *(["the run was interrupted, and this is what had finished"] if interrupted else []),
-        ]
-        page.write(switching_page(studies, origin, summary, notes).encode())
+        notes = list(job.circuit.notes)
+        if interrupted:
+            notes.append("the run was interrupted, and this is what had finished")
+        page.write(switching_page(studies, page_origin(job.file), summary, notes).encode())
     if plot:
         (study,) = studies.values()
         plot.write(image([figure.draw for figure in run_figures([each.run for each in study.runs])], plot.format))
@@ -151,12 +130,7 @@ def _draw(
 
 
 def _print(
-    job: Job,
-    biases: Biases,
-    distribution: Distribution,
-    studies: dict[str, SwitchingStudy],
-    report: TextIO,
-    interrupted: bool,
+    job: Job, distribution: Distribution, studies: dict[str, SwitchingStudy], report: TextIO, interrupted: bool
 ) -> None:
     print_notes(*job.circuit.notes)
     if job.as_json:
@@ -175,7 +149,7 @@ def _print(
     title = f"{job.path}: {counted(len(job.circuit.inputs), 'input')}, seed {job.seed}"
     if interrupted:
         title += ", interrupted"
-    replay = ["lmndsl", "restrict", *job.arguments, *biases.arguments, f"--seed={job.seed}"]
+    replay = ["lmndsl", "restrict", *circuit_arguments(), f"--seed={job.seed}"]
     replays = {name: shlex.join([*replay, f"--output={name}"]) for name in studies}
     heading, *rest = switching_blocks(studies, title, replays)
     print_blocks([heading, *map(sentence, distribution_sentences(distribution, job.circuit.inputs)), *rest], report)

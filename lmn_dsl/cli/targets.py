@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TextIO
 
 import click
@@ -20,6 +20,26 @@ def target_option(*names: str, metavar: str, help: str) -> Callable[[Command], C
     return click.option(*names, type=TARGET_PATH, metavar=metavar, help=help)
 
 
+def drawing_options(page: str, plot: str) -> Callable[[Command], Command]:
+    """--html and --plot, whose help says what each shows."""
+    page_option = target_option("--html", "page_name", metavar="PAGE", help=f"Also write a page with {page}.")
+    plot_option = target_option("--plot", "plot_name", metavar="IMAGE", help=f"Also write {plot}: SVG, PDF or PNG.")
+    return lambda command: page_option(plot_option(command))
+
+
+def drawing_targets(
+    page_name: str | None, plot_name: str | None, sources: Sequence[str | None]
+) -> tuple[OutputFile | None, OutputFile | None]:
+    page = None if page_name is None else OutputFile.checked(page_name, "html", sources)
+    plot = None if plot_name is None else _plot_target(plot_name, sources)
+    return page, plot
+
+
+def require_one_output(plot: OutputFile | None, outputs: Sequence[str]) -> None:
+    if plot and len(outputs) > 1:
+        raise ArgumentError("--plot shows one output; choose it with --output, or use --html")
+
+
 def report_stream(*targets: OutputFile | None, as_json: bool) -> TextIO:
     """Standard output, or standard error if a target takes that. Refuses outputs that would run into each other."""
     places: set[int | str] = set()
@@ -35,13 +55,13 @@ def report_stream(*targets: OutputFile | None, as_json: bool) -> TextIO:
     return sys.stderr
 
 
-def plot_target(name: str, source: str) -> OutputFile:
+def _plot_target(name: str, sources: Sequence[str | None]) -> OutputFile:
     from ..plots.canvas import IMAGE_FORMATS
 
     format = format_of(name, None) or "svg"  # a stream has no extension
     if format not in IMAGE_FORMATS:
         raise ArgumentError(f"--plot writes {', '.join(IMAGE_FORMATS)} by the extension, and not {quoted(name)}")
-    target = OutputFile.checked(name, format, [source])
+    target = OutputFile.checked(name, format, sources)
     if not (target.is_stream or format_of(name, None)):
         raise ArgumentError(f"--plot needs an extension to choose among {', '.join(IMAGE_FORMATS)}")
     return target

@@ -5,26 +5,24 @@ from functools import partial
 import click
 
 from ..analysis.facts.fact import Style
-from ..base.arguments import argument_text, probability
+from ..base.arguments import probability
 from ..base.quantity import DEFAULT_CONFIDENCE
 from ..base.text import counted, shorten
-from ..base.writing import OutputFile
 from ..fourier.threshold import threshold_curve
 from ..plots.canvas import image
 from ..plots.threshold import plot_threshold
 from ..report.layout import print_blocks
-from ..report.page import Origin
 from ..report.threshold import threshold_blocks, threshold_json, threshold_page
 from .options import Job, circuit_command, exact_number, print_json, print_notes, rational_option
+from .origin import page_origin
 from .progress import progress_bar
-from .targets import note_written, plot_target, report_stream, target_option
+from .targets import drawing_options, drawing_targets, note_written, report_stream
 
 
 @click.command("threshold")
 @circuit_command
 @click.option("-q", "biases", type=exact_number, multiple=True, metavar="Q", help="A bias to list; may be repeated.")
-@target_option("--html", "page_name", metavar="PAGE", help="Also write a page with the curves.")
-@target_option("--plot", "plot_name", metavar="IMAGE", help="Also write the curve's plot: SVG, PDF or PNG.")
+@drawing_options(page="the curves", plot="the curve's plot")
 @rational_option
 def threshold_command(
     job: Job, biases: tuple[float, ...], page_name: str | None, plot_name: str | None, rational: bool
@@ -37,8 +35,7 @@ def threshold_command(
     """
     circuit = job.circuit
     listed = [probability("q", each) for each in biases]
-    page = None if page_name is None else OutputFile.checked(page_name, "html", [job.path])
-    plot = None if plot_name is None else plot_target(plot_name, job.path)
+    page, plot = drawing_targets(page_name, plot_name, [job.path])
     report = report_stream(page, plot, as_json=job.as_json)
     curves = {}
     with progress_bar() as show:
@@ -49,12 +46,8 @@ def threshold_command(
             plot.write(image([partial(plot_threshold, curves)], plot.format))
     style = Style(rational=rational)
     if page:
-        options = [*(f"--output={each}" for each in job.chosen), *(f"-q{argument_text(each)}" for each in biases)]
-        options += [*(["--rational"] if rational else []), f"--seed={job.seed}", "--html=report.html"]
-        origin = Origin(job.file.name, job.arguments, options, job.file, job.settings, "threshold")
-        page.write(
-            threshold_page(curves, listed, origin, counted(len(circuit.inputs), "input"), job.seed, style).encode()
-        )
+        summary = counted(len(circuit.inputs), "input")
+        page.write(threshold_page(curves, listed, page_origin(job.file), summary, job.seed, style).encode())
     print_notes(*circuit.notes)
     note_written(page, plot)
     if job.as_json:
