@@ -150,7 +150,7 @@ class Enclosure:
                 second = extreme(context.multiply(b, x) for b in theirs)
                 offsets.append(reduce(context.add, (first, second, context.multiply(x, y))))
             ends.append(extreme(offsets))
-        return Enclosure(self.anchor * other.anchor, *ends)
+        return Enclosure(self.anchor * other.anchor, ends[0], ends[1])
 
     __rmul__ = __mul__
 
