@@ -241,18 +241,69 @@ cdef inline double fraction(uint64_t random) noexcept nogil:
 
 
 def prune(const int32_t[::1] children, const double[::1] errors, double leaf_cost):
-    cdef double[::1] costs = np.empty(children.shape[0])
-    cdef uint8_t[::1] is_cut = np.ones(children.shape[0], np.uint8)
-    cdef Py_ssize_t[::1] ends = np.arange(children.shape[0])
-    cdef Py_ssize_t node, child
-    for node in reversed(range(children.shape[0])):
+    cdef Py_ssize_t node, child, count = 1, size = children.shape[0]
+    cdef double[::1] costs = np.empty(size)
+    cdef uint8_t[::1] is_split = np.zeros(size, np.uint8)
+    kept = np.zeros(size, np.intp)
+    ends = np.zeros(size, np.intp)
+    new_children = np.full(size, LEAF, np.int32)
+    cdef Py_ssize_t[::1] old_node = kept, new_node = ends
+    cdef int32_t[::1] new_child = new_children
+    for node in reversed(range(size)):
         child = children[node]
         costs[node] = errors[node] + leaf_cost
         if child != LEAF and costs[child] + costs[child + 1] < costs[node]:
             costs[node] = costs[child] + costs[child + 1]
-            is_cut[node] = False
-    for node in range(children.shape[0]):
+            is_split[node] = True
+    for node in range(size):
         child = children[node]
-        if child != LEAF and (is_cut[node] or ends[node] != node):
-            ends[child] = ends[child + 1] = ends[node]
-    return np.asarray(ends)
+        if child == LEAF:
+            continue
+        if is_split[node] and old_node[new_node[node]] == node:
+            new_child[new_node[node]] = count
+            old_node[count] = child
+            old_node[count + 1] = child + 1
+            new_node[child] = count
+            new_node[child + 1] = count + 1
+            count += 2
+        else:
+            new_node[child] = new_node[child + 1] = new_node[node]
+    return kept[:count], new_children[:count], ends
+
+
+def transposed(const uint64_t[:, ::1] columns):
+    result = np.empty((64 * columns.shape[1], max((columns.shape[0] + 63) // 64, 1)), np.uint64)
+    cdef uint64_t[:, ::1] rows = result
+    cdef uint64_t square[64]
+    cdef Py_ssize_t word, block, at
+    with nogil:
+        for word in range(columns.shape[1]):
+            for block in range(rows.shape[1]):
+                for at in range(64):
+                    square[at] = columns[64 * block + at, word] if 64 * block + at < columns.shape[0] else 0
+                transpose_square(square)
+                for at in range(64):
+                    rows[64 * word + at, block] = square[at]
+    return result
+
+
+cdef inline void transpose_square(uint64_t* square) noexcept nogil:
+    """64 by 64 bits, by exchanging ever smaller blocks."""
+    exchange_blocks(square, 32, 0x00000000FFFFFFFFULL)
+    exchange_blocks(square, 16, 0x0000FFFF0000FFFFULL)
+    exchange_blocks(square, 8, 0x00FF00FF00FF00FFULL)
+    exchange_blocks(square, 4, 0x0F0F0F0F0F0F0F0FULL)
+    exchange_blocks(square, 2, 0x3333333333333333ULL)
+    exchange_blocks(square, 1, 0x5555555555555555ULL)
+
+
+cdef inline void exchange_blocks(uint64_t* square, Py_ssize_t size, uint64_t mask) noexcept nogil:
+    cdef uint64_t differences
+    cdef uint64_t* upper
+    cdef Py_ssize_t block, at
+    for block in range(32 // size):
+        upper = square + 2 * block * size
+        for at in range(size):
+            differences = ((upper[at] >> size) ^ upper[at + size]) & mask
+            upper[at + size] ^= differences
+            upper[at] ^= differences << size

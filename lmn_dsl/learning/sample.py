@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from ..base.threads import for_each
 from ..engine.bits import Bytes, Words, pack, words_for
+from ..engine.growing import transposed
 from ..engine.parities import add_terms, count_differences
 from ..engine.terms import Reals
 from ..fourier.parts.base import Members
@@ -49,7 +50,8 @@ class Sample:
 
     @cached_property
     def packed_rows(self) -> Words:
-        return packed(self.rows)
+        """A row of words for each example."""
+        return transposed(self.columns)[: self.size]
 
     @cached_property
     def target_digits(self) -> tuple[Words, Reals]:
@@ -73,7 +75,8 @@ class Sample:
         """The logistic loss or, for real labels, half the squared error."""
         if self.is_real:
             return float(np.square(scores - self.targets).sum()) / 2
-        return logistic_loss(scores * self.targets)
+        margins = scores * self.targets
+        return float((np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)).sum())
 
     def newton_terms(self, scores: Reals) -> tuple[Reals, Reals]:
         """The negative gradient and the hessian of the loss."""
@@ -81,10 +84,6 @@ class Sample:
             return self.targets - scores, np.ones(self.size)
         means = np.tanh(scores / 2)
         return (self.targets - means) / 2, (1 - means * means) / 4
-
-
-def logistic_loss(margins: Reals) -> float:
-    return float((np.log1p(np.exp(-np.abs(margins))) - np.minimum(margins, 0)).sum())
 
 
 def weighted_rows(rows: Words, weights: Reals) -> Reals:
@@ -96,13 +95,8 @@ def weighted_rows(rows: Words, weights: Reals) -> Reals:
 
 def sliced(bits: NDArray[np.bool_]) -> Words:
     """One row of words, in whole lanes, for each row of bits."""
-    return packed(np.atleast_2d(bits), words_for(bits.shape[-1]))
-
-
-def packed(rows: Bytes | NDArray[np.bool_], words: int | None = None) -> Words:
-    """Each row in so many words; by default as few as hold it, but at least one."""
-    data = np.packbits(rows, axis=1, bitorder="little")
-    padded = np.zeros((len(rows), words or max(-(-data.shape[1] // 8), 1)), np.uint64)
+    data = np.packbits(np.atleast_2d(bits), axis=1, bitorder="little")
+    padded = np.zeros((len(data), words_for(bits.shape[-1])), np.uint64)
     padded.view(np.uint8)[:, : data.shape[1]] = data
     return padded
 

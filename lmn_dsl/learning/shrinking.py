@@ -12,14 +12,15 @@ import numpy as np
 
 from ..base.names import input_names
 from ..base.threads import checkpoint
-from ..engine.bits import Bytes
+from ..engine.bits import Bytes, pack
+from ..engine.growing import transposed
 from ..engine.terms import Level
 from ..formats.netlist_writers import count_and_gates
 from ..network.gates import TRUE
 from .learners.interface import Task
 from .learners.tree import TREE
 from .model import Model
-from .sample import Sample, packed
+from .sample import Sample
 from .trees import Grower, Growth
 
 _MOST_EXAMPLES = 1 << 15
@@ -72,7 +73,7 @@ def shrink(
 
 def _crossed(rows: Bytes, random: np.random.Generator) -> Bytes:
     """Bucila, Caruana and Niculescu-Mizil's MUNGE: each row takes half of its bits from a similar one."""
-    words = packed(rows)
+    words = transposed(pack(rows))[: len(rows)]
     others = random.integers(len(rows), size=(_NEIGHBOURS, len(rows)))
     distances = np.array([np.bitwise_count(words ^ words[each]).sum(axis=1) for each in others])
     partners = others[distances.argmin(axis=0), np.arange(len(rows))]

@@ -8,13 +8,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..engine.bits import Words, unpack
-from ..engine.growing import LEAF, TreeGrower, prune
+from ..engine.bits import Words
+from ..engine.growing import LEAF, TreeGrower, prune, transposed
 from ..engine.netlist import Indices
 from ..engine.terms import Reals
 from ..network.gates import TRUE
 from .features import Features
-from .sample import Sample, packed
+from .sample import Sample
 
 _OVERRIDING = 1e30
 _MOST_COLUMN_SUMS = 1 << 25  # over all leaves, at 8 bytes each
@@ -34,13 +34,8 @@ class Tree(NamedTuple):
 
     def pruned(self, errors: Reals, leaf_cost: float) -> tuple[Tree, NDArray[np.intp]]:
         """The subtree with the least errors and costs at its leaves, and the node at which each old one now ends."""
-        ends = prune(self.children, errors, leaf_cost)
-        is_kept = ends == np.arange(len(ends))
-        numbers = np.cumsum(is_kept) - 1
-        has_children = (self.children != LEAF) & is_kept[self.children]
-        children = np.where(has_children, numbers[self.children], LEAF).astype(np.int32)
-        tree = Tree(self.tests[is_kept], children[is_kept], self.gradients[is_kept], self.hessians[is_kept])
-        return tree, numbers[ends]
+        kept, children, ends = prune(self.children, errors, leaf_cost)
+        return Tree(self.tests[kept], children, self.gradients[kept], self.hessians[kept]), ends
 
     def literal(self, features: Features, is_true: NDArray[np.bool_]) -> int:
         """The tree as decision nodes, with these values at its leaves."""
@@ -117,7 +112,7 @@ class Grower:
     def _rows(self, features: Features, samples: Sequence[Sample]) -> Words:
         """Each example's inputs and gates. One pass evaluates all samples, with their padding between them."""
         columns = features.columns(self._literals[:-1], np.hstack([each.columns for each in samples]))
-        rows = packed(unpack(columns, 64 * columns.shape[1]))
+        rows = transposed(columns)
         starts = np.cumsum([0, *(64 * each.columns.shape[1] for each in samples)])
         return np.vstack([rows[start : start + each.size] for start, each in zip(starts, samples, strict=False)])
 

@@ -24,5 +24,11 @@ class TreeGrower:
         Returns each node's column and first child, each row's leaf, and each node's sums of gradients and hessians.
         """
 
-def prune(children: Int32s, errors: Reals, leaf_cost: float) -> NDArray[np.intp]:
-    """Breiman's cost-complexity pruning. Gives each node that stays itself, and any other the leaf that replaces it."""
+def prune(children: Int32s, errors: Reals, leaf_cost: float) -> tuple[NDArray[np.intp], Int32s, NDArray[np.intp]]:
+    """Breiman's cost-complexity pruning.
+
+    Returns the nodes that stay, their children in the new numbering, and the new node at which each old one ends.
+    """
+
+def transposed(columns: Words) -> Words:
+    """Bit-sliced examples as a row of at least one word for each, the padding included."""

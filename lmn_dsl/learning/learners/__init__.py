@@ -3,7 +3,7 @@
 from .boosting import GREEDY, HINTED, RANDOM
 from .constant import CONSTANT
 from .count import COUNT
-from .linear import LINEAR
+from .linear import LINEAR, QUICK_LINEAR
 from .selector import SELECTOR
 from .shortest import SHORTEST
 from .sparse import BY_MARGINS, BY_SQUARES
@@ -16,4 +16,4 @@ LEARNERS = {
 }
 # For reports on a few outputs, and on many.
 QUICK_LEARNERS = (CONSTANT, COUNT, TREE._replace(patience=12), SELECTOR, LINEAR, BY_SQUARES._replace(grace=0), HINTED)
-QUICKEST_LEARNERS = (CONSTANT, TREE._replace(patience=5), LINEAR._replace(patience=1))
+QUICKEST_LEARNERS = (CONSTANT, TREE._replace(patience=4), QUICK_LINEAR)

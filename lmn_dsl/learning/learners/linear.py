@@ -16,16 +16,17 @@ from ..sample import Sample, weighted_rows
 from .interface import Learner, Stage, Task
 
 _RIDGES = (3000.0, 300.0, 30.0, 3.0, 0.3, 0.03)
+_QUICK_RIDGE = 30.0
 _MOST_STEPS = 40
 _TOLERANCE = 1e-4
 _STEP_SHARES = tuple(0.5**halvings for halvings in range(8))
 
 
-def _stages(task: Task) -> Iterator[Stage]:
+def _stages(ridges: tuple[float, ...], task: Task) -> Iterator[Stage]:
     if task.most_degree == 0 or not task.training.inputs:
         return
     weights = np.zeros(task.training.inputs + 1)
-    for ridge in _RIDGES:
+    for ridge in ridges:
         weights = _fit(task.training, ridge, weights)
         yield Stage(_scores(task.check, weights), partial(_finish, ridge, weights))
 
@@ -84,4 +85,5 @@ def _finish(ridge: float, weights: Reals, sample: Sample) -> Model:
     return Model(sample.inputs, terms_of(sets, _fit(sample, ridge, weights), sample.is_real))
 
 
-LINEAR = Learner("a linear function", _stages, patience=2, is_polynomial=True, is_dense=True)
+LINEAR = Learner("a linear function", partial(_stages, _RIDGES), patience=2, is_polynomial=True, is_dense=True)
+QUICK_LINEAR = LINEAR._replace(stages=partial(_stages, (_QUICK_RIDGE,)))

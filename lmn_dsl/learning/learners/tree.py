@@ -20,9 +20,11 @@ from .interface import Learner, Stage, Task
 _MOST_LEAVES = 1 << 13
 _MOST_REGROWTHS = 40
 _LEAST_ROWS_TO_REGROW = 60
-_LAST_REGROWTHS = 4
+_LAST_REGROWTHS = 6
 _REGROWTH_WORK = 1 << 29  # rows times columns, over all regrowths
-_NEW_PAIRS = 100
+_LEAST_NEW_PAIRS = 30
+_MOST_NEW_PAIRS = 100
+_ROWS_PER_NEW_PAIR = 50
 _LEAF_COSTS = (0.0, 1.2, 3.0, 9.0)  # in mistakes. For real labels their squares are costs, in variances
 _HANDICAP_PER_TEST = 1e-3
 _MOST_HINTS = 32
@@ -54,6 +56,7 @@ def _regrown(
     """Each full tree, after the gates that it could test, and before the leaves of the samples' rows."""
     training = samples[0]
     features = task.features
+    new_pairs = min(max(training.size // _ROWS_PER_NEW_PAIR, _LEAST_NEW_PAIRS), _MOST_NEW_PAIRS)
     work = 0
     for _ in range(_MOST_REGROWTHS):
         grower = Grower(features, gates, samples, growth)
@@ -63,7 +66,7 @@ def _regrown(
         if work > _REGROWTH_WORK:
             return
         wanted = dict.fromkeys(_gates_in(tree, features))
-        for first, second in tree.fringe(_NEW_PAIRS):
+        for first, second in tree.fringe(new_pairs):
             wanted[features.both(first, second)] = None
             wanted[features.parity([first, second]) & ~1] = None
         if wanted.keys() <= set(gates):
