@@ -26,19 +26,20 @@ def unpack_rows(const uint64_t[:, ::1] sliced, uint8_t[:, ::1] rows):
         loops.unpack_rows(<const uint8_t*>&sliced[0, 0], 8 * sliced.shape[1], &rows[0, 0], rows.shape[0], rows.shape[1])
 
 
-def row_numbers(const uint64_t[:, ::1] columns):
-    assert columns.shape[0] <= 64
-    cdef uint64_t[::1] numbers = np.empty(64 * columns.shape[1], np.uint64)
-    cdef uint64_t[::1] sliced = np.zeros(LANE_BITS, np.uint64), rows = np.empty(LANE_BITS, np.uint64)
-    cdef Py_ssize_t lane, input, example
+def transposed(const uint64_t[:, ::1] columns):
+    cdef uint64_t[:, ::1] rows = np.empty((64 * columns.shape[1], max((columns.shape[0] + 63) // 64, 1)), np.uint64)
+    cdef uint64_t[::1] sliced = np.empty(LANE_BITS, np.uint64), turned = np.empty(LANE_BITS, np.uint64)
+    cdef Py_ssize_t lane, word, input, example
     with nogil:
-        for lane in range(columns.shape[1] // LANE_WORDS):
-            for input in range(columns.shape[0]):
-                memcpy(&sliced[input * LANE_WORDS], &columns[input, lane * LANE_WORDS], LANE_BITS // 8)
-            loops.transpose_lane(&sliced[0], &rows[0], LANE_WORDS)
-            for example in range(LANE_BITS):
-                numbers[lane * LANE_BITS + example] = rows[example % 64 * LANE_WORDS + example // 64]
-    return np.asarray(numbers)
+        for word in range(rows.shape[1]):
+            sliced[:] = 0
+            for lane in range(columns.shape[1] // LANE_WORDS):
+                for input in range(min(columns.shape[0] - 64 * word, 64)):
+                    memcpy(&sliced[input * LANE_WORDS], &columns[64 * word + input, lane * LANE_WORDS], LANE_BITS // 8)
+                loops.transpose_lane(&sliced[0], &turned[0], LANE_WORDS)
+                for example in range(LANE_BITS):
+                    rows[lane * LANE_BITS + example, word] = turned[example % 64 * LANE_WORDS + example // 64]
+    return np.asarray(rows)
 
 
 def walsh_block(const uint64_t[::1] table, int32_t[::1] sums):

@@ -11,7 +11,7 @@ from ..base.errors import ArgumentError, LimitError
 from ..base.machine import require_memory
 from ..base.text import quoted, shorten
 from ._kernels.arrays import pack_rows, unpack_rows
-from ._kernels.arrays import row_numbers as row_numbers
+from ._kernels.arrays import transposed as transposed
 from ._kernels.simd import LANE_BITS as LANE_BITS
 from ._kernels.simd import LANE_INPUTS as LANE_INPUTS
 from ._kernels.simd import LANE_WORDS as LANE_WORDS

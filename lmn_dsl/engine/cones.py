@@ -16,7 +16,7 @@ from ..network.gates import Kind
 from ._kernels.netlist_depth import NetlistSolver
 from ._kernels.solver import Solver, TruthTableSolver
 from ._kernels.table import restrict_table, table_depends_on
-from .bits import LANE_BITS, LANE_WORDS, Bytes, Words, allocate, pack, row_numbers, words_for
+from .bits import LANE_BITS, LANE_WORDS, Bytes, Words, allocate, pack, transposed, words_for
 from .evaluator import Evaluator
 from .netlist import FREE, Indices, Subcircuit, translate
 
@@ -181,6 +181,6 @@ def subtable(words: Words, values: Bytes) -> Words:
 
 def look_up_rows(table: Words, columns: Words) -> Words:
     """A truth table's values on bit-sliced examples."""
-    rows = row_numbers(columns)
+    rows = transposed(columns).ravel()
     values = table.view(np.uint8)[rows >> 3] >> (rows & 7).astype(np.uint8) & 1
     return pack(values[:, None]).ravel()

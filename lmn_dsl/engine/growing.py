@@ -1,5 +1,5 @@
 """Grows and prunes decision trees on binary columns."""
 
-from ._kernels.growing import LEAF, TreeGrower, prune, transposed
+from ._kernels.growing import LEAF, TreeGrower, prune
 
-__all__ = ["LEAF", "TreeGrower", "prune", "transposed"]
+__all__ = ["LEAF", "TreeGrower", "prune"]

@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.threads import for_each
-from ..engine.bits import Bytes, Words, pack, words_for
-from ..engine.growing import transposed
+from ..engine.bits import Bytes, Words, pack, transposed, words_for
 from ..engine.parities import add_terms, count_differences
 from ..engine.terms import Reals
 from ..fourier.parts.base import Members

@@ -12,8 +12,7 @@ import numpy as np
 
 from ..base.names import input_names
 from ..base.threads import checkpoint
-from ..engine.bits import Bytes, pack
-from ..engine.growing import transposed
+from ..engine.bits import Bytes, pack, transposed
 from ..engine.terms import Level
 from ..formats.netlist_writers import count_and_gates
 from ..network.gates import TRUE

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from lmn_dsl.engine.bits import pack, row_numbers
+from lmn_dsl.engine.bits import pack, transposed
 from lmn_dsl.engine.buckets import leading_sums, leading_totals
 from lmn_dsl.engine.sets import all_sets
 from lmn_dsl.engine.terms import Level, Terms
@@ -27,11 +27,11 @@ def random_levels(inputs, degree):
     return [Level(sets, random.integers(-(10**9), 10**9, len(sets)) * 1.0) for sets in all_sets(inputs, degree)]
 
 
-@pytest.mark.parametrize("inputs", [1, 13, 32, 64])
-def test_row_numbers(instruction_set, inputs):
+@pytest.mark.parametrize("inputs", [1, 13, 64, 150])
+def test_transposed(instruction_set, inputs):
     rows = random_rows(700, inputs)
     expected = [sum(bit << at for at, bit in enumerate(row)) for row in rows.tolist()]
-    assert row_numbers(pack(rows))[:700].tolist() == expected
+    assert [int.from_bytes(words, "little") for words in transposed(pack(rows))[:700]] == expected
 
 
 @pytest.mark.parametrize(("inputs", "degree"), SHAPES)

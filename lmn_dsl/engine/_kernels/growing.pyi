@@ -29,6 +29,3 @@ def prune(children: Int32s, errors: Reals, leaf_cost: float) -> tuple[NDArray[np
 
     Returns the nodes that stay, their children in the new numbering, and the new node at which each old one ends.
     """
-
-def transposed(columns: Words) -> Words:
-    """Bit-sliced examples as a row of at least one word for each, the padding included."""
