@@ -11,6 +11,9 @@ cpdef enum:
     AND = 1, OR = 2, XOR = 3, MUX = 4, COUNT = 5  # a test holds these to lmn_dsl.network.gates.Kind
     FREE = 2  # an input's value in a restriction, beside 0 and 1
 
+cdef enum:
+    WORK_PER_EDGE = 5  # of a pass that copies a circuit
+
 cdef struct Rule:  # as in lmn_dsl.network.gates.Count
     int64_t low, high, modulus
 

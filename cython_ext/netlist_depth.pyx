@@ -8,18 +8,17 @@ tabulated or searched on its decision diagram or, past the budget, bracketed.
 
 cimport cython
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
-from libc.string cimport memset
 
 from lmn_dsl.engine._kernels.bdd cimport is_exhausted
 from lmn_dsl.engine._kernels.modules cimport MARKING_ROWS, Grouper, mark_modules
-from lmn_dsl.engine._kernels.netlist cimport AND, COUNT, FREE, MUX, OR, XOR, Extractor, Net, close_gate, extracted
-from lmn_dsl.engine._kernels.probe cimport Prober
-from lmn_dsl.engine._kernels.program cimport Program
-from lmn_dsl.engine._kernels.random_bits cimport Restrictions
-from lmn_dsl.engine._kernels.simd cimport (
-    BLOCK_LANES, LANE_BITS, LANE_INPUTS, LANE_WORDS, Ports, input_word, random_word,
+from lmn_dsl.engine._kernels.netlist cimport (
+    AND, COUNT, MUX, OR, WORK_PER_EDGE, XOR, Extractor, Net, close_gate, extracted,
 )
+from lmn_dsl.engine._kernels.probe cimport Prober
+from lmn_dsl.engine._kernels.program cimport BLOCK_INPUTS, LEAST_STAGED_INPUTS, Program
+from lmn_dsl.engine._kernels.simd cimport BLOCK_LANES, LANE_WORDS, Ports, lowest_bit, random_word
 from lmn_dsl.engine._kernels.simplify cimport Simplifier, simplified
+from lmn_dsl.engine._kernels.sliced_depth cimport SLICE, SlicedSolver
 from lmn_dsl.engine._kernels.solver cimport MOST_SEARCH_NODES, Solver
 from lmn_dsl.engine._kernels.table cimport EASY_INPUTS, Depth, table_words
 from lmn_dsl.engine._kernels.two_level cimport TwoLevel
@@ -30,12 +29,9 @@ cdef enum:
     MOST_NESTED_SPLITS = 64  # bounds the C stack, and the time spent walking the same gates again
     MOST_TABLE_INPUTS = 28
     TABLE_FIRST_INPUTS = 15  # up to here, a table costs less than a diagram, and may show full degree
+    STEPS_AT_ONCE = 1 << (LEAST_STAGED_INPUTS - BLOCK_INPUTS)
     MOST_DIAGRAM_INPUTS = 200
     NODES_PER_OPERAND = 100  # a core that needs more is seldom settled on its diagram
-    WORK_PER_EDGE = 5
-    LEAST_EDGES_PER_INPUT = 4  # with fewer, drawing a restriction twice costs what simulating it first may save
-    MOST_DIRECT_INPUTS = 12
-    DIRECT_BUDGET = 100_000_000  # more than any table of so few inputs needs
 
 
 cdef inline bint is_symmetric(const Net* net, int node) noexcept nogil:
@@ -47,46 +43,16 @@ cdef inline bint is_symmetric(const Net* net, int node) noexcept nogil:
     return net.kind[node] != MUX
 
 
-cdef void propagate_possibilities(const Net* net, uint64_t* possible) noexcept nogil:
-    """Three-valued simulation of 64 restrictions. `possible` has, for each literal, those in which it may be true."""
-    cdef uint64_t true, false
-    cdef int node, at, literal, negation
-    cdef const int32_t* operands
-    for node in range(net.inputs + 1, net.nodes):
-        negation = net.kind[node] == OR  # which is a negated AND of negations
-        if net.kind[node] == AND or net.kind[node] == OR:
-            true, false = ~<uint64_t>0, 0
-            for at in range(net.start[node], net.start[node + 1]):
-                literal = net.operand[at] ^ negation
-                true &= possible[literal]
-                false |= possible[literal ^ 1]
-        elif net.kind[node] == XOR:
-            true, false = 0, ~<uint64_t>0
-            for at in range(net.start[node], net.start[node + 1]):
-                literal = net.operand[at]
-                true, false = (true & possible[literal ^ 1] | false & possible[literal],
-                               true & possible[literal] | false & possible[literal ^ 1])
-        elif net.kind[node] == MUX:
-            operands = net.operand + net.start[node]
-            true = possible[operands[0]] & possible[operands[1]] | possible[operands[0] ^ 1] & possible[operands[2]]
-            false = (possible[operands[0]] & possible[operands[1] ^ 1]
-                     | possible[operands[0] ^ 1] & possible[operands[2] ^ 1])
-        else:
-            true = false = ~<uint64_t>0
-        possible[2 * node ^ negation] = true
-        possible[2 * node ^ negation ^ 1] = false
-
-
 @cython.final
 cdef class NetlistSolver(Solver):
     cdef Simplifier simplifier
     cdef Extractor cone, core
     cdef Program program
-    cdef Program whole  # the circuit with no restriction, compiled when first needed
+    cdef SlicedSolver sliced  # None until it is first needed
     cdef TwoLevel two_level  # None unless the circuit is a DNF or a CNF
     cdef Prober prober
     cdef Grouper grouper
-    cdef Buffer scratch_buffer, row_buffer, marking_buffer
+    cdef Buffer scratch_buffer, marking_buffer
     cdef int32_t root
     cdef const Net* net
     # For each node of the cone:
@@ -103,7 +69,7 @@ cdef class NetlistSolver(Solver):
         self.cone = Extractor.sized_for(&self.simplifier.source)
         self.core = Extractor.sized_for(&self.simplifier.source)
         self.net = &self.cone.net
-        self.program, self.whole = Program(), Program()
+        self.program = Program()
         self.prober = Prober(self.program, self.tables)
         self.two_level = TwoLevel.of(&self.simplifier.source, root, self.tables)
         cdef size_t nodes = len(netlist.kinds), edges = len(netlist.operands) + 1
@@ -115,25 +81,20 @@ cdef class NetlistSolver(Solver):
         self.grouper = Grouper(nodes, edges)
         self.grouper.is_module = self.is_solved
 
-    def mark_constant_trials(self, Restrictions restrictions, uint64_t first, uint64_t[::1] marks):
-        cdef const Net* source = &self.simplifier.source
-        if self.two_level is not None or source.start[source.nodes] < LEAST_EDGES_PER_INPUT * (source.inputs + 1):
-            return
-        cdef uint64_t* possible = <uint64_t*>self.allocate(2 * <size_t>source.nodes * sizeof(uint64_t))
-        cdef Py_ssize_t word
-        cdef int bit, input
-        with nogil:
-            for word in range(marks.shape[0]):
-                memset(possible, 0, 2 * (source.inputs + 1) * sizeof(uint64_t))
-                possible[1] = ~<uint64_t>0
-                for bit in range(64):
-                    restrictions.draw(first + 64 * word + bit)
-                    for input in range(source.inputs):
-                        possible[2 * input + 2] |= <uint64_t>(restrictions.values[input] != 0) << bit
-                        possible[2 * input + 3] |= <uint64_t>(restrictions.values[input] != 1) << bit
-                propagate_possibilities(source, possible)
-                marks[word] = ~(possible[self.root] & possible[self.root ^ 1])
-                spend(self.meter, 64 * restrictions.work() + source.start[source.nodes])
+    cdef int solve_all(self, const uint8_t** rows, int count, int64_t budget, Depth* depths) except -1 nogil:
+        cdef uint64_t unsolved
+        cdef int first = 0, index
+        if self.sliced is None:
+            with gil:
+                self.sliced = SlicedSolver.of(&self.simplifier.source, self.root, self.tables)
+        while first < count:
+            self.sliced.solve(rows + first, min(count - first, <int>SLICE), depths + first, &unsolved)
+            while unsolved:
+                index = first + lowest_bit(unsolved)
+                self.solve(rows[index], budget, &depths[index])
+                unsolved &= unsolved - 1
+            first += SLICE
+        return 0
 
     cdef int restrict(self, const uint8_t* values) except -1 nogil:
         """Leaves the restricted cone in `net`, and returns the output's literal there."""
@@ -147,8 +108,6 @@ cdef class NetlistSolver(Solver):
     cdef int solve(self, const uint8_t* values, int64_t budget, Depth* depth) except -1 nogil:
         if self.two_level is not None and self.two_level.solve(values, depth):
             return 0
-        if self.solve_directly(values, depth):
-            return 0
         cdef int root = self.restrict(values)
         if root < 2:
             depth[0] = Depth(0, 0, root)
@@ -159,44 +118,6 @@ cdef class NetlistSolver(Solver):
             self.solve_inner_modules(root)
         return self.solve_part(root, 0, 0, depth)
 
-    cdef int solve_directly(self, const uint8_t* values, Depth* depth) except -1 nogil:
-        """Runs the whole circuit on a small subcube, or returns 0 where simplifying it first would cost less."""
-        cdef const Net* source = &self.simplifier.source
-        cdef int64_t allowed = 2 * WORK_PER_EDGE * source.start[source.nodes]
-        cdef int free_inputs[MOST_DIRECT_INPUTS]
-        cdef int free = 0, input, word, lane
-        for input in range(source.inputs):
-            if values[input] == FREE:
-                if free == MOST_DIRECT_INPUTS:
-                    return 0
-                free_inputs[free] = input
-                free += 1
-        cdef int lanes = 1 << max(free - LANE_INPUTS, 0)
-        allowed -= (16 << free) + WORK_PER_EDGE * source.inputs  # for the table's depth, and for the rows
-        if allowed < lanes * source.start[source.nodes]:
-            return 0
-        if not self.whole.length:
-            self.whole.compile(source, &self.root, 1, NULL)
-            spend(self.meter, 8 * WORK_PER_EDGE * self.whole.length)
-        if allowed < <int64_t>lanes * self.whole.length:
-            return 0
-        cdef uint64_t* scratch = <uint64_t*>reserve(self, &self.scratch_buffer, self.whole.scratch_bytes())
-        cdef uint64_t* rows = <uint64_t*>reserve(self, &self.row_buffer, <size_t>source.inputs * LANE_BITS // 8)
-        cdef Ports ports = Ports(rows, self.tables.table(free), LANE_WORDS, LANE_WORDS)
-        for input in range(source.inputs):
-            memset(rows + input * LANE_WORDS, 0xFF * (values[input] & 1), LANE_BITS // 8)
-        for lane in range(lanes):
-            for input in range(free):
-                for word in range(LANE_WORDS):
-                    rows[free_inputs[input] * LANE_WORDS + word] = input_word(input, lane * LANE_WORDS + word)
-            self.whole.run(scratch, &ports, 0, LANE_WORDS)
-            ports.outputs += LANE_WORDS
-        spend(self.meter, 2 * lanes * self.whole.length + WORK_PER_EDGE * source.inputs)
-        grant(self.meter, DIRECT_BUDGET)
-        depth[0] = Depth(0, free, 0)
-        self.tables.solve(free, depth)
-        return 1
-
     cdef int tabulate_some(self, uint8_t* values, uint64_t key, int most, int* live) except -1 nogil:
         cdef int32_t root = self.restrict(values)
         cdef int node
@@ -205,7 +126,7 @@ cdef class NetlistSolver(Solver):
             for node in range(most + 1, live[0] + 1):
                 values[self.cone.origin[node] - 1] = random_word(key, node) & 1
             root = self.restrict(values)
-        self.tabulate(self.net.inputs, self.compile(self.net, root))
+        self.tabulate(self.net, root)
         return self.net.inputs
 
     cdef int solve_read_once(self) except -1 nogil:
@@ -301,8 +222,7 @@ cdef class NetlistSolver(Solver):
     cdef int solve_core(self, int kind, int count, Depth* depth) except -1 nogil:
         """The depth of a gate of this kind over the first `count` of `roots`. The cheapest methods come first."""
         cdef const Net* core = &self.core.net
-        cdef int inputs = 0, ceiling = 0, index, used
-        cdef uint64_t* scratch
+        cdef int inputs = 0, ceiling = 0, index, used, root
         self.copy_core(kind, count, self.is_solved)
         for index in range(1, core.inputs + 1):
             inputs += self.span[self.core.origin[index]]
@@ -310,7 +230,7 @@ cdef class NetlistSolver(Solver):
         depth[0] = Depth(0, min(ceiling, self.sum_of_ceilings(count)), 0)
         if inputs <= TABLE_FIRST_INPUTS:
             used = inputs
-            self.tabulate(inputs, self.compile(core, self.copy_core(kind, count, NULL)))
+            self.tabulate(core, self.copy_core(kind, count, NULL))
             if self.tables.solve_if_easy(&used, depth):
                 return 0
             self.search_diagram(kind, count, self.diagram_work(used, depth.high), depth)
@@ -319,12 +239,12 @@ cdef class NetlistSolver(Solver):
             self.search_diagram(kind, count, self.diagram_work(inputs, depth.high), depth)
             if depth.low == depth.high:
                 return 0
-        scratch = self.compile(core, self.copy_core(kind, count, NULL))
-        self.prober.raise_low(core, scratch, depth)
+        root = self.copy_core(kind, count, NULL)
+        self.prober.raise_low(core, self.compile(core, root), depth)
         if depth.low == depth.high or inputs > MOST_TABLE_INPUTS:
             return 0
         if affords(self.meter, (self.program.length + 64.0) * table_words(inputs) / LANE_WORDS):
-            self.tabulate(inputs, scratch)
+            self.tabulate(core, root)
             self.tables.solve(inputs, depth)
         return 0
 
@@ -400,15 +320,24 @@ cdef class NetlistSolver(Solver):
     cdef uint64_t* compile(self, const Net* net, int32_t root) except NULL nogil:
         """Returns scratch memory for running the program."""
         self.program.compile(net, &root, 1, NULL)
+        return self.prepare_to_run()
+
+    cdef uint64_t* prepare_to_run(self) except NULL nogil:
         spend(self.meter, 8 * WORK_PER_EDGE * self.program.length)
         return <uint64_t*>reserve(self, &self.scratch_buffer, self.program.scratch_bytes())
 
-    cdef int tabulate(self, int inputs, uint64_t* scratch) except -1 nogil:
-        cdef size_t words = max(table_words(inputs), <size_t>LANE_WORDS), first = 0
-        cdef size_t block = min(words, <size_t>BLOCK_LANES * LANE_WORDS)
-        cdef Ports ports = Ports(NULL, self.tables.table(inputs), 0, words)
-        while first < words:
-            self.program.run(scratch, &ports, first, first + block)
-            spend(self.meter, self.program.length * (block // LANE_WORDS))
-            first += block
+    cdef int tabulate(self, const Net* net, int32_t root) except -1 nogil:
+        """Fills the table solver's table. The work counted is that of running every instruction on every lane."""
+        cdef size_t words = max(table_words(net.inputs), <size_t>LANE_WORDS), step
+        cdef Ports ports = Ports(NULL, self.tables.table(net.inputs), 0, words)
+        cdef uint64_t* scratch
+        if net.inputs < LEAST_STAGED_INPUTS:
+            scratch = self.compile(net, root)
+            self.program.run(scratch, &ports, 0, words)
+            return spend(self.meter, self.program.length * (words // LANE_WORDS))
+        self.program.compile_in_stages(net, &root, 1, NULL, net.inputs)
+        scratch = self.prepare_to_run()
+        for step in range((<size_t>1 << (net.inputs - BLOCK_INPUTS)) // STEPS_AT_ONCE):
+            self.program.run_stages(scratch, &ports, step * STEPS_AT_ONCE, (step + 1) * STEPS_AT_ONCE)
+            spend(self.meter, <int64_t>self.program.length * BLOCK_LANES * STEPS_AT_ONCE)
         return 0

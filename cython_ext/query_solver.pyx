@@ -5,7 +5,6 @@ from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from lmn_dsl.engine._kernels.netlist cimport FREE
-from lmn_dsl.engine._kernels.random_bits cimport Restrictions
 from lmn_dsl.engine._kernels.simd cimport random_word
 from lmn_dsl.engine._kernels.solver cimport Solver
 from lmn_dsl.engine._kernels.table cimport Depth, table_words
@@ -31,8 +30,10 @@ cdef class QuerySolver(Solver):
     cdef Solver table_solver  # reads `table`
     cdef uint8_t table_values[MOST_FREE]
     cdef dict answered  # the tables of the last batch, by their subcubes
-    cdef Restrictions upcoming
-    cdef uint64_t next_trial, end_of_trials
+    # As `expect` got them:
+    cdef const uint8_t** expected_rows
+    cdef const uint64_t* expected_keys
+    cdef int expected, loaded
 
     def __init__(self, tabulate, int inputs, int most_free, int64_t work_per_query, checkpoint):
         self.tabulate = tabulate
@@ -45,10 +46,11 @@ cdef class QuerySolver(Solver):
         self.tables = self.table_solver.tables
         self.answered = {}
 
-    def expect(self, Restrictions restrictions, uint64_t first, uint64_t count):
-        self.upcoming = restrictions
-        self.next_trial = first
-        self.end_of_trials = first + count
+    cdef void expect(self, const uint8_t** rows, const uint64_t* keys, int count) noexcept nogil:
+        self.expected_rows = rows
+        self.expected_keys = keys
+        self.expected = count
+        self.loaded = 0
 
     cdef int solve(self, const uint8_t* values, int64_t budget, Depth* depth) except -1 nogil:
         cdef int most = 0, live
@@ -71,8 +73,9 @@ cdef class QuerySolver(Solver):
             most -= 1
         cdef bytes subcube = self.subcube(values, key, most, live)
         cdef int input, kept = min(live[0], most)
+        self.loaded += 1
         if subcube not in self.answered:
-            self.ask(subcube, kept, key != 0, most)
+            self.ask(subcube, kept, most)
         cdef bytes table = self.answered[subcube]
         memcpy(&self.table[0], <const char*>table, len(table))
         for input in range(MOST_FREE):
@@ -80,16 +83,17 @@ cdef class QuerySolver(Solver):
         spend(self.meter, self.work_per_query << kept)
         return kept
 
-    cdef int ask(self, bytes subcube, int kept, bint has_keys, int most) except -1:
-        """Asks about this subcube, and about those of the next trials until the batch is full."""
+    cdef int ask(self, bytes subcube, int kept, int most) except -1:
+        """Asks about this subcube, and about those that are expected until the batch is full."""
         cdef int64_t rows = 1 << kept
         cdef uint64_t key
-        cdef int live
+        cdef int index, live
         wanted = {subcube: None}
-        while self.next_trial < self.end_of_trials and rows < min(ROWS_PER_BATCH, CELLS_PER_BATCH // self.inputs):
-            key = random_word(self.upcoming.draw(self.next_trial), 0)  # as `spectrum_trials` makes it
-            self.next_trial += 1
-            subcube = self.subcube(self.upcoming.values, key if has_keys else 0, most, &live)
+        for index in range(self.loaded, self.expected):
+            if rows >= min(ROWS_PER_BATCH, CELLS_PER_BATCH // self.inputs):
+                break
+            key = self.expected_keys[index] if self.expected_keys else 0
+            subcube = self.subcube(self.expected_rows[index], key, most, &live)
             if subcube not in wanted:
                 wanted[subcube] = None
                 rows += 1 << min(live, most)

@@ -2,11 +2,11 @@
 
 cimport cython
 from libc.stdint cimport UINT64_MAX, int32_t, int64_t, uint8_t, uint64_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from lmn_dsl.engine._kernels.netlist cimport FREE
 from lmn_dsl.engine._kernels.simd cimport loops, lowest_bit, random_word
-from lmn_dsl.engine._kernels.workspace cimport Workspace, copy_out
+from lmn_dsl.engine._kernels.workspace cimport Workspace
 
 import numpy as np
 
@@ -36,6 +36,10 @@ cdef inline uint64_t bits_to_bytes(uint64_t word) noexcept nogil:
     return ((word & 0x7F) * <uint64_t>0x0002040810204081 & <uint64_t>0x0001010101010101) | (word >> 7 & 1) << 56
 
 
+cdef inline uint64_t eight_values(uint64_t ones, uint64_t free) noexcept nogil:
+    return bits_to_bytes(ones) + FREE * bits_to_bytes(free)
+
+
 @cython.final
 cdef class Restrictions(Workspace):
     """Numbered random restrictions of `total` inputs, of which only those at `positions`, ascending, are wanted.
@@ -48,18 +52,20 @@ cdef class Restrictions(Workspace):
         self.is_biased = biases is not None
         if self.is_biased:
             self.biases = biases
-        self.key, self.p, self.k, self.total = key, p, k, total
-        self.positions, self.count = positions, positions.shape[0]
+        self.key = key
+        self.p = p
+        self.k = k
+        self.total = total
+        self.positions = positions
+        self.count = positions.shape[0]
         self.chosen = <uint64_t*>self.allocate(total // 8 + 8)
-        self.values = <uint8_t*>self.allocate(self.count)
 
     @cython.boundscheck(False)  # an array may be empty
-    cdef uint64_t draw(self, uint64_t trial) noexcept nogil:
+    cdef uint64_t draw(self, uint64_t trial, uint8_t* values) noexcept nogil:
         """Fills `values`, and returns a key for whatever else this trial draws."""
         cdef uint64_t key = random_word(self.key, trial), free, fixed
         cdef uint64_t spread[8]
         cdef const int32_t* positions = &self.positions[0]
-        cdef uint8_t* values = self.values
         cdef int index = 0, count = self.count, word, byte
         if self.k >= 0:
             choose(self, random_word(key, 1))
@@ -67,28 +73,35 @@ cdef class Restrictions(Workspace):
             word = positions[index] >> 6
             free = self.chosen[word] if self.k >= 0 else biased_word(random_word(key, 2 * word + 3), self.p)
             fixed = random_word(key, 2 * word + 2) & ~free
+            if count == self.total:  # all inputs are wanted, so eight values are written at a time
+                for byte in range(min((count - index + 7) // 8, 8)):
+                    spread[0] = eight_values(fixed >> 8 * byte, free >> 8 * byte)
+                    memcpy(values + index + 8 * byte, spread, 8)
+                index += 64
+                continue
             for byte in range(8):
-                spread[byte] = bits_to_bytes(fixed >> 8 * byte) + FREE * bits_to_bytes(free >> 8 * byte)
+                spread[byte] = eight_values(fixed >> 8 * byte, free >> 8 * byte)
             while index < count and positions[index] >> 6 == word:
                 values[index] = (<uint8_t*>spread)[positions[index] & 63]
                 index += 1
         if self.is_biased:
-            toss_own_coins(self, random_word(key, UINT64_MAX - 1))
+            toss_own_coins(self, random_word(key, UINT64_MAX - 1), values)
         return random_word(key, 0)
 
     cdef int64_t work(self) noexcept nogil:
         return 20 + (3 if self.is_biased else 1) * self.count + (3 * self.k + self.total // 256 if self.k >= 0 else 0)
 
     def values_of(self, uint64_t trial):
-        self.draw(trial)
-        return copy_out(self.values, self.count, np.uint8)
+        cdef uint8_t[::1] values = np.empty(self.count + ROW_PADDING, np.uint8)
+        self.draw(trial, &values[0])
+        return np.asarray(values[: self.count])
 
 
-cdef void toss_own_coins(Restrictions self, uint64_t key) noexcept nogil:
+cdef void toss_own_coins(Restrictions self, uint64_t key, uint8_t* values) noexcept nogil:
     cdef int index
     for index in range(self.count):
-        if self.values[index] != FREE:
-            self.values[index] = <int64_t>(random_word(key, self.positions[index]) >> 11) < self.biases[index] * 2.0**53
+        if values[index] != FREE:
+            values[index] = <int64_t>(random_word(key, self.positions[index]) >> 11) < self.biases[index] * 2.0**53
 
 
 cdef void choose(Restrictions self, uint64_t key) noexcept nogil:

@@ -16,5 +16,7 @@ cdef class Solver(Workspace):
     cdef int inputs
 
     cdef int solve(self, const uint8_t* values, int64_t budget, Depth* depth) except -1 nogil
+    cdef int solve_all(self, const uint8_t** rows, int count, int64_t budget, Depth* depths) except -1 nogil
+    cdef void expect(self, const uint8_t** rows, const uint64_t* keys, int count) noexcept nogil
     cdef int64_t diagram_work(self, int inputs, int ceiling) noexcept nogil
     cdef int tabulate_some(self, uint8_t* values, uint64_t key, int most, int* live) except -1 nogil

@@ -6,8 +6,9 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
 from lmn_dsl.engine._kernels.bdd cimport is_exhausted
 from lmn_dsl.engine._kernels.diagram_depth cimport DiagramSearch
 from lmn_dsl.engine._kernels.netlist cimport FREE
-from lmn_dsl.engine._kernels.random_bits cimport Restrictions
+from lmn_dsl.engine._kernels.random_bits cimport ROW_PADDING, Restrictions
 from lmn_dsl.engine._kernels.simd cimport LANE_WORDS, loops, popcount, random_word
+from lmn_dsl.engine._kernels.sliced_depth cimport SLICE
 from lmn_dsl.engine._kernels.table cimport (
     ALWAYS_EXACT_INPUTS, Depth, SubcubeSearch, copy_subcube, subcube_work, table_words,
 )
@@ -27,12 +28,24 @@ cdef class Solver(Workspace):
     """One function, and what the trials ask of its restrictions. Each thread needs its own."""
 
     def __init__(self, int inputs, checkpoint):
-        self.inputs, self.meter = inputs, Meter(checkpoint)
+        self.inputs = inputs
+        self.meter = Meter(checkpoint)
         self.tables = SubcubeSearch(self.meter)
         self.diagrams = DiagramSearch(self.meter)
 
     cdef int solve(self, const uint8_t* values, int64_t budget, Depth* depth) except -1 nogil:
         raise NotImplementedError
+
+    cdef int solve_all(self, const uint8_t** rows, int count, int64_t budget, Depth* depths) except -1 nogil:
+        """Each restriction has the whole budget. The `value` of a constant is not given."""
+        cdef int index
+        self.expect(rows, NULL, count)
+        for index in range(count):
+            self.solve(rows[index], budget, &depths[index])
+        return 0
+
+    cdef void expect(self, const uint8_t** rows, const uint64_t* keys, int count) noexcept nogil:
+        """Says that these restrictions come next, in order: to `solve` or, with their keys, to `tabulate_some`."""
 
     cdef int64_t diagram_work(self, int inputs, int ceiling) noexcept nogil:
         """The work for a search on a diagram, which is kept well below that of solving the table. It may be 0."""
@@ -52,9 +65,6 @@ cdef class Solver(Workspace):
         with nogil:
             self.solve(&values[0], budget, &depth)
         return depth.low, depth.high
-
-    def mark_constant_trials(self, Restrictions restrictions, uint64_t first, uint64_t[::1] marks):
-        """May set a bit for each trial from `first` on that is quickly seen to leave a constant."""
 
     @property
     def work(self):
@@ -120,23 +130,52 @@ cdef class TruthTableSolver(Solver):
 
 cdef enum:
     MOST_SPECTRUM_INPUTS = 14
+    BATCH_VALUES = 1 << 17  # so that a batch stays in the cache
+    MOST_BATCH_TRIALS = 4096
+
+
+@cython.final
+cdef class Batch(Workspace):
+    """Consecutive trials, which are drawn together so that a solver can share work among them."""
+
+    cdef Restrictions restrictions
+    cdef int size, count
+    cdef uint8_t** rows
+    cdef uint64_t* keys  # for whatever else each trial draws
+
+    def __init__(self, Restrictions restrictions, Py_ssize_t trials):
+        cdef size_t stride = restrictions.count + ROW_PADDING
+        cdef int index
+        self.restrictions = restrictions
+        self.size = min(max(BATCH_VALUES // stride // SLICE, 1) * SLICE, MOST_BATCH_TRIALS, trials)
+        self.rows = <uint8_t**>self.allocate(self.size * sizeof(uint8_t*))
+        self.keys = <uint64_t*>self.allocate(self.size * sizeof(uint64_t))
+        cdef uint8_t* values = <uint8_t*>self.allocate(self.size * stride)
+        for index in range(self.size):
+            self.rows[index] = values + index * stride
+
+    cdef int draw(self, uint64_t first, Py_ssize_t most, Meter meter) except -1 nogil:
+        cdef int index
+        self.count = min(self.size, most)
+        for index in range(self.count):
+            self.keys[index] = self.restrictions.draw(first + index, self.rows[index])
+        return spend(meter, self.count * self.restrictions.work())
 
 
 def depth_trials(Solver solver, Restrictions restrictions, uint64_t first, int64_t budget, int32_t[:, ::1] bounds):
     assert restrictions.count == solver.inputs
-    cdef Py_ssize_t trial
-    cdef Depth depth
-    cdef uint64_t[::1] is_constant = np.zeros(bounds.shape[1] // 64 + 1, np.uint64)
-    solver.mark_constant_trials(restrictions, first, is_constant[: bounds.shape[1] // 64])
+    cdef Batch batch = Batch(restrictions, bounds.shape[1])
+    cdef Depth* depths = <Depth*>batch.allocate(batch.size * sizeof(Depth))
+    cdef Py_ssize_t done = 0
+    cdef int index
     with nogil:
-        for trial in range(bounds.shape[1]):
-            if is_constant[trial // 64] >> trial % 64 & 1:
-                bounds[0, trial], bounds[1, trial] = 0, 0
-                continue
-            restrictions.draw(first + trial)
-            spend(solver.meter, restrictions.work())
-            solver.solve(restrictions.values, budget, &depth)
-            bounds[0, trial], bounds[1, trial] = depth.low, depth.high
+        while done < bounds.shape[1]:
+            batch.draw(first + done, bounds.shape[1] - done, solver.meter)
+            solver.solve_all(<const uint8_t**>batch.rows, batch.count, budget, depths)
+            for index in range(batch.count):
+                bounds[0, done + index] = depths[index].low
+                bounds[1, done + index] = depths[index].high
+            done += batch.count
 
 
 def spectrum_trials(Solver solver, Restrictions restrictions, uint64_t first, int32_t[:, ::1] bounds):
@@ -146,24 +185,30 @@ def spectrum_trials(Solver solver, Restrictions restrictions, uint64_t first, in
     then distributed as a part of the true one.
     """
     assert restrictions.count == solver.inputs
-    cdef int32_t* sums = solver.integers(1 << MOST_SPECTRUM_INPUTS)
+    cdef Batch batch = Batch(restrictions, bounds.shape[1])
+    cdef int32_t* sums = batch.integers(1 << MOST_SPECTRUM_INPUTS)
     cdef Py_ssize_t trial
-    cdef uint64_t key
     cdef int64_t weight_left
-    cdef int inputs, live, size, members, degree, drawn
+    cdef int index, inputs, live, size, members, degree, drawn
     with nogil:
         for trial in range(bounds.shape[1]):
-            key = restrictions.draw(first + trial)
-            inputs = solver.tabulate_some(restrictions.values, random_word(key, 0), MOST_SPECTRUM_INPUTS, &live)
+            index = trial % batch.size
+            if index == 0:
+                batch.draw(first + trial, bounds.shape[1] - trial, solver.meter)
+                solver.expect(<const uint8_t**>batch.rows, batch.keys, batch.count)
+            inputs = solver.tabulate_some(batch.rows[index], batch.keys[index], MOST_SPECTRUM_INPUTS, &live)
             size = 1 << max(inputs, 4)
             loops.walsh_block(<const uint8_t*>solver.tables.table(inputs), sums, size)
-            spend(solver.meter, restrictions.work() + 4 * size)
-            weight_left, degree, drawn = random_word(key, 1) & (<int64_t>size * size - 1), 0, 0
+            spend(solver.meter, 4 * size)
+            weight_left = random_word(batch.keys[index], solver.inputs + 1) & (<int64_t>size * size - 1)
+            degree = drawn = 0
             for members in range(size):
                 if sums[members]:
                     degree = max(degree, popcount(members))
                     if weight_left >= 0:
                         drawn = popcount(members)
                         weight_left -= <int64_t>sums[members] * sums[members]
-            bounds[0, trial], bounds[1, trial] = degree, live if live > MOST_SPECTRUM_INPUTS else degree
-            bounds[2, trial], bounds[3, trial] = drawn, live if live > MOST_SPECTRUM_INPUTS else drawn
+            bounds[0, trial] = degree
+            bounds[1, trial] = live if live > MOST_SPECTRUM_INPUTS else degree
+            bounds[2, trial] = drawn
+            bounds[3, trial] = live if live > MOST_SPECTRUM_INPUTS else drawn

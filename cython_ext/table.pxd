@@ -5,6 +5,7 @@ from lmn_dsl.engine._kernels.workspace cimport Buffer, Meter, Workspace
 
 
 cdef enum:
+    WORD_INPUTS = 6
     ALWAYS_EXACT_INPUTS = 10  # solved in microseconds, so never refused
     EASY_INPUTS = 9  # solved sooner than a decision diagram is built
 

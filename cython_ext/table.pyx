@@ -114,7 +114,6 @@ def table_depends_on(const uint64_t[::1] table, int inputs, int input):
 cdef enum:
     MOST_SUBCUBE_INPUTS = 19  # 3^19 subcubes take 204 MB
     WORK_PER_TILE = 60
-    WORD_INPUTS = 6
     WORK_PER_WORD_TABLE = 50
     CACHE_BITS = 12
 

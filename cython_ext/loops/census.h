@@ -22,6 +22,7 @@ static TARGET void count_unmarked_subcubes(const uint32_t *tile, int inputs, int
     for (int word = 0; 27 * word < subcubes; word++) counted[word] = (1u << (subcubes < 27 ? subcubes : 27)) - 1;
     memset(sums, 0, (outer + 1) * sizeof *sums);
     for (Digits digits = {0, 0}; !(digits.ones >> outer); digits = next_digits(digits), tile += TILE_WORDS) {
+        prefetch_tile(tile, TILES_AHEAD);
         if (inherited && tile_is_solved(tile)) continue;
         const int free = __builtin_popcountll(digits.frees);
         for (int word = 0; word < TILE_WORDS; word++) {

@@ -14,6 +14,15 @@ INLINE Digits next_digits(Digits now) {
     return (Digits){now.ones ^ digit, (now.frees & ~(digit - 1)) | (now.ones & digit)};
 }
 
+/* The tiles of 18 inputs outgrow the cache, and the processor does not foresee a walk that skips some. Asking for an
+   address outside them is harmless. */
+enum { TILES_AHEAD = 6, FIRST_FAR_DIGIT = 6, LINE_WORDS = 16 };
+
+INLINE void prefetch_tile(const uint32_t *tile, ptrdiff_t tiles_away) {
+    const uintptr_t address = (uintptr_t)tile + tiles_away * TILE_WORDS * sizeof *tile;
+    for (int word = 0; word < TILE_WORDS; word += LINE_WORDS) __builtin_prefetch((uint32_t *)address + word);
+}
+
 /* The subcubes of seven inputs on which 16 bytes of a truth table, XORed with `flip`, are all true. */
 INLINE void mark_true_subcubes(const uint8_t *bytes, uint8_t flip, uint32_t *tile) {
     memset(tile + 81, 0, (TILE_WORDS - 81) * sizeof *tile);
@@ -62,6 +71,7 @@ static TARGET void deepen_subcubes(uint32_t *tiles, int outer) {
     size_t strides[MOST_DIGITS] = {TILE_WORDS}, ones = 0, frees = ((size_t)1 << outer) - 1;
     for (int digit = 0; digit < outer; digit++) strides[digit + 1] = 3 * strides[digit];
     for (uint32_t *tile = tiles + strides[outer] - TILE_WORDS;; tile -= TILE_WORDS) {
+        prefetch_tile(tile, -TILES_AHEAD);
         if (!tile_is_solved(tile)) {
             Marks next[TILE_VECTORS];
             for (int i = 0; i < TILE_VECTORS; i++) {
@@ -75,6 +85,10 @@ static TARGET void deepen_subcubes(uint32_t *tiles, int outer) {
             }
             for (size_t left = frees; left; left &= left - 1) {
                 const size_t stride = strides[__builtin_ctzll(left)];
+                if (__builtin_ctzll(left) >= FIRST_FAR_DIGIT) {
+                    prefetch_tile(tile - stride, -TILES_AHEAD);
+                    prefetch_tile(tile - 2 * stride, -TILES_AHEAD);
+                }
                 for (int i = 0; i < TILE_VECTORS; i++)
                     next[i] |= ((Marks *)(tile - stride))[i] & ((Marks *)(tile - 2 * stride))[i];
             }

@@ -13,7 +13,7 @@ from ..functions.distribution import UNIFORM
 from ..functions.protocol import Function, class_of, cone_of
 from ..functions.settings import Settings
 from ..measures.depth import affordable_part, narrowed_depth, searched_depth
-from ..restriction.depth_distribution import Switching
+from ..restriction.depth_distribution import CountedSwitching, Switching
 from ..restriction.exact import exact_runs
 from ..restriction.models import RestrictionModel
 from ..restriction.survey import COMMON_RATE, SURVEY_TRIAL_BUDGET, Pilot
@@ -86,25 +86,28 @@ class Survey:
 
     def evidence(self, rates: Sequence[float], spectrum: Spectrum | None, summary_only: bool) -> Evidence:
         """A summary needs the common run, and that at the highest rate only where it might prove a greater depth."""
-        depth = self._depth(spectrum)
-        if summary_only:
-            common = COMMON_RATE if not rates or COMMON_RATE in rates else rates[0]
-            is_open = depth.method != "exact" and depth.low < _BEYOND_TRIALS
-            highest = max(rates or self._pilot.choose_rates()) if is_open else common
-            rates = list(dict.fromkeys([common, highest]))
-        return Evidence(depth, self._runs(rates or self._pilot.choose_rates()), spectrum)
+        common = COMMON_RATE if not rates or COMMON_RATE in rates else rates[0]
+        runs = self._runs([common] if summary_only else rates or self._pilot.choose_rates())
+        depth = runs[0].at(1.0).deepest if isinstance(runs[0], CountedSwitching) else self._depth(spectrum)
+        if summary_only and depth.method != "exact" and depth.low < _BEYOND_TRIALS:
+            highest = max(rates or self._pilot.choose_rates())
+            if highest != common:
+                runs += self._runs([highest])
+        return Evidence(depth, runs, spectrum)
 
     def _depth(self, spectrum: Spectrum | None) -> Quantity:
         """The search goes on with the spectrum's own diagram, where there is a spectrum."""
         f = self._f
         budget = replace(self._settings.budget, depth_work=self._settings.budget.depth_work // _DEPTH_SHARE)
+        # A bias may fix inputs, and the spectrum is then that of another function.
+        own_spectrum = spectrum if self._settings.distribution == UNIFORM else None
+        part = own_spectrum.exact_part if own_spectrum else None
+        if part is not None and part.degree == len(cone_of(f).inputs):
+            return Quantity.exact(part.degree)
         depth = searched_depth(f, budget.depth_work)
         if depth.method == "exact":
             return depth
-        # A bias may fix inputs, and the spectrum is then that of another function.
-        is_uniform = self._settings.distribution == UNIFORM
-        part = spectrum.exact_part if spectrum and is_uniform else affordable_part(f, budget)
-        return narrowed_depth(f, depth, part, budget)
+        return narrowed_depth(f, depth, part if own_spectrum else affordable_part(f, budget), budget)
 
     def _runs(self, rates: Sequence[float]) -> tuple[Switching, ...]:
         f = self._f

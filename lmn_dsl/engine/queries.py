@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ..base import limits
 from ..base.errors import ArgumentError, LimitError
 from ..base.threads import checkpoint, for_each
-from ._kernels.query_solver import QuerySolver as QuerySolver
+from ._kernels.query_solver import QuerySolver
 from ._kernels.solver import Solver, TruthTableSolver
 from .bits import LANE_BITS, LANE_INPUTS, Bytes, Words, allocate, counting_examples, pack, unpack, words_for
 from .cones import Cone, QueryLimits, look_up_rows, restricted_table
@@ -161,7 +161,7 @@ def evaluate_by_rows(evaluate: Evaluate, columns: Words) -> Words:
 
 
 def _tabulate_subcubes(evaluate: Evaluate, subcubes: list[bytes]) -> list[bytes]:
-    """The packed table of each, from one call. Splitting asks for one at a time, so this keeps its overhead low."""
+    """The packed table of each, from one call."""
     by_free_count: dict[int, list[bytes]] = {}
     for subcube in subcubes:
         by_free_count.setdefault(subcube.count(FREE), []).append(subcube)

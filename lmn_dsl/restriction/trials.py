@@ -14,7 +14,6 @@ import numpy as np
 from ..base.quantity import Quantity
 from ..base.threads import is_worker
 from ..engine.netlist import Indices
-from ..engine.queries import QuerySolver
 from ..engine.solvers import Restrictions, Solver, depth_trials, spectrum_trials
 from .models import RestrictionModel
 from .remote import results_in_order
@@ -99,8 +98,6 @@ def run_chunk(experiment: Experiment, first: int, count: int) -> ChunkResult:
     solver = experiment.cone.solver()
     restrictions = experiment.model.restrictions(experiment.key, experiment.cone.positions)
     bounds = np.empty((2 * experiment.measures, count), np.int32)
-    if isinstance(solver, QuerySolver):
-        solver.expect(restrictions, first, count)
     experiment.measure(solver, restrictions, first, bounds)
     tallies = tuple(Tally.of(lows, highs, first) for lows, highs in bounds.reshape(-1, 2, count))
     return ChunkResult(tallies, solver.work)

@@ -69,6 +69,23 @@ def test_many_live_values_shrink_the_block(instruction_set, side, lanes):
     assert np.array_equal(f.evaluate(rows), (x * (side - y) + y * (side - x)) % 7 < 3)
 
 
+@pytest.mark.parametrize("seed", range(4))
+def test_a_table_made_in_stages_matches_direct_evaluation(instruction_set, seed):
+    numbers = np.arange(seed, 1 << 19, 257)
+    case = random_circuit(seed, 19, gates=300, outputs=2, rows=numbers[:, None] >> np.arange(19) & 1)
+    tables = np.zeros((2, 1 << 13), np.uint64)
+    case.circuit._evaluator._run_in_stages(19, tables)
+    assert np.array_equal(bits.unpack(tables, 1 << 19)[numbers], case.values)
+
+
+def test_the_table_of_a_product_bit():
+    """Its stages pass many values on to each other."""
+    terms = "2**(i + j) * (a[i] & b[j]) for i in range(10) for j in range(10)"
+    f = lmn.parse(f"input a[10], b[10] output f = sum({terms}) % 4096 >= 2048")
+    b, a = np.divmod(np.arange(1 << 20), 1 << 10)
+    assert np.array_equal(f.truth_table(), a * b % 4096 >= 2048)
+
+
 def test_a_comparator_with_128_bit_weights():
     f = lmn.parse(
         "input a[128], b[128] def value(v) = sum(2**i * v[i] for i in range(128)) output f = value(a) > value(b)"

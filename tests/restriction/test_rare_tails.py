@@ -51,7 +51,7 @@ def test_parity_has_binomial_tails_at_any_p(p):
 @pytest.mark.parametrize("model", [{"p": 0.01}, {"k": 4}])
 def test_a_depth_that_needs_many_fixed_inputs_to_agree(model):
     f = lmn.parse("input a, y[24], z[6], unread[3]  output f = a ^ (AND(y) & XOR(z))")
-    run = lmn.switching(f, trials=FEW, to_depth=3, **model)
+    run = lmn.switching(f, trials=2 * FEW, to_depth=3, **model)
     assert_close(run, lmn.switching(f, **model).tail, [1, 2, 3])
     assert lmn.decision_tree_depth(f.restrict(run.deepest_restriction)) == 3
     assert run.k in (None, len(run.deepest_restriction.free))

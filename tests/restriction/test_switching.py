@@ -181,7 +181,7 @@ def test_memory_does_not_grow_with_the_trials():
 
     f = lmn.random_dnf(128, 64, 6)
     peak(1000)  # so that no import is counted
-    assert peak(2_000_000) < peak(500_000) + 500_000
+    assert peak(4_000_000) < peak(1_000_000) + 500_000
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 from collections.abc import Callable
 
 from ._types import Checkpoint
-from .random_bits import Restrictions
 from .solver import Solver
 
 class QuerySolver(Solver):
@@ -14,6 +13,3 @@ class QuerySolver(Solver):
         checkpoint: Checkpoint,
     ) -> None:
         """`tabulate` gives the packed table of each subcube, which has a byte of 0, 1 or FREE for each input."""
-
-    def expect(self, restrictions: Restrictions, first: int, count: int) -> None:
-        """These trials come next, so their subcubes can be asked about in batches."""

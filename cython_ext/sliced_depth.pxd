@@ -1,0 +1,32 @@
+cimport cython
+from libc.stdint cimport int32_t, uint8_t, uint64_t
+
+from lmn_dsl.engine._kernels.netlist cimport Net
+from lmn_dsl.engine._kernels.program cimport Program
+from lmn_dsl.engine._kernels.table cimport Depth, SubcubeSearch
+from lmn_dsl.engine._kernels.workspace cimport Buffer, Workspace
+
+
+cdef enum:
+    SLICE = 64  # restrictions, one for each bit of a word
+    MOST_LIVE = 12  # so that a table fits one block of the evaluator
+
+
+@cython.final
+cdef class SlicedSolver(Workspace):
+    cdef const Net* net
+    cdef int32_t root
+    cdef SubcubeSearch tables
+    cdef Program program
+    cdef Buffer scratch_buffer, block_buffer
+    cdef int most_live  # past this, simplifying the circuit costs less than running all of it
+    cdef uint8_t* planes  # scratch for transposing
+    cdef uint64_t* possible  # for each literal, the restrictions under which it may be true
+    cdef uint64_t* live  # for each node, those under which the output may depend on it
+    # For each restriction:
+    cdef int32_t live_count[SLICE]
+    cdef int32_t live_inputs[SLICE][MOST_LIVE + 1]  # the last place takes all that do not fit
+
+    @staticmethod
+    cdef SlicedSolver of(const Net* net, int32_t root, SubcubeSearch tables)
+    cdef int solve(self, const uint8_t** rows, int count, Depth* depths, uint64_t* unsolved) except -1 nogil
