@@ -69,9 +69,9 @@ class CountedSpectrum(_WithDerivatives):
 
     def __init__(self, f: Function, settings: Settings, sampler: Sampler, row: int, part: Part) -> None:
         super().__init__(f, settings, sampler, row)
-        self.exact_part = part
         self._part = part
         self._exact = ExactSpectrum(f, settings, self._positions, part)
+        self.exact_part = self._exact.exact_part
 
     @property
     def probability_true(self) -> Quantity:

@@ -123,6 +123,23 @@ def test_a_vote_has_exact_influences_where_its_levels_are_sampled(budget, bias):
     assert s.total_influence.method == "exact"
 
 
+@pytest.mark.parametrize("budget", [lmn.Budget(), lmn.Budget(table_inputs=2), lmn.Budget(table_inputs=2, pair_work=0)])
+def test_no_bias_changes_the_power_in_a_report(budget):
+    f = lmn.parse(f"input x[8]  output f = {CIRCUITS[1]}")
+    measures = lmn.analyze(f, only="spectrum", bias=0.2, budget=budget).outputs["f"].spectrum.measures
+    assert floats(measures.banzhaf) == floats(by_definition(f, lmn.banzhaf, 1))
+    for name, value in by_definition(f, lmn.shapley, 1).items():
+        assert measures.shapley[name].low - 1e-12 <= value <= measures.shapley[name].high + 1e-12
+
+
+def test_birnbaum_importance_is_the_chance_of_deciding_the_outcome():
+    f = lmn.parse("input power, pump[2]  output fails = power | AND(pump)")
+    bias = {"power": 0.1, "pump[0]": 0.2, "pump[1]": 0.3}
+    expected = {"power": Fraction(94, 100), "pump[0]": Fraction(27, 100), "pump[1]": Fraction(18, 100)}
+    for importance in (lmn.spectrum(f, bias=bias).birnbaum_importance, lmn.birnbaum(f, bias=bias)):
+        assert {name: value.fraction for name, value in importance.items()} == expected
+
+
 def test_a_vote_gets_a_table_past_the_usual_budget():
     f = vote_of(np.random.default_rng(0).integers(1, 10**7, 14).tolist(), 3 * 10**7)
     assert lmn.spectrum(f, budget=lmn.Budget(table_inputs=4, pair_work=0)).source == "table"
