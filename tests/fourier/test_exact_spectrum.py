@@ -229,16 +229,25 @@ def test_the_iscas_circuits_are_exact(corpus):
     assert methods == {"exact": 483}
 
 
-@pytest.mark.parametrize(("modulus", "chance"), [(3, 0.5), (4, 0.5), (4, 0.25)])
-def test_the_search_for_large_coefficients_is_not_swamped_by_ties(modulus, chance):
-    """All sets of one size have the same coefficient here, so one set of each size shows the true ranking."""
-    inputs = 40
-    f = lmn.parse(f"input x[{inputs}]  output f = sum(x) % {modulus} == 0")
-    s = lmn.spectrum(f, bias=chance)
-    expected = []
-    for size in range(inputs + 1):
-        expected += [abs(s.coefficient(f.inputs[:size]).value)] * min(math.comb(inputs, size), 11)
-    expected.sort(reverse=True)
+def largest_of_symmetric(s, count):
+    """All sets of one size have the same coefficient, so one set of each size shows the true ranking."""
+    magnitudes = []
+    for size in range(len(s.inputs) + 1):
+        magnitudes += [abs(s.coefficient(s.inputs[:size]).value)] * min(math.comb(len(s.inputs), size), count)
+    return sorted(magnitudes, reverse=True)[:count]
+
+
+@pytest.mark.parametrize(("inputs", "modulus", "chance"), [(40, 3, 0.5), (40, 4, 0.5), (40, 4, 0.25), (100, 6, 0.5)])
+def test_the_search_for_large_coefficients_is_not_swamped_by_ties(inputs, modulus, chance):
+    s = lmn.spectrum(lmn.parse(f"input x[{inputs}]  output f = sum(x) % {modulus} == 0"), bias=chance)
+    expected = largest_of_symmetric(s, 11)
     found = [abs(value.value) for _, value in s.largest_coefficients(10)]
     assert found == pytest.approx(expected[:10], abs=0, rel=1e-9)
     assert s.coefficient_ceiling(10) == pytest.approx(expected[10], abs=0, rel=1e-6)
+
+
+def test_rounding_does_not_crowd_out_tiny_coefficients():
+    s = lmn.spectrum(lmn.parse("input x[280]  output f = sum(x) % 6 == 0"))
+    expected = largest_of_symmetric(s, 6)
+    assert [abs(value.value) for _, value in s.largest_coefficients(5)] == expected[:5]
+    assert expected[5] <= s.coefficient_ceiling(5) < 1e-15

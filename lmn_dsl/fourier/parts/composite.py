@@ -1,6 +1,6 @@
 """A decision diagram whose variables are inputs, or parts that share no input."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import cache
 from typing import Any, NamedTuple
@@ -41,7 +41,11 @@ class Composite:
                 return Fraction(0)
             layer, own = self._owners[position]
             inside.setdefault(layer, []).append(own)
-        for sums, denominator in self._sums(inside):  # noqa: B007 - the last is the root's
+        return self.joint_coefficient({at: self.children[at].part.coefficient(own) for at, own in inside.items()})
+
+    def joint_coefficient(self, inner: Mapping[int, Fraction]) -> Fraction:
+        """That of a set whose inputs lie in these layers, where they have these coefficients in their own parts."""
+        for sums, denominator in self._sums(inner):  # noqa: B007 - the last is the root's
             checkpoint()
         return Fraction(sums[self.diagram.root], denominator)
 
@@ -101,7 +105,7 @@ class Composite:
             for own, position in enumerate(child.positions.tolist())
         }
 
-    def _sums(self, inside: dict[int, list[int]]) -> Iterator[tuple[Integers, int]]:
+    def _sums(self, inner: Mapping[int, Fraction]) -> Iterator[tuple[Integers, int]]:
         """From the constant up, each literal's coefficient of the set's lower inputs, over a denominator."""
         sums = np.array([1, -1], object)
         denominator = 1
@@ -109,7 +113,7 @@ class Composite:
             yield sums, denominator
             part = self.children[at].part
             layer = self.diagram.layers[at]
-            if_false, if_true, whole = shares(0, part.coefficient(inside[at])) if at in inside else shares(1, part.mean)
+            if_false, if_true, whole = shares(0, inner[at]) if at in inner else shares(1, part.mean)
             nodes = sums[layer[:, 0]] * if_false + sums[layer[:, 1]] * if_true
             sums = np.stack([nodes, -nodes], axis=1).ravel()
             denominator *= whole

@@ -5,7 +5,9 @@ nodes. A column of `states` holds those weights for one such prefix.
 """
 
 import heapq
+import math
 from collections.abc import Callable, Iterator, Sequence
+from fractions import Fraction
 from functools import partial
 from typing import Any
 
@@ -13,6 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...base import limits
+from ...base.enclosure import UNDERFLOW
 from ...base.errors import LimitError
 from ...base.threads import checkpoint
 from ...engine.netlist import Indices
@@ -26,6 +29,8 @@ _FIRST_BEAM = 64
 _BEAM_GROWTH = 16
 _MOST_STATES = 1 << 25  # numbers held for one layer
 _ROUNDING = 1e-13
+_ROUNDED_BITS = 9  # the last of a float's, which are about that share of it
+_TOP_LAYERS = 32  # over so few, the weights of fair inputs are not rounded
 
 _Step = tuple[Reals, NDArray[Any], NDArray[Any]]  # what `_completed` and `_advance` give
 
@@ -58,24 +63,15 @@ def _completed(stage: PartLayer, states: Reals) -> Reals:
 
 
 def largest_of(composite: Composite, count: int, work_per_pass: int) -> Ranked:
-    """A beam search, widened until nothing that it dropped could have ranked, or until the budget is spent."""
+    """Finds the best sets of layers, and then the best sets of each one's parts."""
     stages = composite.stages
     by_part = {part: part.largest(count) for part in {stage.child.part for stage in stages}}
     inner = [by_part[stage.child.part] for stage in stages]
     bests = [each.sets[0][0] if each.sets else 0.0 for each in inner]
-    ceilings = _ceilings(stages, bests)
-    widest = max(len(stage.layer) for stage in stages)
-    most = max(min(work_per_pass // composite.diagram.size, _MOST_STATES // 4 // widest), count)
-    found: dict[int, float] = {}
-    beam = min(max(_FIRST_BEAM, count), most)
-    missed = _search(stages, bests, ceilings, count, beam, found)
-    while missed and beam < most:
-        beam = min(beam * _BEAM_GROWTH, most)
-        missed = _search(stages, bests, ceilings, count, beam, found)
+    found, missed = _best_layers(composite, bests, count, work_per_pass)
     if any(each.missed for each in inner):
-        missed = float(
-            _ceilings(stages, [max(best, each.missed) for best, each in zip(bests, inner, strict=True)])[0][0]
-        )
+        most = [max(best, each.missed) for best, each in zip(bests, inner, strict=True)]
+        missed = float(_ceilings(stages, most)[0][0])
     sets: list[tuple[float, Members]] = []
     for layers, rank in found.items():
         choices: list[tuple[float, Members]] = [(rank, ())]
@@ -89,6 +85,31 @@ def largest_of(composite: Composite, count: int, work_per_pass: int) -> Ranked:
             choices = [(product, choices[index][1] + more) for product, index, more in best]
         sets += choices
     return Ranked(heapq.nlargest(count, sets, key=lambda each: each[0]), missed)
+
+
+def _best_layers(
+    composite: Composite, bests: Sequence[float], count: int, work_per_pass: int
+) -> tuple[dict[int, float], float]:
+    """A beam search, widened until nothing that it dropped could have ranked, or until the budget is spent."""
+    stages = composite.stages
+    ceilings = _ceilings(stages, bests)
+    widest = max(len(stage.layer) for stage in stages)
+    most = max(min(work_per_pass // composite.diagram.size, _MOST_STATES // 4 // widest), count)
+    found: dict[int, float] = {}
+    beam = min(max(_FIRST_BEAM, count), most)
+    missed = _search(stages, bests, ceilings, count, beam, found)
+    while missed and beam < most:
+        beam = min(beam * _BEAM_GROWTH, most)
+        missed = _search(stages, bests, ceilings, count, beam, found)
+
+    # So small a rank may be mere rounding, which has then crowded out true ones up to its own size.
+    tiny = {mask: _exact_rank(composite, bests, mask) for mask, rank in found.items() if UNDERFLOW < rank < _ROUNDING}
+    false_ranks = [found[mask] for mask, rank in tiny.items() if not math.isclose(found[mask], rank, rel_tol=1e-6)]
+    if not false_ranks:
+        return found, missed
+    at_top: dict[int, float] = {}
+    _search(stages[:_TOP_LAYERS], bests, ceilings, count, min(max(_FIRST_BEAM, count), most), at_top)
+    return {mask: rank for mask, rank in (at_top | found | tiny).items() if rank}, max(missed, *false_ranks)
 
 
 def _ceilings(stages: Sequence[PartLayer], bests: Sequence[float]) -> list[Reals]:
@@ -118,10 +139,12 @@ def _search(
         return min(found.values()) if len(found) == count else 0.0
 
     states = np.ones((1, 1))
+    factors = np.ones(1)  # the best ranks within a prefix's parts. Apart from the states, they add no rounding to those
     masks = np.zeros(1, object)
     missed = 0.0
     for at, stage in enumerate(stages):
-        ranks = np.abs(_completed(stage, states)) * bests[at]
+        grown = factors * bests[at]
+        ranks = np.abs(_completed(stage, states)) * grown
         extended = masks | 1 << at
         better = np.flatnonzero(ranks > threshold())
         if len(better):
@@ -129,39 +152,47 @@ def _search(
             found.update(zip(extended[better].tolist(), ranks[better].tolist(), strict=True))
             for mask in sorted(found, key=lambda mask: -found[mask])[count:]:
                 del found[mask]
-        absent, present = _advance_nodes(stage, states)
-        states = np.hstack([absent, present * bests[at]])
+        states = np.hstack(_advance_nodes(stage, states))
+        factors = np.concatenate([factors, grown])
         masks = np.concatenate([masks, extended])
-        hopes = _weighted(ceilings[at + 1], np.abs(states))
+        hopes = _weighted(ceilings[at + 1], np.abs(states)) * factors
         kept = np.flatnonzero(hopes > threshold() * (1 + _ROUNDING))
         if len(kept) > beam:
             kept = kept[np.argsort(-hopes[kept], kind="stable")]
             if not missed:  # or else the beam is too narrow even without copies
-                kept = _without_surplus_copies(kept, states, hopes, count)
+                kept = _without_surplus_multiples(kept, states, count)
         if len(kept) > beam:
             missed = max(missed, float(hopes[kept[beam]]))
             kept = kept[:beam]
         if not len(kept):
             break
-        states, masks = states[:, kept], masks[kept]
+        states = states[:, kept]
+        factors = factors[kept]
+        masks = masks[kept]
     return missed if missed > threshold() * (1 + _ROUNDING) else 0.0
 
 
-def _without_surplus_copies(ranked: NDArray[np.intp], states: Reals, hopes: Reals, count: int) -> NDArray[np.intp]:
-    """Prefixes with equal states have equal futures, so only the first `count` of them can rank.
+def _without_surplus_multiples(ranked: NDArray[np.intp], states: Reals, count: int) -> NDArray[np.intp]:
+    """Prefixes with proportional states have proportional futures, so only the first `count` of them can rank.
 
-    A function of a sum has few different states, and their copies would fill any beam. `ranked` is sorted by hope.
+    A function of a sum has few states but for a factor, and their multiples would fill any beam. `ranked` is sorted by
+    hope. States count as proportional where they differ by no more than rounding.
     """
-    if not np.any(hopes[ranked[count:]] == hopes[ranked[:-count]]):
-        return ranked
     columns = states[:, ranked]
-    fingerprints = _weighted(np.sqrt(np.arange(2, len(columns) + 2)), columns)
+    pivots = columns[(columns != 0).argmax(axis=0), np.arange(len(ranked))]
+    bits = (columns / pivots + 0.0).view(np.uint64)  # with no -0.0
+    directions = (bits + (1 << _ROUNDED_BITS) // 2) >> _ROUNDED_BITS
+    fingerprints = np.random.default_rng(0).bit_generator.random_raw(len(columns)) @ directions
     order = np.argsort(fingerprints, kind="stable")
-    columns = columns[:, order]
-    is_new = np.any(columns[:, 1:] != columns[:, :-1], axis=0)
+    directions = directions[:, order]
+    is_new = np.any(directions[:, 1:] != directions[:, :-1], axis=0)
     runs = np.concatenate([[0], np.cumsum(is_new)])
     is_surplus = runs[count:] == runs[:-count]
     return np.delete(ranked, order[count:][is_surplus])
+
+
+def _exact_rank(composite: Composite, bests: Sequence[float], mask: int) -> float:
+    return abs(float(composite.joint_coefficient({at: Fraction(bests[at]) for at in members_of(mask)})))
 
 
 def terms_of(composite: Composite, mean: float, degree: int, in_integers: bool) -> Terms:
