@@ -110,12 +110,13 @@ def largest_values(coins: Coins) -> Reals:
     return np.asarray((1 + np.abs(coins.means)) * inverse_deviations(coins))
 
 
-def square_root(variance: Fraction) -> Enclosure:
+def square_root(square: Enclosure) -> Enclosure:
     """It is a fraction where it can be."""
-    root = Fraction(math.isqrt(variance.numerator), math.isqrt(variance.denominator))
-    if root**2 == variance:
-        return Enclosure(root)
-    low, high = Enclosure(variance).ends
+    if square.is_exact:
+        root = Fraction(math.isqrt(square.anchor.numerator), math.isqrt(square.anchor.denominator))
+        if root**2 == square.anchor:
+            return Enclosure(root)
+    low, high = square.ends
     return Enclosure.between(DOWN.next_minus(DOWN.sqrt(low)), UP.next_plus(UP.sqrt(high)))
 
 

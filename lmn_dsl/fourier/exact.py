@@ -19,7 +19,7 @@ from ..functions.settings import Settings
 from .base import NEITHER_TRUE_NOR_FALSE, NO_NOISE_SENSITIVITY, Largest, Spectrum
 from .basis import square_root
 from .norms import Norms, exact_norms
-from .parts.base import FALLS, RISES, TIE_BREAK, Members, Part, SpectrumSource, distinct, scaled_to_floats, total_of
+from .parts.base import FALLS, RISES, TIE_BREAK, Members, Part, SpectrumSource, map_distinct, scaled_to_floats, total_of
 from .parts.biased_table import BiasedTablePart
 from .parts.centred import expansion_part
 from .parts.expansion import ExpansionPart
@@ -94,11 +94,10 @@ class ExactSpectrum(Spectrum):
         return [weights[id(influence), bias] for influence, bias in pairs]
 
     def _cone_level_weights(self) -> list[Quantity]:
-        return list(map(Quantity.exact, self._weights.levels))
+        return map_distinct(Quantity.exact, self._weights.levels)
 
     def _cone_influences(self) -> list[Quantity]:
-        quantities = {key: Quantity.exact(influence) for key, influence in distinct(self._influences).items()}
-        return [quantities[id(influence)] for influence in self._influences]
+        return map_distinct(Quantity.exact, self._influences)
 
     def _coefficient(self, positions: list[int]) -> Quantity:
         return self._as_quantity(self._in_basis(positions, self._part.coefficient(positions)))
@@ -142,7 +141,7 @@ class ExactSpectrum(Spectrum):
         """The Fourier coefficient of a set, from its `Part.coefficient`."""
         if self._coins.is_fair or not centred:
             return Enclosure(centred)
-        return square_root(self._coins.variance(members)) * centred
+        return square_root(Enclosure(self._coins.variance(members))) * centred
 
     def _close_coefficient(self, members: Sequence[int]) -> Fraction:
         """The Fourier coefficient, to 38 digits if it is irrational."""

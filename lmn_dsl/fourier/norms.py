@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
-from itertools import accumulate
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +17,8 @@ from ..base.enclosure import DOWN, ROUNDOFF, UNDERFLOW, UP, Enclosure
 from ..base.quantity import Method, Quantity
 from ..base.threads import checkpoint
 from ..engine.terms import Reals
-from .parts.base import Part
+from .basis import square_root
+from .parts.base import Part, binomials
 from .parts.biased_table import BiasedTablePart
 from .parts.composite import shares
 from .parts.diagram import DiagramPart
@@ -91,7 +92,7 @@ def bounded_norms(levels: Sequence[Quantity], inputs: int, energy: Quantity, lar
     most_sets = 0
     most_norm = Decimal(0)
     most_entropy = 0.0
-    for sets, weight in zip(_binomials(inputs), levels, strict=False):
+    for sets, weight in zip(binomials(inputs), levels, strict=False):
         high = weight.enclosure.ends[1]
         if high > 0:
             most_sets += sets
@@ -99,9 +100,9 @@ def bounded_norms(levels: Sequence[Quantity], inputs: int, energy: Quantity, lar
             share = min(max(weight.high, UNDERFLOW) / max(energy.low, UNDERFLOW), 1 if sets > 2 else sets / math.e)
             most_entropy += share * (math.log2(sets) - math.log2(share))
     least_norm = energy.low / largest * (1 - 1e-12) if largest else 0.0
-    least_sets = min(
-        max(math.ceil(least_norm / largest) if largest else 0, sum(each.low > 0 for each in levels)), most_sets
-    )
+    sets_by_norm = math.ceil(least_norm / largest) if largest else 0
+    weighted_levels = sum(each.low > 0 for each in levels)
+    least_sets = min(max(sets_by_norm, weighted_levels), most_sets)
     least_entropy = max(math.log2(least_norm / largest), 0.0) if least_norm else 0.0
     most_entropy = min(most_entropy, math.log2(max(most_sets, 1))) * (1 + 1e-9)
     if most_norm < _LARGEST_FLOAT:
@@ -126,7 +127,7 @@ def _compute_sums(part: Part, known: dict[Part, _Sums | None]) -> _Sums | None:
     if isinstance(part, TablePart):
         return _of_magnitudes(*part.magnitudes(), is_rational=True)
     if part.source == "symmetry":
-        levels = zip(_binomials(part.inputs)[1:], part.levels[1:], strict=False)
+        levels = islice(zip(binomials(part.inputs), part.levels, strict=False), 1, None)
         return reduce(_Sums.plus, (_of_even_level(sets, weight) for sets, weight in levels), _NONE)
     if isinstance(part, BiasedTablePart) and not part.has_precise_terms:
         return None
@@ -190,12 +191,10 @@ def _of_even_level(sets: int, weight: Enclosure) -> _Sums:
     if not weight.ends[1]:
         return _NONE
     if weight.is_exact:
-        square = weight.anchor / sets
-        root = Fraction(math.isqrt(square.numerator), math.isqrt(square.denominator))
-        if root**2 == square:
-            return _of_coefficient(root, sets)
-    low, high = (_leading(sets) * weight).ends
-    magnitudes = Enclosure.between(DOWN.sqrt(low).next_minus(DOWN), UP.sqrt(high).next_plus(UP))
+        magnitude = square_root(Enclosure(weight.anchor / sets))
+        if magnitude.is_exact:
+            return _of_coefficient(magnitude.anchor, sets)
+    magnitudes = square_root(_leading(sets) * weight)
     return _Sums(sets, magnitudes, weight, -_log2(weight * _inverse(_leading(sets))) * weight)
 
 
@@ -226,7 +225,3 @@ def _inverse(number: Enclosure) -> Enclosure:
 
 def _leading(count: int) -> Enclosure:
     return Enclosure.of_ratio(count, 1)
-
-
-def _binomials(inputs: int) -> list[int]:
-    return list(accumulate(range(inputs), lambda sets, size: sets * (inputs - size) // (size + 1), initial=1))

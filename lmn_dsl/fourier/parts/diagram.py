@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import cache
+from itertools import chain, islice, repeat
 
 import numpy as np
 
@@ -12,7 +14,7 @@ from ...engine.bits import Bytes
 from ...engine.sets import coefficient_count
 from ...engine.terms import Reals, Terms
 from ...structure.diagrams.layered import Diagram
-from .base import FALLS, RISES, Child, Members, Part, Ranked, Ratios, reversed_directions
+from .base import FALLS, RISES, Child, Members, Part, Ranked, Ratios, map_distinct, reversed_directions
 from .composite import Composite
 from .degree import degree_of, has_weight, has_weight_work
 from .exact_pairs import exact_levels, exact_levels_work, exact_pivotal, exact_pivotal_work
@@ -111,11 +113,8 @@ class DiagramPart(Part):
     def influences(self) -> list[Enclosure]:
         influences = [Enclosure()] * self.inputs
         for (part, positions), pivotal in zip(self.composite.children, self._pivotal(), strict=True):
-            previous = None
-            for position, inner in zip(positions.tolist(), part.influences, strict=True):
-                if inner is not previous:  # the inputs of a symmetric part share one product
-                    product = pivotal * inner
-                    previous = inner
+            products = map_distinct(pivotal.__mul__, part.influences)
+            for position, product in zip(positions.tolist(), products, strict=True):
                 influences[position] = product
         return influences
 
@@ -155,11 +154,13 @@ class DiagramPart(Part):
     def _rounded_levels(self) -> list[Enclosure]:
         weights = self._recurrence.levels
         errors = level_errors(self.composite, weights)
-        levels = [Enclosure(self.mean**2)]
-        for level in range(self.degree):  # past the degree there is only rounding
-            weight, error = (weights[level], errors[level]) if level < len(weights) else (0.0, 0.0)
-            levels.append(Enclosure.around(weight, error + UNDERFLOW * self.inputs).at_least(0))
-        return levels
+
+        @cache  # thousands of levels may underflow alike
+        def enclosed(weight: float, error: float) -> Enclosure:
+            return Enclosure.around(weight, error + UNDERFLOW * self.inputs).at_least(0)
+
+        computed = chain(map(enclosed, weights.tolist(), errors.tolist()), repeat(enclosed(0.0, 0.0)))
+        return [Enclosure(self.mean**2), *islice(computed, self.degree)]  # past the degree there is only rounding
 
     def _underflows(self, level: Enclosure) -> bool:
         return level.ends[1] < 1e10 * UNDERFLOW * self.inputs

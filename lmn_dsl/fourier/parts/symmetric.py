@@ -23,6 +23,7 @@ from .base import (
     Part,
     Ranked,
     Ratios,
+    binomials,
     draw_indices,
     reversed_directions,
     scaled_to_floats,
@@ -68,15 +69,15 @@ class SymmetricPart(Part):
     def levels(self) -> list[Enclosure]:
         if self.bits <= _MOST_BITS_IN_FRACTIONS:
             return self.exact_levels.enclosures()
-        binomials = map(_scaled, _binomials(self.inputs))
+        set_counts = map(_scaled, binomials(self.inputs))
         levels = []
-        for (sets, set_shift), (total, shift) in zip(binomials, self._scaled_sums[: self.degree + 1], strict=False):
+        for (sets, set_shift), (total, shift) in zip(set_counts, self._scaled_sums[: self.degree + 1], strict=False):
             levels.append(_enclosed(sets * total**2, set_shift + 2 * shift, 8 if self._whole == 2 else 16))
         return [Enclosure(self.mean**2), *levels[1:]]
 
     @cached_property
     def exact_levels(self) -> Ratios:
-        sizes = zip(range(self.degree + 1), _binomials(self.inputs), self._sums(), strict=False)
+        sizes = zip(range(self.degree + 1), binomials(self.inputs), self._sums(), strict=False)
         numerators = [sets * total**2 * (self._if_false * self._if_true) ** size for size, sets, total in sizes]
         return Ratios(numerators, self._whole ** (2 * self.inputs))
 
@@ -112,7 +113,7 @@ class SymmetricPart(Part):
 
     def terms(self, degree: int, precise: bool = False) -> Terms:
         coefficients = np.trim_zeros(self._coefficients[: degree + 1], "b").tolist() or [0.0]
-        for count in accumulate(islice(_binomials(self.inputs), len(coefficients))):
+        for count in accumulate(islice(binomials(self.inputs), len(coefficients))):
             limits.require_at_most(count, limits.TERMS, "terms of a polynomial")
         levels = []
         for coefficient, rows in zip(coefficients, all_sets(self.inputs, len(coefficients) - 1), strict=True):
@@ -200,13 +201,6 @@ def binomial_sum(n: int, counts: range, if_false: int, if_true: int) -> int:
         total += term
         term = term * ((n - count) * if_true) // ((count + 1) * if_false)
     return total
-
-
-def _binomials(n: int) -> Iterator[int]:
-    binomial = 1
-    for k in range(n + 1):
-        yield binomial
-        binomial = binomial * (n - k) // (k + 1)
 
 
 def _scaled(number: int) -> tuple[float, int]:
