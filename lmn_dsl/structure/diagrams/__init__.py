@@ -19,6 +19,7 @@ _OPERANDS_WORTH_PROBING = 200
 _GROWTH = 8
 _ORDERS_PURSUED = 2
 _OPTIMISM = 3  # an order is pursued if so many more gains like its last would finish it
+_SAME_PROGRESS = 0.02
 _NODES_PER_VARIABLE_WORTH_KEEPING = 8
 
 
@@ -51,18 +52,25 @@ def _first_diagram(netlist: Netlist, root: int, budget: Budget) -> Diagram | Non
         if attempts[-1].nodes <= _NODES_PER_VARIABLE_WORTH_KEEPING * netlist.inputs:
             break
     attempts.sort(key=lambda each: (-each.progress, each.nodes))
+    failed: dict[int, float] = {}
     for each in attempts[:_ORDERS_PURSUED]:
-        last = _pursued(netlist, root, each, node_limit, budget)
+        last = _pursued(netlist, root, each, node_limit, budget, failed)
         if last.function is not None:
             return last.export()
     return None
 
 
-def _pursued(netlist: Netlist, root: int, last: Attempt, node_limit: int, budget: Budget) -> Attempt:
+def _pursued(
+    netlist: Netlist, root: int, last: Attempt, node_limit: int, budget: Budget, failed: dict[int, float]
+) -> Attempt:
+    """`failed` records how far earlier orders came within each raised limit. One that gets no further is given up."""
     gain = last.progress
     while last.ran_out_of_nodes and node_limit < budget.diagram_nodes and last.progress + _OPTIMISM * gain >= 1:
         node_limit = min(_GROWTH * node_limit, budget.diagram_nodes)
         before = last.progress
         last = attempt(netlist, root, last.order, node_limit)
         gain = last.progress - before
+        if last.progress <= failed.get(node_limit, 0) + _SAME_PROGRESS:
+            break
+        failed[node_limit] = last.progress
     return last
