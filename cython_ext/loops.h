@@ -45,6 +45,8 @@ typedef struct {
     uint8_t *halves_outcomes;
     size_t variable_length, below_length, length;
     double chance_false, chance_true;
+    double injected_error; /* each entry's levels get a random relative error of up to this, from the stream `key` */
+    uint64_t key;
 } PairLayer;
 
 /* An example at a node of a growing tree. `pair` is 2^16 times its gradient plus its hessian, each of 8 bits. */

@@ -27,7 +27,8 @@ cdef extern from "loops.h" nogil:
         double* halves_differ
         uint8_t* halves_outcomes
         size_t variable_length, below_length, length
-        double chance_false, chance_true
+        double chance_false, chance_true, injected_error
+        uint64_t key
 
     ctypedef struct Member:
         uint32_t row, pair

@@ -41,6 +41,11 @@ INLINE void fill_pair(const PairLayer *layer, size_t u, size_t v, double *restri
     }
 }
 
+INLINE void inject_error(const PairLayer *layer, size_t place, double *levels) {
+    const double factor = 1 + layer->injected_error * 0x1p-63 * (double)(int64_t)random_word(layer->key, place);
+    for (size_t k = 0; k < layer->length; k++) levels[k] *= factor;
+}
+
 /* Fills rows `first` to `last` of the triangle. `changes` is scratch for below_length + 1 numbers. */
 static TARGET void pair_rows(const PairLayer *layer, size_t first, size_t last, double *changes) {
     const size_t stride = PAIR_HEADER + layer->length;
@@ -48,6 +53,11 @@ static TARGET void pair_rows(const PairLayer *layer, size_t first, size_t last, 
         const Pair halves = pair_below(layer, layer->children[2 * u], layer->children[2 * u + 1]);
         layer->halves_differ[u] = halves.differ;
         layer->halves_outcomes[u] = halves.outcomes;
-        for (size_t v = 0; v <= u; v++) fill_pair(layer, u, v, layer->entries + (u * (u + 1) / 2 + v) * stride, changes);
+        for (size_t v = 0; v <= u; v++) {
+            const size_t place = u * (u + 1) / 2 + v;
+            double *entry = layer->entries + place * stride;
+            fill_pair(layer, u, v, entry, changes);
+            if (layer->injected_error) inject_error(layer, place, entry + PAIR_HEADER);
+        }
     }
 }

@@ -1,7 +1,15 @@
-from ._types import Bytes, Int32s, Reals
+from ._types import Bytes, Int32s, Int64s, Reals
 
 def swap_layers(upper: Int32s, lower: Int32s) -> tuple[Int32s, Int32s]:
     """The two layers with their variables exchanged. The upper one's nodes keep their numbers."""
+
+def residue_layer(
+    children: Int32s, below: Int64s, primes: Int64s, means: Int64s, degree: int, levels: Int64s, key: int
+) -> Int64s:
+    """For each node and each prime below 2^31, the top coefficients of twice its polynomial in t, the highest first.
+
+    The tested variable is its mean, plus a random multiple of t^k for each of `levels`. A residue may be negative.
+    """
 
 def pair_rows(
     children: Int32s,
@@ -9,6 +17,8 @@ def pair_rows(
     variable_levels: Reals,
     chance_false: float,
     chance_true: float,
+    injected_error: float,
+    key: int,
     below: Reals,
     entries: Reals,
     halves_differ: Reals,

@@ -6,11 +6,13 @@ the primes with a probability below 10^-20.
 """
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...base.threads import checkpoint
+from ...engine.layers import residue_layer
 from .base import Part
 from .composite import Composite
 
@@ -46,23 +48,17 @@ def has_weight_work(composite: Composite) -> int:
 
 def _top_powers(composite: Composite, levels: Mapping[Part, Sequence[int]], window: int) -> NDArray[np.bool_]:
     """Whether each of the highest conceivable powers shows, from the top down."""
-    primes = np.array(_PRIMES, np.int64)[:, None]
-    random = np.random.default_rng(0)
+    primes = np.array(_PRIMES)
+    means = {part: _residues(part.mean) for part in levels}
     nodes = np.zeros((1, len(primes), window), np.int64)
     nodes[0, :, 0] = 1
-    for layer, (part, _) in zip(reversed(composite.diagram.layers), reversed(composite.children), strict=True):
+    layers = composite.diagram.layers
+    keys = np.random.default_rng(0).bit_generator.random_raw(len(layers)).tolist()
+    for layer, (part, _), key in zip(reversed(layers), reversed(composite.children), keys, strict=True):
         checkpoint()
-        numerator, denominator = part.mean.as_integer_ratio()
-        mean = np.array([numerator * pow(denominator, -1, prime) % prime for prime in _PRIMES])[:, None]
-        if_false, if_true = (nodes[side >> 1] * (1 - 2 * (side & 1))[:, None, None] for side in layer.T)
-        change = (if_false - if_true) % primes
-        nodes = np.zeros_like(change)
-        for level in (0, *levels[part]):
-            kept = max(window - (part.degree - level), 0)
-            if level:
-                added = change[..., :kept] * random.integers(1, primes)
-            else:
-                added = (if_false + if_true + mean * change)[..., :kept]
-            nodes[..., window - kept :] += added % primes
-        nodes %= primes
+        nodes = residue_layer(layer, nodes, primes, means[part], part.degree, np.array(levels[part], np.int64), key)
     return np.asarray(nodes[0].any(axis=0))
+
+
+def _residues(number: Fraction) -> NDArray[np.int64]:
+    return np.array([number.numerator * pow(number.denominator, -1, prime) % prime for prime in _PRIMES])

@@ -90,12 +90,12 @@ def _sweep(composite: Composite, random: np.random.Generator | None) -> tuple[Re
         stride = PAIR_HEADER + heights[at]
         entries = buffers[at % 2, : pair_count(len(stage.layer)) * stride].reshape(-1, stride)
         tested, errors = of_parts[stage.child.part]
-        factors = None
+        key = None
         if random is not None:
             stage = _with_uncertain_bias(stage)
-            tested = tested + errors * _random_errors(random, len(errors))
-            factors = 1 + _INJECTED_ERROR * _random_errors(random, len(entries))
-        halves.append(_fill_layer(stage, tested, below, entries, factors))
+            tested = tested + errors * (random.random(len(errors)) * 4 - 2)
+            key = int(random.bit_generator.random_raw())
+        halves.append(_fill_layer(stage, tested, below, entries, key))
         below = entries
     return below[0, PAIR_HEADER:].copy(), halves[::-1]
 
@@ -106,10 +106,6 @@ def _float_levels(part: Part) -> tuple[Reals, Reals]:
     errors = np.array([float(level.width) / 2 for level in part.levels[1:]])
     count = int(np.flatnonzero(levels + errors > 2 * UNDERFLOW * part.inputs).max(initial=-1)) + 1
     return levels[:count], errors[:count]
-
-
-def _random_errors(random: np.random.Generator, count: int) -> Reals:
-    return random.random(count) * 4 - 2
 
 
 def _with_uncertain_bias(stage: PartLayer) -> PartLayer:
@@ -124,22 +120,20 @@ def _with_uncertain_bias(stage: PartLayer) -> PartLayer:
     return stage._replace(chance_false=(1 + widened) / 2, chance_true=(1 - widened) / 2)
 
 
-def _fill_layer(stage: PartLayer, tested: Reals, below: Reals, entries: Reals, factors: Reals | None) -> _Halves:
-    """Each entry's levels are multiplied by its factor, if there are any."""
+def _fill_layer(stage: PartLayer, tested: Reals, below: Reals, entries: Reals, key: int | None) -> _Halves:
+    """With the key of a random stream, each entry's levels get an error."""
     layer = stage.layer
     width = len(layer)
     differ = np.empty(width)
     outcomes = np.empty(width, np.uint8)
     tasks = min(1 + len(entries) * (WORK_PER_PAIR + below.shape[1] * len(tested)) // _WORK_PER_TASK, width)
     ends = [math.isqrt(width**2 * task // tasks) for task in range(tasks + 1)]  # equal areas of the triangle
+    chances = stage.chance_false, stage.chance_true
+    errors = (0.0, 0) if key is None else (2 * _INJECTED_ERROR, key)
 
     def fill(task: int) -> None:
         first, last = ends[task : task + 2]
-        chances = stage.chance_false, stage.chance_true
-        pair_rows(layer, stage.slopes, tested, *chances, below, entries, differ, outcomes, first, last)
-        if factors is not None:
-            own = slice(pair_count(first), pair_count(last))
-            entries[own, PAIR_HEADER:] *= factors[own, None]
+        pair_rows(layer, stage.slopes, tested, *chances, *errors, below, entries, differ, outcomes, first, last)
 
     for_each(fill, range(tasks))
     is_alike = 1 - ((layer[:, 0] ^ layer[:, 1]) & 1)  # an entry starts with the chances that two nodes differ and agree
