@@ -18,6 +18,9 @@ RUNAWAYS = {
     "exponential, on numbers": "def g(i, k) = if i == 0 then a else g(i-1, 2*k) & g(i-1, 2*k+1)  output f = g(60, 1)",
     "exponential, on wires": "def g(i, w) = if i == 0 then w else g(i-1, w & a) ^ g(i-1, w | b)  output f = g(60, a)",
     "exponential, on lists": "def g(v) = if len(v) == 40 then AND(v) else g(v + [a]) | g(v + [b])  output f = g([])",
+    "exponential, on slices": (
+        "def g(v, k) = if k > 2**60 then a else g(v[:-1], 2*k) & g(v[::-1], 2*k+1)  output f = g(x, 1)"
+    ),
     "a triangular loop": "output f = OR(x[i % 1000] & x[j % 1000] for i in range(10**5) for j in range(i))",
     "too many gates": "output f = OR(a & b for i in range(3 * 10**6))",
 }

@@ -41,24 +41,26 @@ class Compiler(ABC):
         self.decisions: dict[int, syntax.Conditional] = {}  # where each decision node was written
         self._block = Block()
         self._slots = 0
-        self._rules: dict[type, Callable[[Any, Scope], Code]] = {
-            syntax.Number: self._number,
-            syntax.Name: self._name,
-            syntax.Group: self._group,
-            syntax.Unary: self._unary,
-            syntax.WordChain: self._word_chain,
-            syntax.WireChain: self._wire_chain,
-            syntax.Arithmetic: self._arithmetic,
-            syntax.Comparison: self._comparison,
-            syntax.Membership: self._membership,
-            syntax.Conditional: self._conditional,
-            syntax.Index: self.index,
-            syntax.Slice: self._slice,
-            syntax.Member: self.member,
-            syntax.Call: self.call,
-            syntax.Keyword: self._keyword,
-            syntax.ListDisplay: self._list_display,
-            syntax.Comprehension: self._comprehension,
+        # Bound methods would form a cycle, which keeps a large file's tree alive until a slow collection finds it.
+        cls = type(self)
+        self._rules: dict[type, Callable[[Any, Any, Scope], Code]] = {
+            syntax.Number: cls._number,
+            syntax.Name: cls._name,
+            syntax.Group: cls._group,
+            syntax.Unary: cls._unary,
+            syntax.WordChain: cls._word_chain,
+            syntax.WireChain: cls._wire_chain,
+            syntax.Arithmetic: cls._arithmetic,
+            syntax.Comparison: cls._comparison,
+            syntax.Membership: cls._membership,
+            syntax.Conditional: cls._conditional,
+            syntax.Index: cls.index,
+            syntax.Slice: cls._slice,
+            syntax.Member: cls.member,
+            syntax.Call: cls.call,
+            syntax.Keyword: cls._keyword,
+            syntax.ListDisplay: cls._list_display,
+            syntax.Comprehension: cls._comprehension,
         }
 
     @abstractmethod
@@ -90,11 +92,11 @@ class Compiler(ABC):
 
     def compile(self, node: Node, scope: Scope) -> Code:
         self._block.steps += 1
-        return self._rules[type(node)](node, scope)
+        return self._rules[type(node)](self, node, scope)
 
     def compile_all(self, nodes: list[Node], scope: Scope) -> list[Code]:
         self._block.steps += len(nodes)
-        return [self._rules[type(node)](node, scope) for node in nodes]
+        return [self._rules[type(node)](self, node, scope) for node in nodes]
 
     def _branch(self, node: Node, scope: Scope) -> tuple[Code, int]:
         """Code that may not run, and the steps to count if it does. Calls and loops check the count."""
@@ -236,7 +238,7 @@ class Compiler(ABC):
             self.compile(bound, scope) if bound else None for bound in (part.start, part.stop, part.step)
         ]
         return lambda frame: sliced(
-            items(frame), (start and start(frame), stop and stop(frame), step and step(frame)), part
+            items(frame), start and start(frame), stop and stop(frame), step and step(frame), part
         )
 
     def _list_display(self, display: syntax.ListDisplay, scope: Scope) -> Code:

@@ -1,6 +1,6 @@
 """Indices and slices. They are stricter than Python's, so that a slip cannot pick another wire."""
 
-from collections.abc import Sequence
+from typing import Any
 
 from ..base.text import listed
 from ..network.builder import NetworkBuilder
@@ -34,27 +34,19 @@ def item_at(builder: NetworkBuilder, value: Value, position: Value, owner: Node,
     return items[checked_position(as_integer(position, "an index", written), written, len(items))]
 
 
-def sliced(value: Value, bounds: Sequence[Value | None], written: syntax.Slice) -> Items:
-    start, stop, step = bounds
-    if type(value) is Items and step is None and _is_inside(start, value) and _is_inside(stop, value):
-        return value.sliced(slice(start, stop))
-    if isinstance(value, SparseItems):
-        raise Mistake("inputs whose indices have gaps cannot be sliced; list the ones you want", written)
-    items = as_items(value, "what is sliced", written)
-    numbers: list[int | None] = [None, None, None]
-    for which, (bound, place) in enumerate(zip(bounds, (written.start, written.stop), strict=False)):
-        if bound is not None and place:
-            number = numbers[which] = as_integer(bound, "a slice bound", place)
-            checked_position(number, place, len(items), is_bound=True)
-    if step is not None:
-        numbers[2] = as_integer(step, "a slice's step", written.step)
-        if numbers[2] == 0:
-            raise Mistake("a slice's step cannot be 0", written.step)
-    return items.sliced(slice(*numbers))
-
-
-def _is_inside(bound: Value | None, items: Items) -> bool:
-    return bound is None or (type(bound) is int and 0 <= bound <= len(items.span))
+def sliced(value: Value, start: Any, stop: Any, step: Any, written: syntax.Slice) -> Items:
+    """The bounds and the step are values, or None where they were left out."""
+    if type(value) is not Items:
+        if isinstance(value, SparseItems):
+            raise Mistake("inputs whose indices have gaps cannot be sliced; list the ones you want", written)
+        value = as_items(value, "what is sliced", written)
+    length = len(value.span)
+    for bound, place in ((start, written.start), (stop, written.stop)):
+        if place is not None and (type(bound) is not int or not 0 <= bound <= length):
+            checked_position(as_integer(bound, "a slice bound", place), place, length, is_bound=True)
+    if step is not None and as_integer(step, "a slice's step", written.step) == 0:
+        raise Mistake("a slice's step cannot be 0", written.step)
+    return value.sliced(slice(start, stop, step))
 
 
 def checked_position(position: int, written: Node, length: int, is_bound: bool = False) -> int:

@@ -21,15 +21,18 @@ _STEPS_FOR_A_DECIMAL = 30
 _STEPS_FOR_AN_ELEMENT = 4  # of a list that is combined or compared
 _STEPS_FOR_A_PRODUCT = 5  # of two terms of sums
 
+_new_tuple = tuple.__new__  # makes a Wire without the call through Python that a named tuple's constructor takes
+
 
 def unary(session: Session, written: Unary, operand: Code) -> Code:
     def run(frame: Frame) -> Value:
         value = operand(frame)
         session.place = written
         if written.operator in "+-":
-            return weighted_sum([(1 if written.operator == "+" else -1, value)])
+            sign = 1 if written.operator == "+" else -1
+            return sign * value if type(value) is int else weighted_sum([(sign, value)])
         if type(value) is Wire:
-            return Wire(value.literal ^ 1)
+            return _new_tuple(Wire, (value.literal ^ 1,))
         if written.operator == "not":
             return int(not value) if isinstance(value, int) else Wire(as_literal(value, written.operand) ^ 1)
         if isinstance(value, Items):
@@ -48,8 +51,7 @@ def wire_chain(session: Session, builder: NetworkBuilder, chain: WireChain, code
         second = right(frame)
         if not others and type(first) is Wire and type(second) is Wire and first.literal | second.literal > TRUE:
             session.place = chain
-            # This is Wire(...), without the call through Python that a named tuple's constructor makes.
-            return tuple.__new__(Wire, (builder.append(kind, (first.literal, second.literal)),))
+            return _new_tuple(Wire, (builder.append(kind, (first.literal, second.literal)),))
         values = [first, second]
         for code in others:
             values.append(code(frame))

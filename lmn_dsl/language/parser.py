@@ -35,10 +35,12 @@ def parse_statements(source: Source, base: int = 0) -> Parsed:
     """After a mistake, parsing goes on at the next line that looks like the start of a statement."""
     parsed = Parsed()
     text = source.text
+    names: dict[str, str] = {}  # by spelling, so that each is checked once and all its mentions share one string
 
     def name_of(at: int, end: int, word: str) -> Name:
-        name = word if word.isascii() and word.isidentifier() else _unusual_name(at, word)
-        parsed.mentioned.add(name)
+        name = names.get(word)
+        if name is None:
+            name = names[word] = word if word.isascii() and word.isidentifier() else _unusual_name(at, word)
         return Name(at, end, name)
 
     start = 0
@@ -54,13 +56,14 @@ def parse_statements(source: Source, base: int = 0) -> Parsed:
         if fault is None:
             break
         start = _recover(parsed, source, base, finished[-1].end - base if finished else start, fault)
+    parsed.mentioned = set(names.values())
     return parsed
 
 
 @cache
 def circ_parser() -> Parser:
-    grammar = resources.files("lmn_dsl.grammar").joinpath("circ.lark").read_text(encoding="utf-8")
-    return Parser(grammar, _SyntaxBuilder(), UNRESERVED_WORDS)
+    tables = json.loads(resources.files("lmn_dsl.grammar").joinpath("circ.json").read_bytes())
+    return Parser(tables, _SyntaxBuilder(), UNRESERVED_WORDS)
 
 
 def _finished_statements(stack: list[Any]) -> list[Statement]:

@@ -144,9 +144,7 @@ class ImportedFile(Routine):
             )
         self._session.spend(len(literals))
         if literals not in self._results:
-            self._session.spend(
-                _STEPS_TO_COPY_A_GATE * (network.node_count - network.first_gate) + len(network.outputs)
-            )
+            self._session.spend(_STEPS_TO_COPY_A_GATE * len(network.gates) + len(network.outputs))
             outputs = [Wire(literal) for literal in add_instance(self._builder, network, literals)]
             self._results[literals] = outputs[0] if len(outputs) == 1 else Items.of(outputs)
         return self._results[literals]

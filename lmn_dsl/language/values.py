@@ -95,7 +95,10 @@ class Items:
         span = self.span
         if len(span) == len(self.store) and span.step == 1:
             return self.store
-        return self.store[span.start : span.stop if span.stop >= 0 else None : span.step] if span else ()
+        return self._at(span) if span else ()
+
+    def _at(self, places: range) -> Sequence[Value]:
+        return self.store[places.start : places.stop if places.stop >= 0 else None : places.step]
 
     def __len__(self) -> int:
         return len(self.span)
@@ -117,8 +120,10 @@ class Items:
             if len(span) <= 3 * _HASHED_ITEMS:
                 self._hash = hash(tuple(self.sequence()))
             else:  # a sample keeps each new slice of a long list cheap
-                sample = (*span[:_HASHED_ITEMS], *span[:: len(span) // _HASHED_ITEMS], *span[-_HASHED_ITEMS:])
-                self._hash = hash((len(span), *map(self.store.__getitem__, sample)))
+                first = self._at(span[:_HASHED_ITEMS])
+                spread = self._at(span[:: len(span) // _HASHED_ITEMS])
+                last = self._at(span[-_HASHED_ITEMS:])
+                self._hash = hash((len(span), *first, *spread, *last))
         return self._hash
 
 

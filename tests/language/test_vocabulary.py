@@ -7,6 +7,7 @@ from importlib.metadata import EntryPoint
 
 import pytest
 from conftest import ROOT
+from lmn_dsl.grammar import tabulate
 from pygments.token import Token
 
 from lmn_dsl.language.highlighting import CircLexer
@@ -14,6 +15,11 @@ from lmn_dsl.language.parser import circ_parser
 from lmn_dsl.language.vocabulary import BUILTINS, KEYWORDS, STATEMENT_WORDS, UNRESERVED_WORDS
 
 ALL_KEYWORDS = {*KEYWORDS, *UNRESERVED_WORDS}
+
+
+def test_the_stored_tables_are_those_of_the_grammar():
+    stored = json.loads((tabulate.FOLDER / "circ.json").read_bytes())
+    assert stored == tabulate.tables(), "run `python grammar/tabulate.py`"
 
 
 def test_the_lark_grammar():
