@@ -12,12 +12,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..base.enclosure import ROUNDOFF
 from ..base.threads import checkpoint, for_each
-from ._kernels.trees import add_trees
+from ._kernels.trees import add_leaf_shares, add_trees
 from .bits import Bytes, allocate
 from .netlist import Indices
 from .terms import Reals, Terms, subsets_of
 
 _ROWS_PER_TASK = 1 << 11  # so many stay in cache while all trees pass
+_NODES_PER_TASK = 1 << 16
 
 
 class Paths(NamedTuple):
@@ -88,7 +89,18 @@ class Trees:
         for_each(evaluate_chunk, range(0, len(rows), _ROWS_PER_TASK))
         return totals
 
-    def paths(self) -> Iterator[Paths]:
+    def add_leaf_shares(self, inputs: int, order: int, is_fair: bool, sums: Reals) -> int:
+        """The kernel of this name, for all trees."""
+        step = _NODES_PER_TASK * len(self.roots) // len(self.tests) + 1
+        deepest = 0
+        for first in range(0, len(self.roots), step):
+            checkpoint()
+            roots = self.roots[first : first + step]
+            depth = add_leaf_shares(roots, self.tests, self.children, self.values, inputs, order, is_fair, sums)
+            deepest = max(deepest, depth)
+        return deepest
+
+    def _paths(self) -> Iterator[Paths]:
         """From the roots down. The children of a depth's decision number k are entries 2k and 2k + 1 of the next."""
         nodes = self.roots
         tests = np.empty((len(nodes), 0), np.int32)
@@ -106,7 +118,7 @@ class Trees:
 
     def expansion_size(self) -> int:
         """The numbers that `terms` writes down before it adds up equal sets."""
-        return sum(int((~each.is_leaf).sum()) * (depth + 1) << depth for depth, each in enumerate(self.paths()))
+        return sum(int((~each.is_leaf).sum()) * (depth + 1) << depth for depth, each in enumerate(self._paths()))
 
     def terms(self) -> Terms:
         """The Fourier expansion.
@@ -116,7 +128,7 @@ class Trees:
         """
         pieces = []
         means_below = np.empty(0)
-        for nodes, is_leaf, tests, answers in reversed(list(self.paths())):
+        for nodes, is_leaf, tests, answers in reversed(list(self._paths())):
             if_zero, if_one = means_below.reshape(-1, 2).T
             depth = tests.shape[1]
             if len(if_zero):

@@ -21,9 +21,10 @@ _TELLING_SPLITS = 40  # so many random splits of ±1 features are all positive o
 _AS_ORACLE = "any model can still be analysed by its answers, as lmn.Oracle(model.predict, names)"
 
 
-class _Tree(NamedTuple):
-    """A row goes left where its feature is at most the threshold."""
+class _Nodes(NamedTuple):
+    """Those of one tree after another. A row goes left where its feature is at most the threshold."""
 
+    sizes: list[int]  # of the trees, each of which numbers its own nodes
     features: NDArray[np.integer]
     thresholds: Reals
     lefts: NDArray[np.integer]
@@ -31,13 +32,20 @@ class _Tree(NamedTuple):
     values: Reals  # a column for each class of a forest, and else one
 
     @staticmethod
-    def of(estimator: Any, factor: float = 1.0) -> "_Tree":
-        tree = estimator.tree_
-        return _Tree(tree.feature, tree.threshold, tree.children_left, tree.children_right, factor * tree.value[:, 0])
+    def of(estimators: Iterable[Any], factor: float = 1.0) -> "_Nodes":
+        trees = [estimator.tree_ for estimator in estimators]
+        return _Nodes(
+            [tree.node_count for tree in trees],
+            np.concatenate([tree.feature for tree in trees]),
+            np.concatenate([tree.threshold for tree in trees]),
+            np.concatenate([tree.children_left for tree in trees]),
+            np.concatenate([tree.children_right for tree in trees]),
+            factor * np.concatenate([tree.value for tree in trees])[:, 0],
+        )
 
 
 class _Ensemble(NamedTuple):
-    trees: list[_Tree]
+    nodes: _Nodes
     baseline: float | None = None  # where boosting starts. A forest has none, and takes the mean of its trees
     second_wins_ties: bool = False  # of two classes
 
@@ -79,7 +87,7 @@ def from_sklearn(classifier: Any, inputs: Iterable[str] | None = None, *, signed
     ensemble = _ensemble_of(model)
     names = input_names(getattr(model, "feature_names_in_", None) if inputs is None else inputs, model.n_features_in_)
     is_random = getattr(getattr(model, "estimator_", model), "splitter", "best") == "random"
-    is_signed = _is_signed(ensemble.trees, names, is_random, signed)
+    is_signed = _is_signed(ensemble.nodes, names, is_random, signed)
     if hasattr(model, "tree_") and hasattr(model, "classes_"):
         return _tree_circuit(model, names, is_signed)
     if getattr(model, "n_outputs_", 1) > 1:
@@ -93,9 +101,9 @@ def _ensemble_of(model: Any) -> _Ensemble:
     kinds = {kind.__name__ for kind in type(model).__mro__}
     if hasattr(model, "n_features_in_"):
         if "BaseDecisionTree" in kinds:
-            return _Ensemble([_Tree.of(model)])
+            return _Ensemble(_Nodes.of([model]))
         if kinds & {"ForestClassifier", "ForestRegressor"}:
-            return _Ensemble([_Tree.of(each) for each in model.estimators_])
+            return _Ensemble(_Nodes.of(model.estimators_))
         if "BaseGradientBoosting" in kinds:
             return _boosted(model)
         if "BaseHistGradientBoosting" in kinds:
@@ -110,8 +118,8 @@ def _boosted(model: Any) -> _Ensemble:
     if model.init not in (None, "zero"):
         raise ArgumentError(f"this model starts from another estimator, so it is no sum of trees; {_AS_ORACLE}")
     baseline = model._raw_predict_init(np.zeros((1, model.n_features_in_), np.float32))  # noqa: SLF001 - it has no public form
-    trees = [_Tree.of(each, model.learning_rate) for each in model.estimators_.ravel()]
-    return _Ensemble(trees, float(baseline[0, 0]), second_wins_ties=True)
+    nodes = _Nodes.of(model.estimators_.ravel(), model.learning_rate)
+    return _Ensemble(nodes, float(baseline[0, 0]), second_wins_ties=True)
 
 
 def _boosted_on_histograms(model: Any) -> _Ensemble:
@@ -120,19 +128,17 @@ def _boosted_on_histograms(model: Any) -> _Ensemble:
         raise ArgumentError(f"with the loss {model.loss!r} the prediction is no sum of trees; {_AS_ORACLE}")
     if model.is_categorical_ is not None:
         raise ArgumentError("this model has categorical features; fit it to columns of 0 and 1, or of Booleans")
-    trees = []
-    for stage in model._predictors:  # noqa: SLF001
-        nodes = stage[0].nodes
-        lefts = np.where(nodes["is_leaf"], _LEAF, nodes["left"].astype(np.int64))
-        trees.append(
-            _Tree(nodes["feature_idx"], nodes["num_threshold"], lefts, nodes["right"], nodes["value"][:, None])
-        )
-    return _Ensemble(trees, float(model._baseline_prediction[0, 0]))  # noqa: SLF001
+    trees = [stage[0].nodes for stage in model._predictors]  # noqa: SLF001
+    rows = np.concatenate(trees)
+    lefts = np.where(rows["is_leaf"], _LEAF, rows["left"].astype(np.int64))
+    sizes = list(map(len, trees))
+    nodes = _Nodes(sizes, rows["feature_idx"], rows["num_threshold"], lefts, rows["right"], rows["value"][:, None])
+    return _Ensemble(nodes, float(model._baseline_prediction[0, 0]))  # noqa: SLF001
 
 
-def _is_signed(trees: Sequence[_Tree], names: Sequence[str], is_random: bool, signed: bool | None) -> bool:
+def _is_signed(nodes: _Nodes, names: Sequence[str], is_random: bool, signed: bool | None) -> bool:
     """Whether the features were ±1. Thresholds that fit no binary features are refused."""
-    thresholds = np.concatenate([tree.thresholds[tree.lefts != _LEAF] for tree in trees])
+    thresholds = nodes.thresholds[nodes.lefts != _LEAF]
     if signed is None:
         signed = bool((thresholds <= 0).any())
         if is_random and not signed and 0 < len(thresholds) < _TELLING_SPLITS and (thresholds < 1).all():
@@ -144,7 +150,7 @@ def _is_signed(trees: Sequence[_Tree], names: Sequence[str], is_random: bool, si
     lowest = -1 if signed else 0
     fits = (lowest <= thresholds) & (thresholds < 1) if is_random else thresholds == (lowest + 1) / 2
     if not fits.all():
-        features = np.concatenate([tree.features[tree.lefts != _LEAF] for tree in trees])
+        features = nodes.features[nodes.lefts != _LEAF]
         split = fits.argmin()
         raise ArgumentError(
             f"the tree splits {quoted(names[features[split]])} at {thresholds[split]:g}, so its features are "
@@ -154,15 +160,12 @@ def _is_signed(trees: Sequence[_Tree], names: Sequence[str], is_random: bool, si
 
 
 def _tree_sum(ensemble: _Ensemble, column: int, names: tuple[str, ...], signed: bool) -> TreeSum:
-    trees = ensemble.trees
-    sizes = [len(tree.lefts) for tree in trees]
-    lefts = np.concatenate([tree.lefts for tree in trees])
-    rights = np.where(lefts == _LEAF, _LEAF, np.concatenate([tree.rights for tree in trees]).astype(np.intp))
-    if_zero, if_one = (rights, lefts) if signed else (lefts, rights)
-    features = np.concatenate([tree.features for tree in trees])
-    total = Trees.of_nodes(sizes, features, if_zero, if_one, np.concatenate([tree.values[:, column] for tree in trees]))
+    nodes = ensemble.nodes
+    rights = np.where(nodes.lefts == _LEAF, _LEAF, nodes.rights.astype(np.intp))
+    if_zero, if_one = (rights, nodes.lefts) if signed else (nodes.lefts, rights)
+    total = Trees.of_nodes(nodes.sizes, nodes.features, if_zero, if_one, nodes.values[:, column])
     if ensemble.baseline is None:
-        return TreeSum(total, names, divisor=len(trees))
+        return TreeSum(total, names, divisor=len(nodes.sizes))
     return TreeSum(Trees.joined([Trees.constant(ensemble.baseline), total]), names)
 
 

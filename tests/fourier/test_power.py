@@ -9,6 +9,7 @@ import pytest
 from sklearn.ensemble import RandomForestRegressor
 
 import lmn_dsl as lmn
+from lmn_dsl.engine.trees import Trees
 
 BY_STRUCTURE = lmn.Budget(table_inputs=2, vote_work=0)
 CIRCUITS = [
@@ -96,6 +97,20 @@ def test_large_votes_are_exact_and_share_out_all_power(members):
     assert sum(value.fraction for value in values.values()) == 1
     by_weight = [value.fraction for _, value in sorted(zip(weights, values.values(), strict=True))]
     assert by_weight == sorted(by_weight)
+
+
+def test_counts_of_coalitions_may_outgrow_a_machine_word():
+    f = vote_of([1, 2, -3] * 30, 7)
+    influences = lmn.spectrum(f).influences
+    for name, value in lmn.banzhaf(f).items():
+        assert abs(float(value)) == pytest.approx(float(influences[name]), rel=1e-9)
+
+
+def test_a_tree_may_repeat_a_test(kind):
+    index, order = kind
+    trees = Trees.of_nodes([7], [0, 1, 0, 0, 0, 0, 0], [1, 3, -1, 5, -1, -1, -1], [2, 4, -1, 6, -1, -1, -1], range(7))
+    f = lmn.TreeSum(trees, ("a", "b"))
+    assert floats(index(f, order)) == pytest.approx(floats(by_definition(f, index, order)))
 
 
 def test_a_common_factor_of_the_weights_changes_nothing():

@@ -1,7 +1,5 @@
 """Exact power indices of real functions that are sums: of parities, or of the leaves of trees."""
 
-import math
-from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import combinations
 
@@ -9,11 +7,12 @@ import numpy as np
 
 from ...base.enclosure import ROUNDOFF, Enclosure
 from ...base.threads import checkpoint
-from ...engine.netlist import Indices
-from ...engine.terms import Reals, Terms
+from ...engine.terms import WHOLE, Reals, Terms
 from ...engine.trees import Trees
 from ..parts.base import Members
 from .marginals import Index
+
+_ROUNDINGS = 8  # of a share, beside two for each decision on the way to a leaf
 
 
 def of_terms(terms: Terms, inputs: int, index: Index, order: int) -> dict[Members, Enclosure]:
@@ -22,55 +21,33 @@ def of_terms(terms: Terms, inputs: int, index: Index, order: int) -> dict[Member
     values: dict[Members, Enclosure] = {}
     for sets, weights in terms.levels[order : last + 1 : 2]:  # the odd powers integrate to 0
         share = Fraction((-2) ** order, (sets.shape[1] - order + 1) * terms.scale)
-        columns = combinations(range(sets.shape[1]), order)
-        sums = _sums_by_set(((sets[:, own], weights) for own in columns), inputs, order, terms.is_rational)
-        for members, total in sums.items():
+        sums = np.zeros((3, inputs**order))
+        for own in combinations(range(sets.shape[1]), order):
+            checkpoint()
+            places = np.ravel_multi_index(tuple(sets[:, own].T), (inputs,) * order)
+            np.add.at(sums[0], places, weights)
+            np.add.at(sums[1], places, np.abs(weights))
+            np.add.at(sums[2], places, 1.0)
+        for members, total in _enclosed(sums, inputs, order, _ROUNDINGS, terms.is_rational).items():
             values[members] = values.get(members, Enclosure()) + total * share
     return values
 
 
 def of_trees(trees: Trees, divisor: int, inputs: int, index: Index, order: int) -> dict[Members, Enclosure]:
-    """A leaf is reached with the chance q^ones (1 - q)^zeros, whose integral is a value of the beta function."""
-
-    def shares() -> Iterator[tuple[Indices, Reals]]:
-        for depth, (nodes, is_leaf, tests, answers) in enumerate(trees.paths()):
-            others = depth - order
-            if others < 0:
-                continue
-            integrals = np.array([1 / ((others + 1) * math.comb(others, ones)) for ones in range(others + 1)])
-            chances = np.full(others + 1, 0.5**others) if index == "banzhaf" else integrals
-            values = trees.values[nodes[is_leaf]] / divisor
-            asked = tests[is_leaf]
-            answered = answers[is_leaf]
-            ones = answered.sum(axis=1, dtype=np.intp)
-            signs = (-1.0) ** np.arange(order, -1, -1)  # by the number of ones among the set's own answers
-            for own in combinations(range(depth), order):
-                own_ones = sum(answered[:, column] for column in own)
-                sets = asked[:, own] if order == 1 else np.sort(asked[:, own], axis=1)
-                yield sets, values * chances[ones - own_ones] * signs[own_ones]
-
-    return _sums_by_set(shares(), inputs, order, is_whole=False)
+    sums = np.zeros((3, inputs**order))
+    deepest = trees.add_leaf_shares(inputs, order, index == "banzhaf", sums)
+    sums[:2] /= divisor
+    return _enclosed(sums, inputs, order, _ROUNDINGS + 2 * deepest, is_whole=False)
 
 
-def _sums_by_set(
-    shares: Iterable[tuple[Indices, Reals]], inputs: int, order: int, is_whole: bool
-) -> dict[Members, Enclosure]:
-    shape = (inputs,) * order
-    count = inputs**order
-    totals = np.zeros(count)
-    magnitudes = np.zeros(count)
-    additions = np.zeros(count)
-    for sets, weights in shares:
-        checkpoint()
-        places = np.ravel_multi_index(tuple(sets.T), shape)
-        np.add.at(totals, places, weights)
-        np.add.at(magnitudes, places, np.abs(weights))
-        np.add.at(additions, places, 1.0)
-    errors = magnitudes * ROUNDOFF * (8 + additions)
-    sums: dict[Members, Enclosure] = {}
-    for place in np.flatnonzero(magnitudes).tolist():
+def _enclosed(sums: Reals, inputs: int, order: int, roundings: int, is_whole: bool) -> dict[Members, Enclosure]:
+    """From the sum of each set's shares, that of their magnitudes, and their number. A share had so many roundings."""
+    values: dict[Members, Enclosure] = {}
+    places = np.flatnonzero(sums[1])
+    for place, (total, magnitudes, additions) in zip(places.tolist(), sums[:, places].T.tolist(), strict=True):
         members = divmod(place, inputs) if order == 2 else (place,)
-        total = float(totals[place])
-        is_exact = is_whole and magnitudes[place] < 2**53
-        sums[members] = Enclosure(Fraction(total)) if is_exact else Enclosure.around(total, errors[place])
-    return sums
+        if is_whole and magnitudes < WHOLE:
+            values[members] = Enclosure(Fraction(total))
+        else:
+            values[members] = Enclosure.around(total, magnitudes * ROUNDOFF * (roundings + additions))
+    return values

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -55,7 +58,7 @@ class Vote:
     @lru_cache(maxsize=2)  # noqa: B019 - a report asks for the spectrum and both indices
     def marginals(self, most_work: int) -> Marginals | None:
         members = len(self.weights)
-        cells = (members + 1) * (sum(map(abs, self.weights)) + 2)
+        cells = len(set(self.weights)) * (sum(map(abs, self.weights)) + 2)
         work_per_sum = 1 if members <= _MOST_MEMBERS_IN_WORDS else _WORK_PER_LONG_SUM
         work_by_sums = members * cells * work_per_sum // 2 if cells * work_per_sum <= _MOST_CELLS else math.inf
         work_by_halves = _WORK_PER_LOOKUP * members << (members + 1) // 2
@@ -86,34 +89,20 @@ class Vote:
         return row
 
     def _rows_by_sums(self) -> dict[int, Row]:
-        """By the generating function of sizes and sums (Mann and Shapley), from which each member is divided out."""
+        """By the generating function of sizes and sums (Mann and Shapley), one size at a time.
+
+        The larger coalitions are the complements of the smaller, so only half of the sizes are counted.
+        """
         members = len(self.weights)
-        least = sum(weight for weight in self.weights if weight < 0)
-        span = sum(map(abs, self.weights)) + 1
-        kind: Any = np.int64 if members <= _MOST_MEMBERS_IN_WORDS else object
-        counts = np.zeros((members + 1, span + 1), kind)  # column j is for the sum least + j - 1
-        first = last = 1 - least
-        counts[0, first] = 1
-        for joined, weight in enumerate(sorted(self.weights, key=abs)):
-            checkpoint()
-            counts[1 : joined + 2, first + weight : last + weight + 1] += counts[: joined + 1, first : last + 1]
-            first += min(weight, 0)
-            last += max(weight, 0)
-        np.cumsum(counts, axis=1, out=counts)
-
-        def winning(added: int) -> NDArray[Any]:
-            """The coalitions of each size that are inside the range with so much more weight."""
-            below, up_to = (min(max(end - added - least + 1, 0), span) for end in (self.low - 1, self.high))
-            return np.asarray(counts[:, up_to] - counts[:, below])
-
-        totals = (self.sign * winning(0)).tolist()
-        rows = {}
-        for weight in set(self.weights):
-            within = np.zeros(members + 1, kind)  # a sum may wrap around on the way, and comes out right
-            for times in range(1, members + 1):
-                within[times:] += (-1) ** (times - 1) * winning(times * weight)[:-times]
-            rows[weight] = row_of_swings(swings_of((self.sign * within).tolist(), totals))
-        return rows
+        total = sum(self.weights)
+        swings = {weight: [0] * members for weight in self.weights}
+        for size, (least, lacking) in enumerate(islice(_counts_by_sum(self.weights), (members + 1) // 2)):
+            for weight, counts in lacking.items():
+                entering = _entering(counts, weight, self.low - least, self.high - least)
+                leaving = _entering(counts, weight, total - self.high - least, total - self.low - least)
+                swings[weight][size] = self.sign * entering
+                swings[weight][-1 - size] = -self.sign * leaving
+        return {weight: row_of_swings(own) for weight, own in swings.items()}
 
     def _rows_by_halves(self) -> dict[int, Row]:
         """By meeting in the middle (Horowitz and Sahni; Klinz and Woeginger)."""
@@ -144,6 +133,49 @@ class Vote:
 def has_weighted_gate(netlist: Netlist) -> bool:
     is_counted = np.repeat(netlist.kinds == Kind.COUNT, np.diff(netlist.starts))
     return bool((netlist.weights[is_counted] > 1).any())
+
+
+def _counts_by_sum(weights: tuple[int, ...]) -> Iterator[tuple[int, dict[int, NDArray[Any]]]]:
+    """For each size: the least sum, and by weight, the coalitions with each sum from there that lack one such member.
+
+    Adding each member to the coalitions that lack it gives every larger one as often as it has members. That is the
+    recurrence of Newton's identities, in which members of one weight share their work.
+    """
+    members = len(weights)
+    ascending = sorted(weights)
+    repeats = Counter(weights)
+    least = 0
+    counts: NDArray[Any] = np.ones(1, np.int64)
+    lacking = dict.fromkeys(repeats, counts)
+    for size in range(1, members + 1):
+        yield least, lacking
+        least += ascending[size - 1]
+        width = len(counts) + ascending[-size] - ascending[size - 1]
+        is_long = counts.dtype == object or max(math.comb(members, size), members * int(counts.max())) >= 2**63
+        counts = np.zeros(width, object if is_long else np.int64)
+        joined = {}
+        for weight, smaller in lacking.items():
+            checkpoint()
+            shift = weight - ascending[size - 1]
+            having = smaller[max(-shift, 0) : width - shift].astype(counts.dtype, copy=False)
+            place = slice(max(shift, 0), max(shift, 0) + len(having))
+            counts[place] += having if repeats[weight] == 1 else repeats[weight] * having
+            joined[weight] = place, having
+        counts //= size
+        for weight, (place, having) in joined.items():
+            lacking[weight] = counts.copy()
+            lacking[weight][place] -= having
+
+
+def _entering(counts: NDArray[Any], weight: int, low: int, high: int) -> int:
+    """The coalitions that so much more weight brings into a range of sums, less those that it takes out."""
+
+    def passing(end: int) -> int:
+        first, last = sorted((max(end - weight, 0), max(end, 0)))
+        passed = counts[first:last]
+        return int(passed.sum()) if len(passed) else 0
+
+    return (passing(low) - passing(high + 1)) * (1 if weight > 0 else -1)
 
 
 def _coalitions_by_size(weights: tuple[int, ...]) -> list[tuple[NDArray[np.int64], NDArray[np.intp]]]:
