@@ -19,8 +19,9 @@ from ..engine.cones import Cone
 from ..functions.distribution import HALF, Coins, Distribution
 from ..functions.protocol import Function, cone_of
 from ..functions.settings import Settings
-from .parts.base import Part, total_of
-from .parts.decomposition import Decomposer
+from .common_bias import ROUNDING, point_at
+from .parts.base import Part
+from .parts.decomposition import Decomposer, has_small_table
 from .power.marginals import true_rows_by_size
 from .power.votes import Vote
 from .sampler import Effort, Sampler
@@ -58,13 +59,13 @@ class ThresholdCurve(Displayed):
         self._cone = cone_of(f)
         self._width = len(self._cone.inputs)
         self._decomposer = Decomposer(settings)
-        self._chances: dict[Fraction, Fraction] = {}
+        self._chances: dict[tuple[Fraction, bool], Fraction] = {}
         self._samplers: dict[Fraction, Sampler] = {}
 
     @cached_property
     def method(self) -> Method:
         """`exact` or `sampled`."""
-        return "exact" if self._counts is not None or self._part(_SOME_BIAS) else "sampled"
+        return "exact" if self._counts is not None or self._part else "sampled"
 
     def probability(self, q: float | Fraction) -> Quantity:
         """Pr[true] at this bias."""
@@ -73,12 +74,7 @@ class ThresholdCurve(Displayed):
     def slope(self, q: float | Fraction) -> Quantity:
         """The curve's derivative. For a monotone function it is the total influence (Margulis and Russo)."""
         bias = exact_probability("q", q)
-        if self._counts is not None:
-            rows = pairwise(self._counts)
-            changes = [(ones + 1) * more - (self._width - ones) * fewer for ones, (fewer, more) in enumerate(rows)]
-            return Quantity.exact(_weighted(changes, bias))
-        part = self._part(bias) if self.method == "exact" else None
-        return Quantity.exact(total_of(part.derivatives)) if part else self._sampled_slope(bias)
+        return Quantity.exact(self._slope(bias)) if self.method == "exact" else self._sampled_slope(bias)
 
     def crossing(self, probability: float | Fraction) -> Quantity | None:
         """The bias at which Pr[true] passes this value.
@@ -104,8 +100,9 @@ class ThresholdCurve(Displayed):
         """The slope at `critical`, or at its estimate."""
         if self.critical is None:
             return None
-        slope = self.slope(self.critical.number)
-        return Quantity.exact(float(slope)) if slope.method == "exact" and self.critical.fraction is None else slope
+        if self.method == "exact" and self.critical.fraction is None:
+            return Quantity.exact(float(self._slope(as_fraction(self.critical.number), is_rounded=True)))
+        return self.slope(self.critical.number)
 
     @cached_property
     def window(self) -> tuple[Quantity, Quantity] | None:
@@ -131,14 +128,15 @@ class ThresholdCurve(Displayed):
     def _counts(self) -> list[int] | None:
         """Entry k counts the true rows in which k inputs are 1: for a table, or for a vote that has no diagram."""
         budget = self.settings.budget
-        if self._width <= min(budget.table_inputs, self._cone.allowance.table_inputs):
+        if has_small_table(self._cone, budget):
             return true_rows_by_size(self._cone.table(), self._width)
         vote = Vote.of(self._cone.subcircuit)
-        marginals = vote.marginals(budget.vote_work) if vote and not self._part(_SOME_BIAS) else None
+        marginals = vote.marginals(budget.vote_work) if vote and not self._part else None
         return None if marginals is None else marginals.true_rows()
 
-    def _part(self, bias: Fraction) -> Part | None:
-        return self._decomposer.exact_part(self._cone, Coins((bias,) * self._width))
+    @cached_property
+    def _part(self) -> Part | None:
+        return self._decomposer.exact_part(self._cone, Coins((_SOME_BIAS,) * self._width))
 
     def _probability(self, bias: Fraction, confidence: float) -> Quantity:
         if bias.denominator == 1 or self.method == "exact":
@@ -146,41 +144,52 @@ class ThresholdCurve(Displayed):
         sampler = self._sampler(bias)
         return Quantity.proportion(int(sampler.trues[0]), sampler.effort.samples, confidence)
 
-    def _chance(self, bias: Fraction) -> Fraction:
+    def _chance(self, bias: Fraction, is_rounded: bool = False) -> Fraction:
         if self._counts is not None:
             return _weighted(self._counts, bias)
-        if bias not in self._chances:
-            if bias.denominator == 1:
-                self._chances[bias] = Fraction(_value_where_all_are(self._cone, int(bias)))
-            else:
-                part = self._part(bias)
-                assert part  # neither its degrees nor its diagrams depend on the bias
-                self._chances[bias] = (1 - part.mean) / 2
-        return self._chances[bias]
+        if bias.denominator == 1:
+            return Fraction(_value_where_all_are(self._cone, int(bias)))
+        assert self._part
+        if (bias, is_rounded) not in self._chances:
+            point = point_at(self._part, bias, self._decomposer, with_slope=False, is_rounded=is_rounded)
+            self._chances[bias, is_rounded] = point.chance
+        return self._chances[bias, is_rounded]
+
+    def _slope(self, bias: Fraction, is_rounded: bool = False) -> Fraction:
+        if self._counts is not None:
+            rows = enumerate(pairwise(self._counts))
+            return _weighted([(ones + 1) * more - (self._width - ones) * fewer for ones, (fewer, more) in rows], bias)
+        assert self._part
+        return point_at(self._part, bias, self._decomposer, with_slope=True, is_rounded=is_rounded).slope
+
+    def _gap(self, bias: Fraction, level: Fraction) -> Fraction:
+        """Pr[true] less the level, with the right sign."""
+        gap = self._chance(bias, is_rounded=True) - level
+        return gap if abs(gap) > ROUNDING else self._chance(bias) - level
 
     def _side(self, bias: Fraction, level: Fraction) -> int:
         """1 where Pr[true] is above the level, -1 where it is below, and 0 where it is equal or too close to tell."""
         if self.method == "exact":
-            gap = self._chance(bias) - level
+            gap = self._gap(bias, level)
             return (gap > 0) - (gap < 0)
         looks = len(_GRID) + _BISECTIONS + 2 * _REFINEMENTS  # all of which must be right together
         chance = self._probability(bias, 1 - (1 - self.settings.confidence) / looks)
         return (chance.low > level) - (chance.high < level)
 
     def _root(self, low: Fraction, high: Fraction, level: Fraction) -> Quantity:
-        """By Brent's method. Every value on the way is exact, so the last ones prove an enclosure."""
+        """By Brent's method. Every sign on the way is certain, so the last ones prove an enclosure."""
         from scipy.optimize import brentq  # slow to import
 
         gaps: dict[Fraction, Fraction] = {}
 
         def gap(q: float) -> float:
             bias = _shortened(q)
-            gaps[bias] = self._chance(bias) - level
+            gaps[bias] = self._gap(bias, level)
             return float(gaps[bias])
 
         found = Fraction(brentq(gap, float(low), float(high), xtol=1e-300, rtol=_ROOT_TOLERANCE))
         for candidate in (found.limit_denominator(_SIMPLE_DENOMINATOR), _shortened(float(found))):
-            if abs(candidate - found) <= 2 * _ROOT_TOLERANCE * found and self._chance(candidate) == level:
+            if abs(candidate - found) <= 2 * _ROOT_TOLERANCE * found and not self._gap(candidate, level):
                 return Quantity.exact(candidate)
         brackets = [(low, high) for low, high in pairwise(sorted(gaps)) if (gaps[low] > 0) != (gaps[high] > 0)]
         low, high = min(brackets, key=lambda ends: ends[1] - ends[0])

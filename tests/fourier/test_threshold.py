@@ -43,6 +43,11 @@ def test_the_critical_point_of_tribes(width, count, negation):
     assert curve.critical_slope.value == pytest.approx(-slope if negation else slope)
 
 
+def test_a_level_may_be_smaller_than_the_rounding_of_the_search():
+    curve = lmn.threshold_curve(lmn.parse("input x[30][30]  output f = OR(AND(term) for term in x)"))
+    assert curve.crossing(1e-90).value == pytest.approx((1e-90 / 30) ** (1 / 30), rel=1e-7)
+
+
 def test_the_slope_of_a_monotone_function_is_its_total_influence():
     f = lmn.parse("input x[101]  output f = MAJ(x)")
     curve = lmn.threshold_curve(f)
