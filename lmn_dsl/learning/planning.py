@@ -23,6 +23,7 @@ _RUN_CORRELATIONS, _RUN_EVALUATION = 2 * 10**13, 5 * 10**10  # each about half a
 _SURVEY_CORRELATIONS, _SURVEY_EVALUATION = 10**11, 2 * 10**8
 _LEAST_SAMPLES, _MOST_SAMPLES = 1 << 12, 1 << 24
 _TOLERABLE_NOISE = 0.05
+_NEGLIGIBLE_SHARE = 0.005  # of epsilon. By default, so little weight changes the error by less than the test can see
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ class Plan:
         Why the function at hand is not in that class, where that was found.
     distribution : Distribution
         That of the examples. Under a bias, weights are those in its own basis.
+    empty_up_to : int or None
+        In an analysis, a higher degree that was affordable, where the levels up to it add next to no weight.
 
     Examples
     --------
@@ -66,6 +69,7 @@ class Plan:
     assumption: FunctionClass | None = None
     violation: str | None = None
     distribution: Distribution = UNIFORM
+    empty_up_to: int | None = None
 
     @property
     def is_feasible(self) -> bool:
@@ -268,16 +272,25 @@ def affordable_plan(
     """Aims to leave out at most epsilon / 2 of the weight, and steps down from there to fit a report's budget."""
     affordable = min(_SURVEY_EVALUATION // (work_per_lane + 4 * inputs) * LANE_BITS, _MOST_SAMPLES)
     plan = measured_plan(inputs, spectrum, epsilon, DELTA)
+    empty_up_to = None
     if degree is None:
         # M means of m examples each have a total squared error of about M / m.
         noise = max(epsilon / 2, _TOLERABLE_NOISE)
         most = min(noise * (samples or affordable), math.sqrt(noise * _SURVEY_CORRELATIONS))
-        degree = min(plan.degree, highest_degree(inputs, most))
+        highest = min(plan.degree, highest_degree(inputs, most))
+        degree = highest if highest == plan.degree else _without_empty_levels(spectrum, highest, epsilon)
+        empty_up_to = highest if degree < highest else None
     if degree != plan.degree:
         plan = plan_for(inputs, degree, epsilon, DELTA, None, plan.distribution)
     require_feasible(inputs, plan.degree)
     most_samples = max(min(affordable, _SURVEY_CORRELATIONS // plan.coefficients), _LEAST_SAMPLES)
-    return replace(plan, samples=samples or min(plan.theorem_samples, most_samples))
+    return replace(plan, samples=samples or min(plan.theorem_samples, most_samples), empty_up_to=empty_up_to)
+
+
+def _without_empty_levels(spectrum: Spectrum, degree: int, epsilon: float) -> int:
+    """The lowest degree that surely keeps nearly as much weight. Estimating the levels above it only adds noise."""
+    tolerated = spectrum.weight_above(degree).low + _NEGLIGIBLE_SHARE * epsilon
+    return next((lower for lower in range(degree) if spectrum.weight_above(lower).high <= tolerated), degree)
 
 
 def checked_epsilon(epsilon: object) -> float:

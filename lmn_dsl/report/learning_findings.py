@@ -15,10 +15,13 @@ def learning_findings(learning: LearningResult) -> Iterator[str]:
         yield learning_finding(learning)
         return
     yield learning_finding(learning.practical)
-    yield (
+    low_degree = (
         f"A polynomial of degree {learning.hypothesis.degree}, which the low-degree algorithm learned from "
         f"{counted(learning.samples, 'example')}, {_outcome(learning, tested_rows(learning))}."
     )
+    if learning.plan and learning.plan.empty_up_to:
+        low_degree += f" Degree {learning.plan.empty_up_to}, the highest within reach, would add next to no weight."
+    yield low_degree
 
 
 def learning_finding(learning: LearningResult, tested_on: str | None = None) -> str:

@@ -84,3 +84,15 @@ def test_rows_that_training_has_seen_are_not_fresh():
     training = as_examples([[0, 0], [0, 1]], [0, 1])
     test = as_examples([[0, 1], [1, 1], [1, 0], [1, 0]], [1, 1, 0, 0])
     assert lmn.learn_and_test(training, test=test).seen_share == 0.25
+
+
+@pytest.mark.parametrize(
+    ("gate", "degree", "empty_up_to"),
+    [("XOR(x)", 0, 2), ("MAJ(x)", 1, 2), ("XOR(x[2:]) & x[0] & x[1]", 2, None), ("x[0] ^ OR(x[1:])", 1, None)],
+)
+def test_an_analysis_estimates_no_empty_top_levels(gate, degree, empty_up_to):
+    f = lmn.parse(f"input x[101]  output f = {gate}")
+    analysis = lmn.analyze(f, only="learning")
+    plan = analysis.outputs["f"].learning.plan
+    assert (plan.degree, plan.empty_up_to) == (degree, empty_up_to)
+    assert ("the highest within reach" in " ".join(findings(analysis))) == bool(empty_up_to)
