@@ -90,19 +90,17 @@ class Analyst:
         sections = request.sections
         outputs = len(self._f.outputs)
         circuit = output.as_circuit() if "structure" in sections else None
+        analysis = OutputAnalysis(None if circuit is None else circuit.structure, None, None, None)
+        if sections == {"structure"}:
+            return analysis
         spectrum = self._spectrum(output) if sections & {"spectrum", "learning"} else None
-        evidence = Evidence(written_depth(output), spectrum=spectrum)
         if "switching" in sections:
             survey = Survey(output, request.settings, request.trials, outputs, executor)
-            evidence = survey.evidence(request.rates, spectrum, request.summary_only)
-        evidence = evidence.reconciled()
+            evidence = survey.evidence(request.rates, spectrum, request.summary_only).reconciled()
+            analysis = replace(analysis, switching=SwitchingSummary.of(evidence))
+        else:
+            evidence = Evidence(written_depth(output), spectrum=spectrum).reconciled()
         spectrum = evidence.spectrum
-        analysis = OutputAnalysis(
-            structure=None if circuit is None else circuit.structure,
-            spectrum=None,
-            switching=SwitchingSummary.of(evidence) if "switching" in sections else None,
-            learning=None,
-        )
         if spectrum and "spectrum" in sections:
             analysis = replace(analysis, spectrum=summarise(spectrum, request.epsilon, outputs, request.summary_only))
         if spectrum and "learning" in sections:

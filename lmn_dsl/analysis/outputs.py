@@ -23,11 +23,11 @@ from ..functions.settings import Settings
 from ..learning.planning import checked_epsilon
 from ..restriction.remote import checked_executor, results_in_order
 from ..restriction.switching import Interrupted
-from ..structure.likeness import OutputGroup, Renaming, group_outputs
+from ..structure.likeness import OutputGroup, Renaming
 from .analyst import Analyst, Job, Request
 from .facts import SECTIONS
 from .output_analysis import OutputAnalysis, with_function
-from .overview import Overview
+from .overview import Overview, groups_of
 
 SECTION_NAMES = tuple(section.name for section in SECTIONS)
 _MOST_NARROW_INPUTS = 12  # such an output costs so little that it gets neither another's results nor a thread
@@ -206,9 +206,9 @@ class _AnalysisRun:
         self._groups: tuple[OutputGroup, ...] | None = None
         self._wide_outputs: set[str] = set()
         if self._circuit is not None and request.sections - {"structure"}:
-            cones = {name: self._circuit.output_cone(name) for name in f.outputs}
-            self._groups = group_outputs(cones)
-            self._wide_outputs = {name for name, cone in cones.items() if len(cone.inputs) > _MOST_NARROW_INPUTS}
+            self._groups = groups_of(self._circuit)
+            widths = {name: len(self._circuit.output_cone(name).inputs) for name in f.outputs}
+            self._wide_outputs = {name for name, width in widths.items() if width > _MOST_NARROW_INPUTS}
 
     def result(self, on_output: Callable[[str], None] | None) -> Analysis:
         f = self._f

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from ..base.quantity import Quantity
 from ..functions.protocol import Function, as_boolean
@@ -41,8 +42,7 @@ class Overview:
 
     @cached_property
     def groups(self) -> tuple[OutputGroup, ...]:
-        f = as_boolean(self.function)
-        return self.known_groups or group_outputs({name: f.output_cone(name) for name in f.outputs})
+        return self.known_groups or groups_of(as_boolean(self.function))
 
     @cached_property
     def group_of(self) -> dict[str, OutputGroup]:
@@ -80,7 +80,7 @@ class Overview:
     @cached_property
     def ranked_inputs(self) -> dict[str, Quantity]:
         """From the largest down, each input's summed influence: the mean number of outputs that flip with it."""
-        return dict(ranked_influences({name: _total(list(each.values())) for name, each in self.influences.items()}))
+        return dict(ranked_influences({name: Quantity.total(each.values()) for name, each in self.influences.items()}))
 
     def ranked_outputs(self, distinction: str) -> list[str]:
         """The representatives, from the one that it fits best down. Empty if its section is missing."""
@@ -101,13 +101,6 @@ class Overview:
         return dict(list(chosen.items())[:count])
 
 
-def _total(terms: Sequence[Quantity]) -> Quantity:
-    """`Quantity.total`, but quick for the many thousands of terms that a netlist has."""
-    fractions = [term.fraction for term in terms if term.fraction is not None]
-    if len(fractions) == len(terms):
-        return Quantity.exact(sum(fractions[1:], fractions[0]))
-    if not any(term.method == "sampled" for term in terms):
-        return Quantity.total(terms)
-    low = math.fsum(term.low for term in terms)
-    high = math.fsum(term.high for term in terms)
-    return Quantity(math.fsum(term.value or term.low for term in terms), low, high, "sampled")
+def groups_of(f: Function) -> tuple[OutputGroup, ...]:
+    first_values = f.evaluate_rows(np.zeros((1, len(f.inputs)), np.uint8)).ravel().tolist()
+    return group_outputs({name: f.output_cone(name) for name in f.outputs}, first_values)

@@ -74,7 +74,16 @@ class Quantity:
     def total(numbers: Iterable[float | Fraction | Quantity]) -> Quantity:
         """The sum, which is a fraction if they all are."""
         terms = list(map(_as_quantity, numbers))
-        if any(term.method != "exact" for term in terms):
+        fractions = [term.fraction for term in terms if term.fraction is not None]
+        if len(fractions) == len(terms):
+            return Quantity.exact(sum(fractions, Fraction(0)))
+        method = _weakest_method(terms)
+        if method in ("sampled", "estimated"):
+            values = [term.value for term in terms if term.value is not None]
+            low = math.fsum(term.low for term in terms)
+            high = math.fsum(term.high for term in terms)
+            return Quantity(math.fsum(values) if len(values) == len(terms) else None, low, high, method)
+        if method == "bounded":
             return sum(terms, Quantity.exact(Fraction(0)))
         total = sum((term.enclosure for term in terms), Enclosure())
         return Quantity.exact(total) if all(map(_is_rational, terms)) else _rounded(total, None)
@@ -218,7 +227,7 @@ class Quantity:
         if not isinstance(given, Quantity | Real):
             return NotImplemented  # type: ignore[no-any-return]
         other = _as_quantity(given)
-        method = max(self.method, other.method, key=get_args(Method).index)
+        method = _weakest_method((self, other))
         is_whole = isinstance(self.low, int) and isinstance(other.low, int)
         if is_whole or method in ("sampled", "estimated"):
             corners = [operation(mine, its) for mine in (self.low, self.high) for its in (other.low, other.high)]
@@ -261,6 +270,10 @@ def _as_quantity(number: Quantity | SupportsFloat) -> Quantity:
     if not math.isfinite(number):
         raise ArgumentError(f"a quantity cannot be combined with {number}")
     return Quantity.exact(as_fraction(number))
+
+
+def _weakest_method(quantities: Iterable[Quantity]) -> Method:
+    return max({each.method for each in quantities}, key=get_args(Method).index)
 
 
 def _is_rational(quantity: Quantity) -> bool:

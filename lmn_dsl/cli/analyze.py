@@ -21,13 +21,14 @@ from ..report.json_report import analysis_json, sweep_json
 from ..restriction.switching import Interrupted
 from .bias import Biases, bias_options
 from .cluster import cluster_executor
-from .options import Job, chosen_outputs, circuit_command, exact_number, print_json, rational_option
+from .options import Job, chosen_outputs, circuit_command, exact_number, print_json, print_notes, rational_option
 from .origin import page_origin
 from .progress import progress_bar
 from .sorting import chosen_order, sort_options
 from .targets import drawing_options, drawing_targets, note_written, report_stream, require_one_output
 
 _NUMBER = r"\s*([-+]?[0-9]{1,18})\s*"
+_SECTION_OF_OPTION = {"-p": "switching", "--trials": "switching", "--degree": "learning", "--samples": "learning"}
 
 ShowProgress = Callable[[str, int, int], None]
 
@@ -88,6 +89,7 @@ def analyze_command(
     elif sort is not None:
         raise ArgumentError("--sort orders outputs, and the rows of a sweep follow its values")
     order = chosen_order(sort, reverse, [section for section in SECTIONS if section.name in sections])
+    _note_idle_options(sections, settings)
     settings |= {"only": sections, "seed": job.seed, "bias": biases.mapping(job.function.inputs, job.file) or None}
     is_table = swept is not None or len(job.function.outputs) > 1
     settings["summary_only"] = is_table and not (job.as_json or page or plot)
@@ -113,6 +115,12 @@ def analyze_command(
     if result.unfinished:
         sys.stdout.flush()
         raise KeyboardInterrupt
+
+
+def _note_idle_options(sections: Sequence[str], settings: dict[str, Any]) -> None:
+    for option, section in _SECTION_OF_OPTION.items():
+        if settings[option.lstrip("-")] not in (None, ()) and section not in sections:
+            print_notes(f"{option} has no effect, since --only leaves out the section {section}")
 
 
 def _run(

@@ -6,7 +6,7 @@ two wide outputs that are built of different gates may be alike and still stand 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import NamedTuple
 
@@ -89,8 +89,11 @@ class _Labelled(NamedTuple):
     is_negated: bool | None  # whether the key is the table of its negation. None if the key is only a hash
 
 
-def group_outputs(cones: Mapping[str, Cone]) -> tuple[OutputGroup, ...]:
-    """Every output is in one group. Groups and members keep the order of the outputs."""
+def group_outputs(cones: Mapping[str, Cone], first_values: Iterable[bool]) -> tuple[OutputGroup, ...]:
+    """Every output is in one group. Groups and members keep the order of the outputs.
+
+    The caller has each output's value where all inputs are 0 from one evaluation, which each cone would repeat.
+    """
     labelled = dict(_label_all(cones))
     firsts: dict[Hashable, str] = {}
     groups: dict[str, dict[str, Renaming]] = {}
@@ -102,7 +105,8 @@ def group_outputs(cones: Mapping[str, Cone]) -> tuple[OutputGroup, ...]:
             groups[name] = {name: _renaming(own, own, False)}
         else:
             groups[first][name] = _renaming(labelled[first], own, is_negated)
-    return tuple(OutputGroup(members, bool(cones[first].first_value())) for first, members in groups.items())
+    values = dict(zip(cones, first_values, strict=True))
+    return tuple(OutputGroup(members, values[first]) for first, members in groups.items())
 
 
 def _label_all(cones: Mapping[str, Cone]) -> Iterator[tuple[str, _Labelled]]:

@@ -130,3 +130,8 @@ def test_ctrl_c_prints_what_is_finished(tmp_path, monkeypatch, more, word, cover
     monkeypatch.setattr(cli_analyze, "progress_bar", lambda: nullcontext(press_ctrl_c_at(word)))
     assert f"covers {covered}" in commands.run("analyze", path, *more, status=130).stdout
     assert json.loads(commands.run("analyze", path, *more, "--json", status=130).stdout)["interrupted"]
+
+
+def test_an_option_of_a_section_that_is_left_out_is_noted():
+    result = commands.run("analyze", commands.EXAMPLES[0], "--only", "structure,learning", "--trials=50", "--degree=1")
+    assert result.stderr == "Note: --trials has no effect, since --only leaves out the section switching.\n"

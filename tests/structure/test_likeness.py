@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 import lmn_dsl as lmn
-from lmn_dsl.structure.likeness import group_outputs
+from lmn_dsl.analysis.overview import groups_of
 
 
 def checked_groups(f):
     """The members of each group, once every renaming has been tried on rows."""
-    groups = group_outputs({name: f.output_cone(name) for name in f.outputs})
+    groups = groups_of(f)
     column = {name: at for at, name in enumerate(f.inputs)}
     rng = np.random.default_rng(0)
     rows = (rng.random((1000, len(f.inputs))) < rng.random((1000, 1))).astype(np.uint8)
