@@ -7,8 +7,8 @@ from typing import Any
 
 from ..functions.circuit import Structure
 from ..learning.result import LearningResult
-from .facts import SECTIONS
 from .facts.fact import Section
+from .facts.sections import SECTIONS
 from .spectrum_summary import SpectrumSummary
 from .switching_summary import SwitchingSummary
 

@@ -25,7 +25,7 @@ from ..restriction.remote import checked_executor, results_in_order
 from ..restriction.switching import Interrupted
 from ..structure.likeness import OutputGroup, Renaming
 from .analyst import Analyst, Job, Request
-from .facts import SECTIONS
+from .facts.sections import SECTIONS
 from .output_analysis import OutputAnalysis, with_function
 from .overview import Overview, groups_of
 

@@ -20,7 +20,7 @@ from ..functions.protocol import Function
 from ..io.loading import read_circuit
 from ..restriction.remote import checked_executor, results_in_order
 from ..restriction.switching import Interrupted
-from .facts import SECTIONS
+from .facts.sections import SECTIONS
 from .laws import Law, find_law
 from .outputs import Analysis, analyze
 

@@ -1,5 +1,6 @@
 """The `lmndsl` command. One module for each subcommand."""
 
+import atexit
 import gc
 import importlib
 import io
@@ -43,6 +44,7 @@ class _Commands(click.Group):
         if cmd_name not in SUMMARIES:
             return None
         gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
+        atexit.register(gc.freeze)  # or Python's last collections, over all that was imported, take up to a fifth
         if cmd_name != "learn":  # no other gains from the threads of linear algebra, which spin beside our own
             os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         command: click.Command = getattr(importlib.import_module(f".{cmd_name}", __name__), f"{cmd_name}_command")

@@ -8,7 +8,7 @@ from typing import Any
 
 import click
 
-from ..analysis.facts import SECTIONS
+from ..analysis.facts.sections import SECTIONS
 from ..analysis.outputs import SECTION_NAMES, Analysis, analyze
 from ..analysis.sweeps import Sweep, sweep
 from ..base.assignments import parse_assignments

@@ -11,8 +11,8 @@ from commands import run
 
 import lmn_dsl as lmn
 from lmn_dsl.analysis import illustrations, output_analysis
-from lmn_dsl.analysis.facts import SECTIONS
 from lmn_dsl.analysis.facts.fact import Column, Fact, Row
+from lmn_dsl.analysis.facts.sections import SECTIONS
 from lmn_dsl.fourier.choice import SpectrumChooser
 from lmn_dsl.report.json_report import analysis_json
 from lmn_dsl.report.text_report import print_analysis
