@@ -125,7 +125,9 @@ cdef int fits(DiagramSearch self, int node, int depth, int breadth, int first) e
     find_degree(self, node)
     if self.known[node].low > depth:
         return NO
-    if is_exhausted(self.bdd) or (self.known[node].failed_breadth == breadth and self.known[node].failed_depth >= depth):
+    if is_exhausted(self.bdd):
+        return UNKNOWN
+    if self.known[node].failed_breadth == breadth and self.known[node].failed_depth >= depth:
         return UNKNOWN
     cdef int answer = try_questions(self, node, depth, breadth, first)
     if answer == NO:

@@ -179,7 +179,7 @@ cdef int choose_stages(Program self, int inputs) except -1 nogil:
     cdef uint64_t* reads = <uint64_t*>reserve(self, &self.bookkeeping, self.length * sizeof(uint64_t))
     cdef uint64_t unplaced = (<uint64_t>1 << inputs) - (1 << BLOCK_INPUTS), left
     cdef const Instruction* step
-    cdef int index, stage, best, fewest, added
+    cdef int best = 0, index, stage, fewest, added
     self.stages = inputs - BLOCK_INPUTS
     self.stage = <uint8_t*>reserve(self, &self.stage_buffer, self.length)
     memset(self.rerun_length, 0, sizeof(self.rerun_length))

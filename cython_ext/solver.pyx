@@ -144,7 +144,7 @@ cdef class Batch(Workspace):
     cdef uint64_t* keys  # for whatever else each trial draws
 
     def __init__(self, Restrictions restrictions, Py_ssize_t trials):
-        cdef size_t stride = restrictions.count + ROW_PADDING
+        cdef Py_ssize_t stride = restrictions.count + ROW_PADDING
         cdef int index
         self.restrictions = restrictions
         self.size = min(max(BATCH_VALUES // stride // SLICE, 1) * SLICE, MOST_BATCH_TRIALS, trials)
@@ -209,6 +209,6 @@ def spectrum_trials(Solver solver, Restrictions restrictions, uint64_t first, in
                         drawn = popcount(members)
                         weight_left -= <int64_t>sums[members] * sums[members]
             bounds[0, trial] = degree
-            bounds[1, trial] = live if live > MOST_SPECTRUM_INPUTS else degree
+            bounds[1, trial] = live if live > inputs else degree
             bounds[2, trial] = drawn
-            bounds[3, trial] = live if live > MOST_SPECTRUM_INPUTS else drawn
+            bounds[3, trial] = live if live > inputs else drawn

@@ -75,6 +75,12 @@ class Cone(ABC):
         values[position] = value
         return self.restrict(values)
 
+    def among(self, inputs: int, values: Bytes) -> Bytes:
+        """Values for this cone's inputs, placed among all the function's. The others are 0."""
+        everywhere = np.zeros(inputs, np.uint8)
+        everywhere[self.positions] = values
+        return everywhere
+
     def first_value(self) -> int:
         """The value where all inputs are 0."""
         return int(self.evaluate(np.zeros((len(self.inputs), LANE_WORDS), np.uint64))[0]) & 1
@@ -88,6 +94,12 @@ class NetlistCone(Cone):
         self._root = int(subcircuit.roots[0])
         self.positions = subcircuit.input_positions
         self.inputs = tuple(all_inputs[position] for position in self.positions.tolist())
+
+    @staticmethod
+    def detached(subcircuit: Subcircuit) -> NetlistCone:
+        """A part of a circuit as a function of its own. Each input is named by its position."""
+        own_nodes = np.arange(len(subcircuit.origins), dtype=np.int32)
+        return NetlistCone(subcircuit._replace(origins=own_nodes), tuple(map(str, range(subcircuit.netlist.inputs))))
 
     def __getstate__(self) -> dict[str, object]:
         return {name: value for name, value in vars(self).items() if name != "_evaluator"}

@@ -16,14 +16,7 @@ from ..structure.diagrams.layered import Diagram
 from .composition import Composition, Symmetric, Tabulated, undivided
 from .formulas import FormulaSearch
 from .tree_bounds import fewest_leaves
-from .tree_rules import (
-    Tree,
-    TreeCosts,
-    affords_table,
-    require_small_tree,
-    symmetric_tree,
-    table_tree,
-)
+from .tree_rules import SharedTests, Tree, TreeCosts, affords_table, symmetric_tree, table_tree
 
 _WORK_PER_DIAGRAM_NODE = 1000
 
@@ -116,15 +109,12 @@ def _diagram_tree(diagram: Diagram) -> Tree:
     reached = [np.array([diagram.root])]
     for layer in diagram.layers:
         reached.append(np.unique(layer[reached[-1] >> 1] ^ (reached[-1] & 1)[:, None]))
-    tests = []
+    tests = SharedTests()
     nodes = {0: 0, 1: 1}  # by the literals of the layer below
     for variable, layer, literals in reversed(list(zip(diagram.variables, diagram.layers, reached, strict=False))):
         above = {}
         for literal in literals.tolist():
             if_false, if_true = (nodes[child ^ literal & 1] for child in layer[literal >> 1].tolist())
-            if if_false != if_true:
-                tests.append((variable, if_false, if_true))
-            above[literal] = if_false if if_false == if_true else len(tests) + 1
-        require_small_tree(len(tests))
+            above[literal] = tests.add(variable, if_false, if_true)
         nodes = above
-    return Tree(tests, nodes[diagram.root])
+    return tests.tree(nodes[diagram.root])

@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..engine.bits import Bytes
+from ..engine.terms import Reals
 from ..engine.walsh import real_walsh_sums
 from .allowance import Allowance
 from .remez import Verdict
 
-Reals = NDArray[np.float64]
 Sets = NDArray[np.int32]
 
 MOST_INPUTS = 18  # whole numbers of _SCALE then add up exactly in floats

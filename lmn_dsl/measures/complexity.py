@@ -8,8 +8,6 @@ from functools import partial
 from itertools import compress
 from typing import NamedTuple, TypeAlias
 
-import numpy as np
-
 from ..base.budget import DEFAULT_BUDGET, Budget, as_budget
 from ..base.caching import cached_property
 from ..base.display import Displayed
@@ -317,8 +315,7 @@ class Complexity(Displayed):
         side = self._sides[measure][value]
         assert side.point
         point = side.point()
-        row = np.zeros(len(self.function.inputs), np.uint8)
-        row[self._cone.positions] = point.values
+        row = self._cone.among(len(self.function.inputs), point.values)
         where = Restriction(self.function, pattern_of(row))
         if point.blocks is None:
             return HardInput(where, bool(value))

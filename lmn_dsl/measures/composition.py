@@ -15,7 +15,6 @@ from ..engine.bits import Bytes, unpack_row
 from ..engine.cones import Cone, NetlistCone, TableCone
 from ..engine.netlist import FREE, Subcircuit
 from ..engine.query_measures import row_certificates
-from ..network.gates import Kind
 from ..structure.diagrams import find_diagram
 from ..structure.diagrams.layered import Diagram
 from ..structure.modules import Module, ModuleTree, regrouped
@@ -137,8 +136,7 @@ def _by_modules(subcircuit: Subcircuit, cone: Cone, budget: Budget) -> Compositi
         known = [part for part in parts if part is not None]
         if len(known) < len(parts):
             return None
-        own_inputs = module.outer._replace(origins=np.arange(len(module.outer.origins), dtype=np.int32))
-        outer: Cone = NetlistCone(own_inputs, tuple(map(str, range(len(parts)))))
+        outer: Cone = NetlistCone.detached(module.outer)
         if not all(part.children for part in known):
             outer = outer.restrict(np.array([FREE if each.children else each.outer.values[0] for each in known], "B"))
         gate = _gate_of(outer, budget, allowance)
@@ -189,19 +187,11 @@ def _gate_of(cone: Cone, budget: Budget, allowance: Allowance) -> OuterGate | No
 def _counting_gate(subcircuit: Subcircuit) -> OuterGate | None:
     """A lone gate, if it weighs all its inputs alike."""
     netlist = subcircuit.netlist
-    kind = netlist.kinds[-1]
     inputs = netlist.inputs
-    if kind == Kind.MUX or len(netlist.operands) != inputs or (netlist.weights != netlist.weights[0]).any():
+    by_count = netlist.values_by_count()
+    if by_count is None or len(netlist.operands) != inputs:
         return None
-    low, high, modulus = {
-        Kind.AND: (inputs, inputs, 0),
-        Kind.OR: (1, inputs, 0),
-        Kind.XOR: (1, 1, 2),
-    }.get(kind, netlist.rules[-1].tolist())
-    sums = np.arange(inputs + 1) * (netlist.weights[0] if kind == Kind.COUNT else 1)
-    if modulus:
-        sums = low + (sums - low) % modulus  # the range may wrap around, so that `high` passes the modulus
-    values = (((low <= sums) & (sums <= high)) ^ (subcircuit.roots[0] & 1)).astype(np.uint8)
+    values = (by_count ^ (subcircuit.roots[0] & 1)).astype(np.uint8)
     if values.min() == values.max():
         return OuterGate(Symmetric(values[:1], values[:0]), ())
     return OuterGate(Symmetric(values, (np.sort(netlist.operands) & 1).astype(np.uint8)), tuple(range(inputs)))

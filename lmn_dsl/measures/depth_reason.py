@@ -87,11 +87,7 @@ def explain_depth(f: Function, *, budget: Budget | int = DEFAULT_BUDGET) -> Dept
     part = affordable_part(f, budget)
     depth = narrowed_depth(f, searched_depth(f, budget.depth_work), part, budget)
     kind, values = _lower_reason(f, part, int(depth.low), budget)
-    restriction = None
-    if values is not None:
-        everywhere = np.zeros(len(f.inputs), np.uint8)
-        everywhere[cone_of(f).positions] = values
-        restriction = Restriction(f, pattern_of(everywhere))
+    restriction = None if values is None else Restriction(f, pattern_of(cone_of(f).among(len(f.inputs), values)))
     return DepthReason(depth, _tree(f, part, int(depth.high), budget), kind, restriction)
 
 

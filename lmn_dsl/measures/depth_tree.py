@@ -14,7 +14,7 @@ from .allowance import Allowance
 from .composition import Symmetric, undivided
 from .diagram_search import DiagramSearch, cone_of_module
 from .search import Bounds, DepthSearch, Known
-from .tree_rules import Tree, require_small_tree, symmetric_tree
+from .tree_rules import SharedTests, Tree, require_small_tree, symmetric_tree
 
 TABULATED_INPUTS = 12  # from here down, equal subfunctions are recognised by their tables, and no diagram is needed
 _TIDY_NODES = 200  # while a tree is small enough to read, every test is weighed for the fewest leaves
@@ -71,28 +71,9 @@ class TreeFinder:
         return self._modules[part]
 
 
-class _SharedTests:
-    """The tests of a growing tree, in which equal subtrees are one node."""
-
-    def __init__(self) -> None:
-        self._nodes: dict[tuple[int, int, int], int] = {}
-
-    def __len__(self) -> int:
-        return len(self._nodes)
-
-    def add(self, position: int, if_false: int, if_true: int) -> int:
-        if if_false == if_true:
-            return if_false
-        require_small_tree(len(self))
-        return self._nodes.setdefault((position, if_false, if_true), len(self) + 2)
-
-    def tree(self, root: int) -> Tree:
-        return Tree(list(self._nodes), root)
-
-
 def _composed(solver: DiagramSolver, questions: Sequence[Tree]) -> Tree:
     """The solver's best tree, with each of its questions answered by a tree of its own."""
-    tests = _SharedTests()
+    tests = SharedTests()
     grown = {0: 0, 1: 1}
 
     def grow(literal: int) -> Steps[int]:
@@ -122,7 +103,7 @@ class _Grower:
         self._search = DepthSearch(work)
         self._allowance = Allowance(work)
         self._positions = {name: position for position, name in enumerate(cone.inputs)}
-        self._tests = _SharedTests()
+        self._tests = SharedTests()
         self._grown: dict[Hashable, int] = {}
 
     def tree_within(self, depth: int) -> Tree:

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.budget import Budget
-from ..base.names import input_names
 from ..base.threads import checkpoint, with_stack
 from ..engine.cones import Cone, NetlistCone
 from ..engine.solvers import DiagramSolver
@@ -122,5 +121,4 @@ class DiagramSearch:
 
 def cone_of_module(part: Part) -> Cone:
     assert part.gates is not None
-    own_nodes = np.arange(len(part.gates.origins), dtype=np.int32)
-    return NetlistCone(part.gates._replace(origins=own_nodes), input_names(None, part.inputs))
+    return NetlistCone.detached(part.gates)

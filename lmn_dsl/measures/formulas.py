@@ -18,13 +18,7 @@ from ..base.caching import cached_property
 from ..base.trampoline import Steps, run_steps
 from .allowance import Allowance
 from .composition import Composition, Outer, Symmetric, Tabulated
-from .tree_rules import (
-    Tree,
-    TreeCosts,
-    affordable_costs,
-    read_once_dnf_costs,
-    require_small_tree,
-)
+from .tree_rules import SharedTests, Tree, TreeCosts, affordable_costs, read_once_dnf_costs
 
 _MOST_HEIGHT = 100  # walks over a formula recurse
 _WORK_PER_MOVE = 6000
@@ -165,7 +159,7 @@ class FormulaSearch:
         named = {at + 1: formulas.number(_Literal(at, False)) for at in range(self._composition.inputs)}
         for node, (outer, children) in self._composition.gates.items():
             named[node] = formulas.of_outer(outer, [named[child] for child in children])
-        tests: list[tuple[int, int, int]] = []
+        tests = SharedTests()
         grown = {0: 0, 1: 1}
 
         def cost(move: tuple[int, int, int]) -> Fraction | int:
@@ -175,12 +169,10 @@ class FormulaSearch:
         def grow(formula: int) -> Steps[int]:
             if formula not in grown:
                 position, if_false, if_true = min(formulas.moves(formula), key=cost)
-                tests.append((position, (yield grow(if_false)), (yield grow(if_true))))
-                require_small_tree(len(tests))
-                grown[formula] = len(tests) + 1
+                grown[formula] = tests.add(position, (yield grow(if_false)), (yield grow(if_true)))
             return grown[formula]
 
-        return Tree(tests, run_steps(grow(named[self._composition.root])))
+        return tests.tree(run_steps(grow(named[self._composition.root])))
 
     def _solve(self, shape: int) -> Steps[TreeCosts]:
         if shape in self._costs:

@@ -45,6 +45,23 @@ class Tree(NamedTuple):
         return Tree([(positions[at], if_false, if_true) for at, if_false, if_true in self.tests], self.root)
 
 
+class SharedTests:
+    """The tests of a growing tree, in which equal subtrees are one node."""
+
+    def __init__(self) -> None:
+        self._nodes: dict[tuple[int, int, int], int] = {}
+
+    def add(self, position: int, if_false: int, if_true: int) -> int:
+        if if_false == if_true:
+            return if_false
+        node = self._nodes.setdefault((position, if_false, if_true), len(self._nodes) + 2)
+        require_small_tree(len(self._nodes))
+        return node
+
+    def tree(self, root: int) -> Tree:
+        return Tree(list(self._nodes), root)
+
+
 def circuit_of_trees(inputs: Sequence[str], trees: dict[str, Tree]) -> Circuit:
     builder = NetworkBuilder()
     literals = [builder.add_input(name) for name in inputs]
@@ -125,21 +142,15 @@ def _leaves(awaited: int, others: int, orders: int, arity: int) -> Iterator[tupl
 
 
 def symmetric_tree(outer: Symmetric) -> Tree:
-    tests: list[tuple[int, int, int]] = []
+    tests = SharedTests()
     by_count: list[int] = outer.values.tolist()
-    numbers: dict[tuple[int, int, int], int] = {}
     for at in reversed(range(outer.arity)):
         checkpoint()
-        above = []
-        for fewer, more in pairwise(by_count):
-            test = (at, more, fewer) if outer.negated[at] else (at, fewer, more)
-            if fewer != more and test not in numbers:
-                numbers[test] = len(tests) + 2
-                tests.append(test)
-            above.append(numbers.get(test, fewer))
-        require_small_tree(len(tests))
-        by_count = above
-    return Tree(tests, by_count[0])
+        if outer.negated[at]:
+            by_count = [tests.add(at, more, fewer) for fewer, more in pairwise(by_count)]
+        else:
+            by_count = [tests.add(at, fewer, more) for fewer, more in pairwise(by_count)]
+    return tests.tree(by_count[0])
 
 
 def read_once_dnf_costs(widths: Sequence[int]) -> TreeCosts:

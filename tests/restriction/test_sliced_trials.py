@@ -7,6 +7,7 @@ import lmn_dsl as lmn
 from lmn_dsl.engine.solvers import depth_trials
 from lmn_dsl.functions.protocol import cone_of
 from lmn_dsl.restriction.models import RestrictionModel
+from lmn_dsl.restriction.trials import SpectrumExperiment, run_chunk
 
 GATES = ("{} & {} & {}", "{} | {} | {}", "{} ^ {} ^ {}", "if {} then {} else {}", "MAJ({}, {}, {})")
 
@@ -45,3 +46,11 @@ def test_a_trial_does_not_depend_on_its_batch():
     f = layered_circuit(0, 40, (40, 27, 9, 3, 1))
     in_short_runs = np.hstack([trial_bounds(f, 0.2, first, 50) for first in range(0, 5000, 50)])
     assert np.array_equal(trial_bounds(f, 0.2, 0, 5000), in_short_runs)
+
+
+def test_an_oracle_with_few_queries_brackets_the_degree_of_a_subcube_that_it_cannot_tabulate():
+    cone = cone_of(lmn.Oracle(lambda rows: rows.sum(axis=1) % 2, 40, most_queries=50_000))
+    model = RestrictionModel.of(40, None, 14)
+    (degrees, _), _ = run_chunk(SpectrumExperiment(cone, model, 0, 0), 0, 2)
+    ((low, high),) = degrees.counts
+    assert low < high == 14

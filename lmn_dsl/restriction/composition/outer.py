@@ -2,7 +2,8 @@
 
 Its depth is the least depth of a tree for the outer function, where asking a child costs that child's depth
 (Montanaro). Its degree is the greatest sum of the children's degrees over the outer function's monomials. Either is
-tabulated here for all states of the children at once.
+tabulated here for all states of the children at once. The kernel `diagram_depth` applies the same rule by branch and
+bound, to one state of a function that may be far too wide for a table.
 """
 
 import math

@@ -15,7 +15,7 @@ import numpy as np
 from ...base.budget import Budget
 from ...base.caching import cached_property
 from ...engine.bits import unpack_row
-from ...engine.cones import Cone, NetlistCone
+from ...engine.cones import NetlistCone
 from ...engine.netlist import Netlist, Subcircuit
 from ...engine.outcomes import Join
 from ...functions.distribution import Coins
@@ -199,11 +199,9 @@ class CompositionPlan:
         if kind == Kind.XOR:
             negations = sum(operand.is_negated for operand in operands)
             return self._gate(Join.BY_XOR, [Operand(operand.step) for operand in operands]).negated(negations & 1)
-        if kind != Kind.COUNT or np.ptp(netlist.weights):
+        accepts = netlist.values_by_count()
+        if accepts is None:
             return None
-        low, high, modulus = netlist.rules[-1].tolist()
-        totals = np.arange(len(operands) + 1) * netlist.weights[0]
-        accepts = (totals - low) % modulus <= high - low if modulus else (low <= totals) & (totals <= high)
         if self._measure == "degree" and np.count_nonzero(np.diff(accepts)) > 1:
             return None  # only a threshold has full degree under every restriction
         return self._added(_CountingGate(tuple(sorted(Counter(operands).items())), accepts.tobytes()))
@@ -229,12 +227,11 @@ class CompositionPlan:
             if not can_compose or census_work(module.input_count) <= quick:
                 has_only_inputs = module.input_count == len(children)
                 whole = module.outer if has_only_inputs else self._tree.netlist.cone([2 * module.node])
-                return _CountedModule(
-                    (), census_of(_cone_of(whole), self._coins.at(whole.input_positions)), self._measure
-                )
+                census = census_of(NetlistCone.detached(whole), self._coins.at(whole.input_positions))
+                return _CountedModule((), census, self._measure)
         if not can_compose:
             raise Unaffordable
-        rows = unpack_row(_cone_of(module.outer).table(), 1 << len(children)).tobytes()
+        rows = unpack_row(NetlistCone.detached(module.outer).table(), 1 << len(children)).tobytes()
         return _OuterFunction(tuple((child, 1) for child in children), rows, self._measure)
 
 
@@ -243,9 +240,3 @@ def _plan_if_any(tree: ModuleTree, coins: Coins, measure: Measure, budget: Budge
         return CompositionPlan(tree, coins, measure, budget)
     except Unaffordable:
         return None
-
-
-def _cone_of(subcircuit: Subcircuit) -> Cone:
-    """With nameless inputs."""
-    own_numbers = np.arange(len(subcircuit.origins), dtype=np.int32)
-    return NetlistCone(subcircuit._replace(origins=own_numbers), ("",) * subcircuit.netlist.inputs)
