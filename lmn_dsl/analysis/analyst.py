@@ -95,7 +95,7 @@ class Analyst:
             return analysis
         spectrum = self._spectrum(output) if sections & {"spectrum", "learning"} else None
         if "switching" in sections:
-            survey = Survey(output, request.settings, request.trials, outputs, executor)
+            survey = Survey(output, request.settings, request.trials, outputs, executor, self._spectrum)
             evidence = survey.evidence(request.rates, spectrum, request.summary_only).reconciled()
             analysis = replace(analysis, switching=SwitchingSummary.of(evidence))
         else:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, replace
 
@@ -75,9 +75,16 @@ class Survey:
     """Experiments on one of so many outputs, and the search for its depth."""
 
     def __init__(
-        self, f: Function, settings: Settings, trials: int | None, outputs: int, executor: Executor | None
+        self,
+        f: Function,
+        settings: Settings,
+        trials: int | None,
+        outputs: int,
+        executor: Executor | None,
+        find_spectrum: Callable[[Function], Spectrum],
     ) -> None:
         self._f = f
+        self._find_spectrum = find_spectrum
         self._settings = settings
         self._trials = trials
         self._outputs = outputs
@@ -96,18 +103,19 @@ class Survey:
         return Evidence(depth, runs, spectrum)
 
     def _depth(self, spectrum: Spectrum | None) -> Quantity:
-        """The search goes on with the spectrum's own diagram, where there is a spectrum."""
+        """The search goes on with the spectrum's own table or diagram, whether or not the spectrum is reported."""
         f = self._f
         budget = replace(self._settings.budget, depth_work=self._settings.budget.depth_work // _DEPTH_SHARE)
         # A bias may fix inputs, and the spectrum is then that of another function.
-        own_spectrum = spectrum if self._settings.distribution == UNIFORM else None
-        part = own_spectrum.exact_part if own_spectrum else None
+        is_uniform = self._settings.distribution == UNIFORM
+        part = spectrum.exact_part if spectrum and is_uniform else None
         if part is not None and part.degree == len(cone_of(f).inputs):
             return Quantity.exact(part.degree)
         depth = searched_depth(f, budget.depth_work)
         if depth.method == "exact":
             return depth
-        return narrowed_depth(f, depth, part if own_spectrum else affordable_part(f, budget), budget)
+        part = (spectrum or self._find_spectrum(f)).exact_part if is_uniform else affordable_part(f, budget)
+        return narrowed_depth(f, depth, part, budget)
 
     def _runs(self, rates: Sequence[float]) -> tuple[Switching, ...]:
         f = self._f

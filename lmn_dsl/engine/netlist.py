@@ -70,7 +70,7 @@ class Netlist(NamedTuple):
         offsets = counts * weights[0] - low
         if modulus:
             offsets %= modulus  # the range may wrap around, so that `high` passes the modulus
-        return np.logical_and(offsets >= 0, offsets <= high - low)
+        return np.asarray((offsets >= 0) & (offsets <= high - low))
 
     def depths(self) -> Indices:
         """For each node, the most gates on a path from an input to it."""
