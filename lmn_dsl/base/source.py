@@ -16,9 +16,9 @@ class Source:
         self.text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
         self.name = printable(name)
 
-    def lines(self) -> Iterator[re.Match[str]]:
-        """Each line that is not blank. Group 1 is what lies between its indentation and any # comment."""
-        return _LINE.finditer(self.text)
+    def lines(self, start: int = 0) -> Iterator[re.Match[str]]:
+        """Each line from `start` on that is not blank. Group 1 lies between its indentation and any # comment."""
+        return _LINE.finditer(self.text, start)
 
     def line_of(self, offset: int) -> int:
         return self.text.count("\n", 0, offset) + 1

@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 from ..base import limits
 from ..base.errors import ReadError
 from ..base.files import InputFile, decoded
-from ..base.names import distinct
+from ..base.names import distinct, element_name
 from ..base.text import printable, quoted
 from ..engine.netlist import Indices, translate
 from ..engine.reading import Recipe, read_binary_gates, read_number_lines
-from ..network.gates import FALSE, Kind, Network
+from ..network.gates import FALSE, Gates, Kind, Network
 from .signals import Drivers, Resolver, first_repeat, input_drivers, network_of, next_value_name, renaming_note
 
 _HEADER_START = re.compile(rb"\s*a[ai]g", re.IGNORECASE)
@@ -46,47 +46,60 @@ class _AigerReader:
 
     def read(self) -> Network:
         is_binary, counts = self._read_header()
-        inputs, latches = counts["i"], counts["l"]
+        inputs = counts["i"]
+        latches = counts["l"]
         if is_binary:  # in either form, a latch may end with a reset value
             rows, places = self._literals("a latch", latches, 1, 2)
         else:
             self._literals("an input", inputs, 1, 1, defines=True)
             rows, places = self._literals("a latch", latches, 2, 3, defines=True)
-        next_values = zip(rows[:, -2].tolist(), places.tolist(), strict=True)
+        next_values = list(zip(rows[:, -2].tolist(), places.tolist(), strict=True))
         ports = {section: self._read_ports(section, counts[section]) for section in _SECTIONS}
-        operands, gate_places = self._read_gates(is_binary, inputs + latches + 1, counts["a"])
-        symbols = self._read_symbols(counts)
+        roots = [port for groups in ports.values() for group in groups for port in group] + next_values
+        if is_binary:
+            gates = self._read_binary_gates(inputs + latches + 1, counts["a"])
+            symbols = self._read_symbols(counts)
+            literals = [literal for literal, _ in roots]
+        else:
+            rows, places = self._literals("an AND gate", counts["a"], 3, 3, defines=True)
+            symbols = self._read_symbols(counts)
+            gates, literals = self._in_order(counts, rows[:, 1:], places, roots)
 
-        wanted = [
-            symbols.get(key, key) for section in "il" for key in (f"{section}{at}" for at in range(counts[section]))
-        ]
+        def symbol(section: str, position: int) -> str:
+            return symbols.get(f"{section}{position}", f"{section}{position}")
+
+        wanted = [symbol(section, at) for section in "il" for at in range(counts[section])]
         names = distinct(wanted)
-        named = [
-            (symbols.get(f"{section}{at}", f"{section}{at}") + (f"[{part}]" if section == "j" else ""), port)
+        output_names = [
+            element_name(symbol(section, at), part) if section == "j" else symbol(section, at)
             for section, groups in ports.items()
             for at, group in enumerate(groups)
-            for part, port in enumerate(group)
+            for part in range(len(group))
         ]
-        named += zip(map(next_value_name, names[inputs:]), next_values, strict=True)
-
-        defined = np.arange(2, 2 * counts["m"] + 2, 2, dtype=np.int32) if is_binary else self._defined
-        roots = np.array([literal for _, (literal, _) in named], np.int64)
-        variables, (own, operands, root_literals) = _as_signals(counts["m"], defined, operands, roots)
-        drivers = Drivers.joined(
-            Drivers.of([0], Recipe.GIVEN, FALSE),
-            input_drivers(own[: len(names)] >> 1),
-            Drivers.of(own[len(names) :] >> 1, Kind.AND, 0, gate_places, 2, operands),
-        )
-        resolver = Resolver(drivers, len(variables), lambda signal: f"literal {2 * variables[signal]}", self._error)
-        root_places = [at for _, (_, at) in named]
-        order = resolver.order(list(zip((root_literals >> 1).tolist(), root_places, strict=True)))
-        gates, literals = resolver.build(order, len(names))
-        outputs = list(zip((name for name, _ in named), translate(root_literals, literals).tolist(), strict=True))
+        output_names += map(next_value_name, names[inputs:])
         notes = []
         properties = sum(counts[section] for section in "bcjf")
         if properties:
             notes.append(f"model-checking properties and constraints read as plain outputs: {properties:,}")
+        outputs = list(zip(output_names, literals, strict=True))
         return network_of(names, gates, {}, outputs, latches, notes + renaming_note(wanted, names))
+
+    def _in_order(
+        self, counts: dict[str, int], operands: _Numbers, places: Indices, roots: list[_Port]
+    ) -> tuple[Gates, list[int]]:
+        """The gates of the ASCII form, which may come in any order, and the literals of the roots among them."""
+        inputs = counts["i"] + counts["l"]
+        written_roots = np.array([literal for literal, _ in roots], np.int64)
+        variables, (own, read, root_literals) = _as_signals(counts["m"], self._defined, operands, written_roots)
+        drivers = Drivers.joined(
+            Drivers.of([0], Recipe.GIVEN, FALSE),
+            input_drivers(own[:inputs] >> 1),
+            Drivers.of(own[inputs:] >> 1, Kind.AND, 0, places, 2, read),
+        )
+        resolver = Resolver(drivers, len(variables), lambda signal: f"literal {2 * variables[signal]}", self._error)
+        order = resolver.order(list(zip((root_literals >> 1).tolist(), (at for _, at in roots), strict=True)))
+        gates, literals = resolver.build(order, inputs)
+        return gates, translate(root_literals, literals).tolist()
 
     def _error(self, at: int, message: str) -> ReadError:
         if at >= self._binary_from:
@@ -171,14 +184,13 @@ class _AigerReader:
         if repeat < len(literals):
             raise self._error(places.item(repeat), f"literal {literals[repeat]} is defined twice")
 
-    def _read_gates(self, is_binary: bool, first_variable: int, count: int) -> tuple[NDArray[np.integer], Indices]:
-        """The operands of each gate, and its offset. A binary gate needs none: it reads only what came before it."""
-        if not is_binary:
-            rows, places = self._literals("an AND gate", count, 3, 3, defines=True)
-            return rows[:, 1:], places
+    def _read_binary_gates(self, first: int, count: int) -> Gates:
+        """The binary form numbers its variables as a network does, each gate after its operands."""
         self._binary_from = self._at
-        operands, self._at = read_binary_gates(self._data, self._at, first_variable, count, self._error)
-        return operands, np.zeros(count, np.int32)
+        operands, self._at = read_binary_gates(self._data, self._at, first, count, self._error)
+        kinds = np.repeat(np.array([0, Kind.AND], np.uint8), [first, count])
+        starts = 2 * np.arange(-first, count + 1, dtype=np.int32).clip(min=0)
+        return Gates(first, kinds, starts, operands.ravel(), {}, {})
 
     def _read_symbols(self, counts: dict[str, int]) -> dict[str, str]:
         symbols: dict[str, bytes] = {}

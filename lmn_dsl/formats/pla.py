@@ -1,7 +1,7 @@
 """Reads Berkeley PLA files: as two matrices of characters, and from those as one two-level circuit for each output."""
 
 import re
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,12 +14,13 @@ from ..engine.bits import Bytes
 from ..engine.netlist import Indices
 from ..engine.reading import Recipe
 from ..network.gates import Gates, Kind, Network
-from .cubes import EITHER as EITHER
-from .cubes import NOTHING, ZERO, overlapping_pair
-from .cubes import ONE as ONE
+from .cubes import EITHER, NOTHING, ONE, ZERO, overlapping_pair
 from .signals import Drivers, build_in_turn, input_drivers, network_of
 
 _NOT_CUBE = re.compile(r"[^01234~|\s-]")
+_CUBE_LINES = re.compile(r"(?:[01234~| \n-]++|\s++|#[^\n]*+)*+")
+_COMMENT = re.compile(r"#[^\n]*")
+_BLANKS = bytes(set(range(128)) - set(b"01234~-\n"))
 _CODES = bytes.maketrans(b"01-~234", bytes([ZERO, ONE, EITHER, NOTHING, EITHER, NOTHING, ONE]))
 _TYPES = ("f", "fd", "fr", "fdr", "r", "dr", "esop")
 _WITHOUT_EFFECT = (".phase", ".pair", ".model", ".name")  # hints for a minimiser, and titles
@@ -54,12 +55,14 @@ class _PlaParser:
         self._type = "fd"
         self._declared_cubes = 0
         self._pieces: list[bytes] = []
-        self._offsets: list[int] = []
+        self._offsets = [np.zeros(0, np.int64)]  # of the cubes, for each run of lines
         self._filled = 0  # characters read so far of a cube that is split over lines
 
     def parse(self) -> Pla:
-        for line in self._source.lines():
-            text, at = line[1], line.start(1)
+        end = 0
+        while line := next(self._source.lines(end), None):
+            text = line[1]
+            at, end = line.span(1)
             if text.startswith("."):
                 keyword, *words = text.split()
                 if keyword.lower() in (".e", ".end"):
@@ -68,7 +71,7 @@ class _PlaParser:
             elif self._open_list and self._continues_names(self._open_list, text.split()):
                 self._add_names(self._open_list, text.split(), at)
             elif len(self._counts) == 2:
-                self._read_cube(text, at)
+                end = self._read_cubes(at)
             elif self._counts or not _NOT_CUBE.search(text):  # anything else, before the header, is a title
                 raise self._source.error(at, "the numbers of inputs and outputs, .i and .o, must come before the cubes")
         return self._finish(has_end=False)
@@ -112,23 +115,40 @@ class _PlaParser:
         is_short = len(self._names[keyword]) < self._counts.get(_COUNT_OF[keyword], 0)
         return is_short and all(_NOT_CUBE.match(word) for word in words)
 
-    def _read_cube(self, text: str, at: int) -> None:
+    def _read_cubes(self, start: int) -> int:
+        """Reads all lines up to the next directive at once, and returns where they end."""
         self._open_list = None
-        wrong = _NOT_CUBE.search(text)
-        if wrong:
-            raise self._source.error(at + wrong.start(), f"a cube has only 0, 1, - and ~, not {quoted(wrong[0])}")
-        piece = "".join(text.replace("|", " ").split()).encode().translate(_CODES)
-        width = self._counts[".i"] + self._counts[".o"]
-        if piece and not self._filled:
-            self._offsets.append(at)
-        if self._filled + len(piece) > width:
-            self._refuse_length()
-        self._pieces.append(piece)
-        self._filled = (self._filled + len(piece)) % max(width, 1)
+        text = self._source.text
+        match = _CUBE_LINES.match(text, start)
+        assert match  # the pattern matches anything
+        stop = match.end()
+        end = stop if stop == len(text) else max(text.rfind("\n", 0, stop) + 1, start)
+        self._add_lines(text[start:end], start)
+        if stop < len(text) and (text[stop] != "." or text[end:stop].strip()):
+            raise self._source.error(stop, f"a cube has only 0, 1, - and ~, not {quoted(text[stop])}")
+        return end
 
-    def _refuse_length(self) -> None:
+    def _add_lines(self, lines: str, start: int) -> None:
+        """A cube may be split over lines, but it ends where a line does."""
+        if "#" in lines:
+            lines = _COMMENT.sub(lambda comment: " " * len(comment[0]), lines)
+        data = f"{lines}\n".encode("ascii", "replace")  # only a blank can be replaced, and it keeps its place
+        codes = data.translate(_CODES, _BLANKS)
+        sizes = np.diff(_line_feeds(codes), prepend=-1) - 1
+        width = self._counts[".i"] + self._counts[".o"]
+        filled = (self._filled + np.cumsum(sizes) - sizes) % max(width, 1)  # before each line
+        line_starts = start + np.concatenate([[0], _line_feeds(data)[:-1] + 1])
+        self._offsets.append(line_starts[(sizes > 0) & (filled == 0)])
+        too_long = line_starts[filled + sizes > width]
+        if len(too_long):
+            offsets = np.concatenate(self._offsets)
+            self._refuse_length(offsets[offsets <= too_long[0]].item(-1))
+        self._pieces.append(codes.replace(b"\n", b""))
+        self._filled = (self._filled + int(sizes.sum())) % max(width, 1)
+
+    def _refuse_length(self, at: int) -> NoReturn:
         wanted = f"{self._counts['.i']:,} characters for the inputs and {self._counts['.o']:,} for the outputs"
-        raise self._source.error(self._offsets[-1], f"this cube does not have {wanted}")
+        raise self._source.error(at, f"this cube does not have {wanted}")
 
     def _port_names(self, keyword: str, stem: str) -> list[str]:
         count = self._counts[_COUNT_OF[keyword]]
@@ -138,14 +158,16 @@ class _PlaParser:
     def _finish(self, has_end: bool) -> Pla:
         if len(self._counts) < 2:
             raise self._source.error(0, "this is not a PLA file: it needs the numbers of inputs and outputs, .i and .o")
+        offsets = np.concatenate(self._offsets)
         if self._filled:
-            self._refuse_length()
-        inputs, count = self._counts[".i"], len(self._offsets)
+            self._refuse_length(offsets.item(-1))
+        inputs = self._counts[".i"]
+        count = len(offsets)
         matrix = np.frombuffer(b"".join(self._pieces), np.uint8).reshape(count, inputs + self._counts[".o"])
         cubes, marks = np.hsplit(matrix, [inputs])
-        is_wrong = (cubes == NOTHING).any(axis=1)
-        if is_wrong.any():
-            raise self._source.error(self._offsets[is_wrong.argmax()], "an input of a cube is 0, 1 or -, never ~")
+        if cubes.max(initial=ZERO) == NOTHING:
+            first_wrong = (cubes == NOTHING).any(axis=1).argmax()
+            raise self._source.error(offsets.item(first_wrong), "an input of a cube is 0, 1 or -, never ~")
 
         wanted = self._port_names(".ilb", "x") + self._port_names(".ob", "y")
         names = tuple(distinct(wanted))
@@ -162,7 +184,7 @@ class _PlaParser:
             type=self._type,
             cubes=cubes,
             marks=marks,
-            offsets=np.array(self._offsets),
+            offsets=offsets,
             notes=notes,
             is_truncated=count < self._declared_cubes and not has_end,
         )
@@ -183,6 +205,10 @@ class _PlaParser:
                 f"they were read as type {self._type}"
             )
         return notes
+
+
+def _line_feeds(data: bytes) -> NDArray[np.intp]:
+    return np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n"))
 
 
 def read_pla(source: Source) -> Network:
@@ -211,11 +237,12 @@ def _two_levels(cubes: Bytes, is_listed: NDArray[np.bool_], top: Kind) -> tuple[
     """An AND for each cube, and a gate for each output over the cubes that are listed for it, with their literals."""
     inputs = cubes.shape[1]
     is_fixed = cubes != EITHER
-    term_sizes = is_fixed.sum(axis=1)
+    term_sizes = is_fixed.sum(axis=1, dtype=np.int32)
     output_sizes = is_listed.sum(axis=0)
     operands = sum(int(sizes[sizes > 1].sum()) for sizes in (term_sizes, output_sizes))
     limits.require_at_most(operands, limits.OPERANDS, "gate operands")  # before they take any memory
-    literals = 2 * np.nonzero(is_fixed)[1] + (cubes[is_fixed] == ZERO)
+    fixed = np.flatnonzero(is_fixed)
+    literals = 2 * (fixed % max(inputs, 1)) + (cubes.ravel()[fixed] == ZERO)
     terms = 2 * (inputs + np.nonzero(is_listed.T)[1])
     first_output = inputs + len(cubes)
     drivers = Drivers.joined(
@@ -227,7 +254,7 @@ def _two_levels(cubes: Bytes, is_listed: NDArray[np.bool_], top: Kind) -> tuple[
     return gates, literal_of[first_output:]
 
 
-def _joining(first_signal: int, kind: Kind, fan_ins: NDArray[np.intp], operands: NDArray[np.intp]) -> Drivers:
+def _joining(first_signal: int, kind: Kind, fan_ins: NDArray[np.integer], operands: NDArray[np.intp]) -> Drivers:
     """Fewer than two operands take no gate."""
     recipes = np.select([fan_ins == 0, fan_ins == 1], [Recipe.GIVEN, Recipe.WIRE], kind)
     details = (fan_ins == 0) & (kind == Kind.AND)

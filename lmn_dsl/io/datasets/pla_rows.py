@@ -11,7 +11,8 @@ from ...base.lookup import look_up
 from ...base.source import Source
 from ...base.text import listed
 from ...engine.bits import Bytes
-from ...formats import pla
+from ...formats.cubes import EITHER, ONE
+from ...formats.pla import parse_pla
 from .cells import Cells
 
 _LISTS_BOTH_SETS = re.compile(r"\.type[^\S\n]+fd?r\b", re.IGNORECASE)
@@ -27,7 +28,7 @@ def pla_holds_examples(source: Source) -> bool:
 
 
 def read_pla_rows(source: Source, label: str | None, needs_label: bool) -> Cells:
-    cover = pla.parse_pla(source)
+    cover = parse_pla(source)
     rows = cover.cubes
     offsets = cover.offsets
     names = cover.inputs
@@ -38,13 +39,13 @@ def read_pla_rows(source: Source, label: str | None, needs_label: bool) -> Cells
             raise ArgumentError(f"{source.name} has the outputs {listed(cover.outputs)}; name one as the label")
         label = cover.outputs[0] if label is None else label
         marks = cover.marks[:, look_up(label, {name: at for at, name in enumerate(cover.outputs)}, "output")]
-        is_known = marks <= pla.ONE
+        is_known = marks <= ONE
         names = (*names, label)
         rows = np.column_stack([rows, marks])[is_known]
         offsets = offsets[is_known]
     if not len(rows):
         raise ReadError(f"{source.name}: there are no examples here")
-    free_counts = (rows == pla.EITHER).sum(axis=1)
+    free_counts = (rows == EITHER).sum(axis=1)
     if free_counts.any():
         if not needs_label:
             message = "this cube stands for several rows, so predictions would not line up with the file"
@@ -74,7 +75,7 @@ def _expand(cubes: Bytes, free_counts: NDArray[np.int64]) -> tuple[Bytes, NDArra
     numbers = np.arange(len(owners)) - np.searchsorted(owners, owners)  # of each row within its cube
     rows = cubes[owners]
     for column in rows.T:
-        is_free = column == pla.EITHER
+        is_free = column == EITHER
         column[is_free] = numbers[is_free] & 1
         numbers[is_free] >>= 1
     firsts = np.sort(np.unique(rows, axis=0, return_index=True)[1])
