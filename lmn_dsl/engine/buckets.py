@@ -7,7 +7,8 @@ the same problem on the later inputs. All numbers are whole, so the results are 
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
@@ -27,7 +28,6 @@ _HEADS = sorted(
     (head for size in range(1, BUCKET_INPUTS + 1) for head in combinations(range(BUCKET_INPUTS), size)),
     key=lambda head: (*head, BUCKET_INPUTS),
 )
-_MASKS = [sum(1 << member for member in head) for head in _HEADS]
 
 
 def worthwhile_starts(inputs: int, degree: int, examples: int, sorting: int, per_bucket: int) -> range:
@@ -98,13 +98,15 @@ def _zero_matrix(later: int, degree: int) -> Reals:
     return matrix
 
 
-def _runs(later: int, size: int) -> Iterator[tuple[int, slice]]:
+@lru_cache(maxsize=1 << 8)
+def _runs(later: int, size: int) -> list[tuple[int, slice]]:
     """Where that matrix has the sets of one size, in their order: a row for each head, and its remainders' columns."""
     starts = level_starts(later, size).tolist()
-    for head, mask in zip(_HEADS, _MASKS, strict=True):
-        rest = size - len(head)
-        if 0 <= rest <= later:
-            yield mask, slice(starts[rest], starts[rest + 1])
+    return [
+        (sum(1 << member for member in head), slice(starts[size - len(head)], starts[size - len(head) + 1]))
+        for head in _HEADS
+        if len(head) <= size <= len(head) + later
+    ]
 
 
 def _sorted_by_bucket(rows: Bytes, first: int) -> tuple[Words, NDArray[np.int64], NDArray[np.int64]]:

@@ -12,7 +12,6 @@ from ..engine.cones import Cone
 from ..engine.evaluator import Evaluator
 from ..functions.protocol import Function, cone_of
 from ..functions.settings import Settings
-from ..structure.diagrams import first_node_limit
 from .base import Spectrum
 from .counted import CountedSpectrum, VoteSpectrum
 from .exact import ExactSpectrum
@@ -25,6 +24,8 @@ from .relatives import Relative, smaller_relatives
 from .sampled import SampledSpectrum
 from .sampler import Effort, Sampler
 
+_NODES_AFTER_FAILURE = 1 << 13
+_NODES_PER_OPERAND = 2
 _MOST_SHARED_COUNTS = 1 << 20  # outputs times inputs, in one sampler
 
 _Kind = tuple[bytes, Effort]  # outputs of one kind read the same inputs and get as many samples
@@ -39,6 +40,7 @@ class SpectrumChooser:
         self._budget = settings.budget
         self._of_thread = threading.local()
         self._sharing = threading.Lock()
+        self._searching = {output: threading.Lock() for output in f.outputs}  # so that no search fails twice
         self._has_part: dict[str, bool] = {}
         self._sampler_rows: dict[str, tuple[Sampler, int]] = {}
 
@@ -47,7 +49,8 @@ class SpectrumChooser:
         selected = self._f.select(output)
         cone = cone_of(selected)
         self._settle_relatives(output)
-        part = self._exact_part(output, cone)
+        with self._searching[output]:
+            part = self._exact_part(output, cone) if self._has_part.get(output, True) else None
         if part and part.work <= self._budget.pair_work:
             return ExactSpectrum(selected, self._settings, cone.positions, part)
         coins = self._settings.distribution.coins(cone.inputs)
@@ -84,11 +87,13 @@ class SpectrumChooser:
         return SampledSpectrum(self._f, self._settings, sampler, 0)
 
     def _exact_part(self, output: str, cone: Cone) -> Part | None:
-        """Where a smaller relative has no diagram, each order gets only its first, short attempt. A twin gets none."""
+        """Where a smaller relative has no diagram, only an order that suits far better can help, and it would need few
+        nodes. A twin has no other orders.
+        """
         decomposer = self._decomposer
         relative = self._relatives.get(output)
-        if relative and cone.subcircuit and not self._has_part[relative.output]:
-            nodes = 0 if relative.is_twin else first_node_limit(cone.subcircuit.netlist)
+        if relative and not self._has_part[relative.output]:
+            nodes = 0 if relative.is_twin else _NODES_AFTER_FAILURE + _NODES_PER_OPERAND * cone.size
             budget = replace(self._budget, diagram_nodes=min(nodes, self._budget.diagram_nodes))
             decomposer = Decomposer(replace(self._settings, budget=budget))
         part = decomposer.exact_part(cone)
@@ -102,8 +107,9 @@ class SpectrumChooser:
             output = relative.output
             unsettled.append(output)
         for name in reversed(unsettled):
-            if name not in self._has_part:  # another thread may have got there
-                self._exact_part(name, cone_of(self._f.select(name)))
+            with self._searching[name]:
+                if name not in self._has_part:  # another thread may have got there
+                    self._exact_part(name, cone_of(self._f.select(name)))
 
     @cached_property
     def _relatives(self) -> dict[str, Relative]:

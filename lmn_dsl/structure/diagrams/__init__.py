@@ -35,12 +35,8 @@ def find_diagram(netlist: Netlist, root: int, degrees: Sequence[int], budget: Bu
     return None if diagram is None else sifted(diagram, degrees)
 
 
-def first_node_limit(netlist: Netlist) -> int:
-    return _FIRST_NODES + _FIRST_NODES_PER_OPERAND * len(netlist.operands)
-
-
 def _first_diagram(netlist: Netlist, root: int, budget: Budget) -> Diagram | None:
-    node_limit = min(first_node_limit(netlist), budget.diagram_nodes)
+    node_limit = min(_FIRST_NODES + _FIRST_NODES_PER_OPERAND * len(netlist.operands), budget.diagram_nodes)
     attempts: list[Attempt] = []
     probe = None
     if len(netlist.operands) > _OPERANDS_WORTH_PROBING:
