@@ -24,6 +24,32 @@ def pair_rows(const int32_t[:, ::1] children, const double[::1] slopes, const do
         loops.pair_rows(&layer, first, last, &changes[0])
 
 
+@cython.boundscheck(False)  # there may be no prefixes
+def advance_states(const int32_t[:, ::1] children, double chance_false, double chance_true,
+                   const double[:, ::1] states, Py_ssize_t width):
+    assert states.shape[0] == children.shape[0]
+    advanced = np.zeros((2, width, states.shape[1]))
+    cdef double[:, :, ::1] halves = advanced
+    cdef Py_ssize_t node, side, prefix
+    cdef double sign, chance, change
+    cdef const double* source
+    cdef double* absent
+    cdef double* present
+    with nogil:
+        for node in range(children.shape[0]):
+            source = &states[node, 0]
+            for side in range(2):
+                sign = 1 - 2 * (children[node, side] & 1)
+                chance = sign * (chance_true if side else chance_false)
+                change = sign * (0.5 - side)
+                absent = &halves[0, children[node, side] >> 1, 0]
+                present = &halves[1, children[node, side] >> 1, 0]
+                for prefix in range(states.shape[1]):
+                    absent[prefix] += chance * source[prefix]
+                    present[prefix] += change * source[prefix]
+    return advanced
+
+
 def residue_layer(const int32_t[:, ::1] children, const int64_t[:, :, ::1] below, const int64_t[::1] primes,
                   const int64_t[::1] means, Py_ssize_t degree, const int64_t[::1] levels, uint64_t key):
     cdef Py_ssize_t node, field, power, term, shift, window = below.shape[2]

@@ -68,3 +68,9 @@ class Evaluator:
         steps = tables.shape[1] // _BLOCK_WORDS
         size = max(self._blocks_per_task, _LEAST_STEPS_PER_TASK)
         for_each(lambda first: program.tabulate(tables, first, min(first + size, steps)), range(0, steps, size))
+
+
+def table_of(subcircuit: Subcircuit) -> Words:
+    """The truth table of a cone with one output, over its own inputs."""
+    inputs = subcircuit.netlist.inputs
+    return Evaluator(subcircuit, np.arange(inputs, dtype=np.int32)).tabulate(inputs).ravel()

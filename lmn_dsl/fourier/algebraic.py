@@ -8,7 +8,7 @@ from ..base.quantity import Quantity
 from ..base.threads import checkpoint
 from ..engine.bits import Scalar, Words, unpack_row
 from ..engine.cones import Cone
-from ..engine.evaluator import Evaluator
+from ..engine.evaluator import table_of
 from ..engine.netlist import FREE, Subcircuit
 from ..engine.seeds import random_bits, shuffled
 from ..network.gates import Kind
@@ -60,9 +60,9 @@ def _of_subcube(cone: Cone, key: int) -> int:
     """Fixing inputs never raises the degree."""
     inputs = len(cone.inputs)
     values = unpack_row(random_bits(key % 2**64, 1, 0, inputs)[0], inputs)
-    values[shuffled(~key % 2**64, inputs)[: min(_MOST_SUBCUBE_INPUTS, cone.allowance.samples.bit_length() - 1)]] = FREE
-    restricted = cone.restrict(values)
-    return _of_table(restricted.table())
+    free = min(_MOST_SUBCUBE_INPUTS, cone.allowance.samples.bit_length() - 1)
+    values[shuffled(~key % 2**64, inputs)[:free]] = FREE
+    return _of_table(cone.restrict(values).table())
 
 
 def _of_part(part: Part, known: dict[Part, int | None]) -> int | None:
@@ -95,8 +95,7 @@ def _of_leaf(part: Part) -> int | None:
         coefficients = _moebius((vote.low <= sums) & (sums <= vote.high))
         return int(np.flatnonzero(coefficients[: part.inputs + 1]).max(initial=0))
     if part.source == "table":
-        table = Evaluator(part.gates, np.arange(part.inputs, dtype=np.int32)).tabulate(part.inputs).ravel()
-        return _of_table(table)
+        return _of_table(table_of(part.gates))
     return 1 if _ceiling(part.gates) == 1 else None
 
 

@@ -192,10 +192,11 @@ class SampledRealSpectrum(Spectrum):
     @cached_property
     def _reach(self) -> float:
         """How far the values are seen to spread. Flips also show what an input does that is seldom 1."""
-        by_flips = (
-            0 if self._coins.is_fair else max((each.mean + each.reach for each in self._derivatives[0]), default=0)
-        )
-        return max(float(np.ptp(self._values)), 2 * math.sqrt(by_flips))
+        spread = float(np.ptp(self._values))
+        if self._coins.is_fair:
+            return spread
+        largest_square = max((each.mean + each.reach for each in self._derivatives[0]), default=0)
+        return max(spread, 2 * math.sqrt(largest_square))
 
     def _mean(self, risk: float) -> Quantity:
         return Moments.of(self._values).estimate(risk, self._reach)

@@ -118,9 +118,11 @@ class LevelWeights:
         weights, errors, unit = self._scaled_levels
         if not unit:
             return Enclosure()
+        products = weights * factors
         roundings = np.arange(len(factors)) + 16
         error = (np.abs(factors) * (errors + ROUNDOFF * roundings * weights)).sum() + UNDERFLOW
-        return Enclosure.around(math.fsum(weights * factors), error) * Enclosure.between(unit, unit)
+        total = math.fsum(products[products != 0].tolist())
+        return Enclosure.around(total, error) * Enclosure.between(unit, unit)
 
     @cached_property
     def _scaled_levels(self) -> tuple[Reals, Reals, Decimal]:

@@ -37,6 +37,7 @@ class Coins:
         self.biases = tuple(biases)
 
     @staticmethod
+    @lru_cache(maxsize=8)  # each chunk of examples asks again
     def fair(count: int) -> Coins:
         return Coins((HALF,) * count)
 

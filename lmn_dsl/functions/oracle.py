@@ -200,9 +200,9 @@ class Oracle(Function):
                 self._is_signed = bool((values == -1).any() and not (values == 0).any())
         false, true = (1, -1) if self._is_signed else (0, 1)
         is_true = np.asarray(values == true)
-        wanted = f"{false} or {true}; pass real=True for numbers" + (
-            "" if self._is_signed else ", or signed=True for ±1"
-        )
+        wanted = f"{false} or {true}; pass real=True for numbers"
+        if not self._is_signed:
+            wanted += ", or signed=True for ±1"
         _require_all(is_true | (values == false), values, rows, wanted)
         return is_true
 

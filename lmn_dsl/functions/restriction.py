@@ -100,7 +100,8 @@ class Restriction(Mapping[str, int]):
         >>> lmn.Restriction(["a", "b", "c"], "1**").then("*0").pattern
         '1*0'
         """
-        for name in later if isinstance(later, Mapping) else ():
+        named = later if isinstance(later, Mapping) else ()
+        for name in named:
             if name in self._fixed:
                 raise ArgumentError(f"input {quoted(name)} is fixed already; a later restriction takes free inputs")
         return Restriction(self, {**self, **Restriction(self.free, later)})

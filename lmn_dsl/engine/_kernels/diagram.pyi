@@ -3,6 +3,12 @@ from ._types import Bytes, Int32s, Int64s, Reals
 def swap_layers(upper: Int32s, lower: Int32s) -> tuple[Int32s, Int32s]:
     """The two layers with their variables exchanged. The upper one's nodes keep their numbers."""
 
+def advance_states(children: Int32s, chance_false: float, chance_true: float, states: Reals, width: int) -> Reals:
+    """From weighted sums of a layer's nodes, one a column, their means over its variable and their slopes by it.
+
+    Both are weighted sums of the `width` nodes below.
+    """
+
 def residue_layer(
     children: Int32s, below: Int64s, primes: Int64s, means: Int64s, degree: int, levels: Int64s, key: int
 ) -> Int64s:

@@ -18,6 +18,7 @@ from ...base import limits
 from ...base.enclosure import UNDERFLOW
 from ...base.errors import LimitError
 from ...base.threads import checkpoint
+from ...engine.layers import advance_states
 from ...engine.netlist import Indices
 from ...engine.terms import ABSENT, Reals, Terms
 from ...structure.diagrams.layered import with_negations
@@ -35,20 +36,11 @@ _TOP_LAYERS = 32  # over so few, the weights of fair inputs are not rounded
 _Step = tuple[Reals, NDArray[Any], NDArray[Any]]  # what `_completed` and `_advance` give
 
 
-def _advance(stage: PartLayer, targets: Indices, signs: Reals, width: int, states: Reals) -> tuple[Reals, Reals]:
+def _advance(stage: PartLayer, states: Reals) -> Reals:
     """The states on the next layer, for sets without and with some of this layer's inputs."""
-    from scipy.sparse import csc_array  # slow to import
-
     checkpoint()
-    factors = np.hstack([signs * (stage.chance_false, stage.chance_true), signs * (0.5, -0.5)])
-    rows = np.hstack([targets, targets + width])
-    starts = np.arange(0, factors.size + 1, 4)
-    both = csc_array((factors.ravel(), rows.ravel(), starts), shape=(2 * width, len(targets))) @ states
-    return both[:width], both[width:]
-
-
-def _advance_nodes(stage: PartLayer, states: Reals) -> tuple[Reals, Reals]:
-    return _advance(stage, stage.layer >> 1, 1.0 - 2 * (stage.layer & 1), stage.width_below, states)
+    states = np.ascontiguousarray(states)
+    return advance_states(stage.layer, stage.chance_false, stage.chance_true, states, stage.width_below)
 
 
 def _weighted(weights: Reals, states: Reals) -> Reals:
@@ -152,7 +144,7 @@ def _search(
             found.update(zip(extended[better].tolist(), ranks[better].tolist(), strict=True))
             for mask in sorted(found, key=lambda mask: -found[mask])[count:]:
                 del found[mask]
-        states = np.hstack(_advance_nodes(stage, states))
+        states = np.hstack(tuple(_advance(stage, states)))
         factors = np.concatenate([factors, grown])
         masks = np.concatenate([masks, extended])
         hopes = _weighted(ceilings[at + 1], np.abs(states)) * factors
@@ -205,7 +197,7 @@ def terms_of(composite: Composite, mean: float, degree: int, in_integers: bool) 
     found_sets = [sets]
     found_weights = [np.array([mean])]
     count = 1
-    steps = _integer_steps(composite) if in_integers else _float_steps(composite)
+    steps = _integer_steps(composite) if in_integers else (partial(_float_step, stage) for stage in composite.stages)
     for stage, step in zip(composite.stages if degree else (), steps, strict=False):
         inner = by_part[stage.child.part]
         completed, absent, present = step(states)
@@ -235,12 +227,9 @@ def terms_of(composite: Composite, mean: float, degree: int, in_integers: bool) 
     return Terms.of_rows(np.vstack(found_sets), np.concatenate(found_weights), 1, is_rational=False)
 
 
-def _float_steps(composite: Composite) -> Iterator[Callable[[Reals], _Step]]:
-    return (partial(_float_step, stage) for stage in composite.stages)
-
-
 def _float_step(stage: PartLayer, states: Reals) -> _Step:
-    return _completed(stage, states), *_advance_nodes(stage, states)
+    absent, present = _advance(stage, states)
+    return _completed(stage, states), absent, present
 
 
 def _integer_steps(composite: Composite) -> Iterator[Callable[[Integers], _Step]]:
@@ -308,7 +297,7 @@ def _draw_layers(composite: Composite, random: np.random.Generator, count: int) 
     offsets = np.full(count, chances[0][rare])
     chosen = []
     for stage, layer, below in zip(stages, layers, values[-2::-1], strict=True):
-        absent, present = _advance(stage, layer, np.ones(layer.shape), len(below), states)
+        absent, present = _advance(stage._replace(layer=2 * layer, width_below=len(below)), states)
         without = (absent * below).sum(axis=0) - offsets
         within = (present * below).sum(axis=0) * 2 * np.sqrt(stage.chance_false * stage.chance_true)
         size = np.hypot(without, within)

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...base.enclosure import ROUNDOFF, Enclosure
 from ...base.threads import checkpoint
-from ...engine.evaluator import Evaluator
+from ...engine.evaluator import table_of
 from ...engine.terms import Reals
 from ..parts.base import Part
 from ..parts.diagram import DiagramPart
@@ -26,8 +26,7 @@ def leaf_marginals(part: Part) -> Marginals:
     counted = vote.marginals(0) if vote else None
     if counted is not None:
         return counted
-    table = Evaluator(part.gates, np.arange(part.inputs, dtype=np.int32)).tabulate(part.inputs).ravel()
-    return marginals.of_table(table, part.inputs)
+    return marginals.of_table(table_of(part.gates), part.inputs)
 
 
 def diagram_shapley(part: DiagramPart, most_work: int) -> list[Enclosure] | None:
