@@ -27,7 +27,8 @@ _ROWS_WITHOUT = [sum(1 << row for row in range(64) if not row >> position & 1) f
 def algebraic_degree(cone: Cone, part: Part | None, budget: Budget, key: int) -> Quantity:
     """`part` is the cone's under fair coins, if it has one. `key` picks the subcubes that give a lower bound."""
     inputs = len(cone.inputs)
-    if inputs <= min(budget.table_inputs + _BEYOND_A_TRANSFORM, cone.allowance.table_inputs):
+    is_small = inputs <= min(budget.table_inputs + _BEYOND_A_TRANSFORM, cone.allowance.table_inputs)
+    if is_small or (part is not None and part.source == "table"):
         return Quantity.exact(_of_table(cone.table()))
     found = None if part is None else _of_part(part, {})
     if found is not None:
@@ -86,8 +87,9 @@ def _of_diagram(part: DiagramPart, known: dict[Part, int | None]) -> int | None:
 
 
 def _of_leaf(part: Part) -> int | None:
-    if part.inputs == 1 or part.gates is None or not part.degree:
-        return min(part.degree, 1)
+    if part.degree <= 1:
+        return part.degree
+    assert part.gates is not None
     vote = Vote.of(part.gates)
     if vote and part.source == "symmetry":
         # By Lucas's theorem, this transform gives the coefficients of the elementary symmetric polynomials.

@@ -257,3 +257,8 @@ def test_examples_follow_the_biases_and_fair_inputs_keep_their_bits():
 def test_bad_biases_are_refused(bias, message):
     with pytest.raises(lmn.ArgumentError, match=message):
         lmn.spectrum(lmn.parse("input pump, valve  output f = pump | valve"), bias=bias)
+
+
+def test_a_fixed_input_may_leave_a_diagram_constant():
+    f = lmn.parse("input x[40]  output f = x[0] & OR(x[i] & x[i + 1] for i in range(1, 39))")
+    assert lmn.spectrum(f, bias={"x[0]": 0}).degree == 0

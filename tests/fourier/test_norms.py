@@ -90,3 +90,9 @@ def test_the_aes_s_box(corpus):
     analysis = lmn.analyze(lmn.load(corpus / "truth/ex08.truth"), only="spectrum")
     measures = [output.spectrum.measures for output in analysis.outputs.values()]
     assert {(each.nonlinearity.value, each.algebraic_degree.value) for each in measures} == {(112, 7)}
+
+
+def test_the_algebraic_degree_of_a_table_past_the_budget():
+    f = lmn.parse("input x[6]  output f = AND(x) | (x[0] ^ x[1])")
+    s = lmn.spectrum(f, exact=True, budget=lmn.Budget(table_inputs=0, structured_inputs=0))
+    assert s.algebraic_degree == 6

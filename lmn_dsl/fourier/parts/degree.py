@@ -23,7 +23,7 @@ _WORK_PER_RESIDUE = 15
 
 def degree_of(composite: Composite) -> int:
     most = sum(child.part.degree for child in composite.children)
-    top_levels = {child.part: [child.part.degree] for child in composite.children}
+    top_levels = {part: [part.degree] if part.degree else [] for part, _ in composite.children}
     window = 1
     while True:
         shown = np.flatnonzero(_top_powers(composite, top_levels, window))

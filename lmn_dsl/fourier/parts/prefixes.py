@@ -197,7 +197,7 @@ def terms_of(composite: Composite, mean: float, degree: int, in_integers: bool) 
     found_sets = [sets]
     found_weights = [np.array([mean])]
     count = 1
-    steps = _integer_steps(composite) if in_integers else (partial(_float_step, stage) for stage in composite.stages)
+    steps = _integer_steps(composite) if in_integers else _float_steps(composite)
     for stage, step in zip(composite.stages if degree else (), steps, strict=False):
         inner = by_part[stage.child.part]
         completed, absent, present = step(states)
@@ -225,6 +225,10 @@ def terms_of(composite: Composite, mean: float, degree: int, in_integers: bool) 
         states = states[:, alive]
         factors, sets, sizes = (np.concatenate(each)[alive] for each in (all_factors, all_sets, all_sizes))
     return Terms.of_rows(np.vstack(found_sets), np.concatenate(found_weights), 1, is_rational=False)
+
+
+def _float_steps(composite: Composite) -> Iterator[Callable[[Reals], _Step]]:
+    return (partial(_float_step, stage) for stage in composite.stages)
 
 
 def _float_step(stage: PartLayer, states: Reals) -> _Step:
