@@ -322,11 +322,15 @@ def margin_of_mean(variance: float, reach: float, count: int, risk: float) -> fl
     return min(bernstein, math.sqrt(variance / (count * risk)))
 
 
-def empirical_interval(total: float, squares: float, count: int, cap: float, risk: float) -> tuple[float, float]:
-    """For the mean of terms from 0 to `cap`, given their sum and that of their squares (Maurer and Pontil)."""
-    mean = total / count
+def empirical_margin(variance: float, spread: float, count: int, risk: float) -> float:
+    """For terms at most `spread` apart, with this sample variance: empirical Bernstein (Maurer and Pontil)."""
     exponent = math.log(4 / risk)
     freedom = max(count - 1, 1)
-    variance = max(squares - total * total / count, 0) / freedom
-    margin = math.sqrt(2 * variance * exponent / count) + 7 * cap * exponent / (3 * freedom)
+    return math.sqrt(2 * variance * exponent / freedom) + 7 * spread * exponent / (3 * freedom)
+
+
+def empirical_interval(total: float, squares: float, count: int, cap: float, risk: float) -> tuple[float, float]:
+    """For the mean of terms from 0 to `cap`, given their sum and that of their squares."""
+    mean = total / count
+    margin = empirical_margin(max(squares - total * total / count, 0) / count, cap, count, risk)
     return float(min(max(mean - margin, 0), cap)), float(min(mean + margin, cap))

@@ -1,13 +1,12 @@
 """A function's values on random rows, and how they change when some inputs are flipped."""
 
-import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..base.budget import Budget
-from ..base.quantity import Quantity
+from ..base.quantity import Quantity, empirical_margin
 from ..base.threads import checkpoint
 from ..engine.bits import LANE_BITS, Words, chunk_size, unpack, unpack_row
 from ..engine.cones import QueryLimits
@@ -87,9 +86,6 @@ class Moments(NamedTuple):
 
         Nothing bounds what a real function may do on rows that were not drawn, so this is not proved.
         """
-        exponent = math.log(4 / risk)
-        freedom = max(self.draws - 1, 1)
-        reach = max(self.reach, least_reach)
-        margin = math.sqrt(2 * self.variance * exponent / freedom) + 7 * reach * exponent / (3 * freedom)
+        margin = empirical_margin(self.variance, max(self.reach, least_reach), self.draws, risk)
         margin += 1e-12 * abs(self.mean)  # for rounding
         return Quantity.estimated(self.mean, self.mean - margin, self.mean + margin)

@@ -5,15 +5,12 @@ import pytest
 from conftest import NO_DIAGRAMS
 from generators import multiplier, seeds, single_outputs
 from hypothesis import given
+from naive_bias import holds
 from scipy.stats import hypergeom
 
 import lmn_dsl as lmn
 from lmn_dsl.fourier.brackets import Average, bracket_tails, survival_curves
 from lmn_dsl.fourier.noise import chances_of_change
-
-
-def covers(quantity, truth):
-    return quantity.low - 1e-12 <= truth <= quantity.high + 1e-12
 
 
 def test_wide_tribes_is_sampled_around_its_closed_forms(examples):
@@ -28,7 +25,7 @@ def test_wide_tribes_is_sampled_around_its_closed_forms(examples):
         (s.noise_sensitivity(0.1), 2 * (false - stays_false)),
     ]:
         assert quantity.method == "sampled"
-        assert covers(quantity, truth)
+        assert holds(quantity, truth)
         assert quantity.high - quantity.low < 0.03 * max(truth, 1)
     assert (s.degree.value, s.degree.high, s.junta_size.value, s.is_monotone) == (None, 110, 110, True)
 
@@ -61,11 +58,11 @@ def test_every_sampled_interval_holds_the_exact_value(case):
         yield from (s.junta_size, s.noise_stability(-0.5))
 
     for truth, estimate in zip(everything(exact), everything(sampled), strict=True):
-        assert covers(estimate, truth.value)
+        assert holds(estimate, truth.value)
     assert sampled.is_monotone in (exact.is_monotone, None)
     assert sampled.is_unate in (exact.is_unate, None)
     listed = dict(sampled.largest_coefficients(3))
-    assert all(covers(estimate, exact.coefficient(names).value) for names, estimate in listed.items())
+    assert all(holds(estimate, exact.coefficient(names).value) for names, estimate in listed.items())
     others = [abs(value) for names, value in exact.polynomial().coefficients.items() if names not in listed]
     assert max(others, default=0) <= sampled.coefficient_ceiling(3) + 1e-12
     estimated = sampled.polynomial(2)
@@ -80,7 +77,7 @@ def test_intervals_cover_as_often_as_they_claim(examples):
 
     truths = [each.value for each in estimates(lmn.spectrum(f))]
     runs = [estimates(lmn.spectrum(f, samples=2000, seed=seed)) for seed in range(400)]
-    coverage = np.mean([list(map(covers, run, truths)) for run in runs], axis=0)
+    coverage = np.mean([list(map(holds, run, truths)) for run in runs], axis=0)
     assert coverage.min() >= 0.92
     assert coverage.max() < 0.995
 
@@ -88,7 +85,7 @@ def test_intervals_cover_as_often_as_they_claim(examples):
 def test_the_intervals_of_all_influences_hold_together(examples):
     f, truth = lmn.load(examples / "majority.circ", n=101), math.comb(100, 50) / 2**100
     runs = [lmn.spectrum(f, samples=50_000, seed=seed).influences.values() for seed in range(100)]
-    assert sum(all(covers(each, truth) for each in run) for run in runs) >= 92
+    assert sum(all(holds(each, truth) for each in run) for run in runs) >= 92
 
 
 @pytest.mark.parametrize(
@@ -103,7 +100,7 @@ def test_all_levels_and_tails_hold_together(text):
 
     truths = [each.value for each in weights(lmn.spectrum(f))]
     runs = [weights(lmn.spectrum(f, samples=20_000, seed=seed, confidence=0.9)) for seed in range(30)]
-    assert sum(all(map(covers, run, truths)) for run in runs) >= 27
+    assert sum(all(map(holds, run, truths)) for run in runs) >= 27
     assert max(run[1].high - run[1].low for run in runs) < 0.15
 
 
@@ -157,7 +154,7 @@ def test_a_multiplier_is_sampled_and_its_outputs_share_without_changing():
     assert together["p[14]"]._sampler is together["p[15]"]._sampler
     exact = lmn.spectrum(f["p[14]"], exact=True)
     assert (together["p[14]"].source, exact.source) == ("samples", "table")
-    assert all(map(covers, together["p[14]"].level_weights, [each.value for each in exact.level_weights]))
+    assert all(map(holds, together["p[14]"].level_weights, [each.value for each in exact.level_weights]))
 
 
 def test_insisting_on_exactness_past_every_method_is_refused():

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from naive_bias import holds
 
 import lmn_dsl as lmn
 
@@ -22,10 +23,6 @@ class Recorder:
         self.batches.append(len(X))
         self.threads.add(threading.get_ident())
         return self.circuit.evaluate(X)
-
-
-def covers(quantity, truth):
-    return quantity.low <= float(truth) <= quantity.high
 
 
 def test_a_small_oracle_is_asked_for_each_row_once():
@@ -46,9 +43,9 @@ def test_a_large_oracle_is_analysed_within_its_limit_on_the_calling_thread(most_
     with lmn.use_threads(4):
         output = lmn.analyze(f).outputs["f"]
     exact = lmn.spectrum(LARGE)
-    assert covers(output.spectrum.probability_true, exact.probability_true)
-    assert covers(output.spectrum.total_influence, exact.total_influence)
-    assert covers(output.switching.decision_tree_depth, 48)
+    assert holds(output.spectrum.probability_true, exact.probability_true)
+    assert holds(output.spectrum.total_influence, exact.total_influence)
+    assert holds(output.switching.decision_tree_depth, 48)
     assert sum(recorder.batches) == f.queries
     assert recorder.threads == {threading.get_ident()}
 
