@@ -4,7 +4,7 @@ Input i costs `costs[i, b]` where its value is b, so that it can stand for a mod
 """
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport UINT64_MAX, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from lmn_dsl.engine._kernels.simd cimport lowest_bit, popcount
 from lmn_dsl.engine._kernels.workspace cimport Meter, Workspace, affords, copy_out, grant, spend
@@ -31,6 +31,24 @@ def row_sensitivities(const uint8_t[::1] table, const int32_t[:, ::1] costs, che
                     sums[row + half] += differs & if_true
             spend(meter, table.shape[0])
     return result
+
+
+def fill_neighbours(const uint8_t[:, ::1] points, uint64_t[:, ::1] columns):
+    """Bit-sliced examples, over zeros: for each point, the flip of each input in turn, and then the point itself."""
+    cdef Py_ssize_t inputs = points.shape[1], point, input, first, last, word
+    cdef uint64_t own
+    assert columns.shape[0] == inputs
+    assert 64 * columns.shape[1] >= points.shape[0] * (inputs + 1)
+    with nogil:
+        for point in range(points.shape[0]):
+            first = point * (inputs + 1)
+            last = first + inputs
+            for word in range(first // 64, last // 64 + 1):
+                own = UINT64_MAX << max(first - 64 * word, 0) & UINT64_MAX >> max(64 * word + 63 - last, 0)
+                for input in range(inputs):
+                    columns[input, word] |= own & -<uint64_t>points[point, input]
+            for input in range(inputs):
+                columns[input, (first + input) // 64] ^= <uint64_t>1 << (first + input) % 64
 
 
 # Certificates. An entry stands for a subcube, and has bit b set if the function takes the value b there.

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.bits import LANE_BITS, Bytes, pack, unpack_row
+from ..engine.bits import LANE_BITS, Bytes, pack, unpack_row, words_for
 from ..engine.cones import Cone
+from ..engine.query_measures import fill_neighbours
 from ..fourier.parts.base import Part
 from ..fourier.parts.decomposition import Decomposer
 from ..functions.settings import Settings
@@ -15,7 +16,7 @@ from ..structure.sat import find_row
 from .allowance import Allowance
 from .pointwise import Point, Side
 
-_MOST_INPUTS = 8192  # a point's neighbours take the square of this in bytes
+_MOST_INPUTS = 8192  # a path between two points takes the square of this in bytes
 _ROWS_PER_STEP = 4096
 _MOST_STEPS = 400
 _MOST_IDLE_STEPS = 150
@@ -57,6 +58,15 @@ def values_at(cone: Cone, rows: Bytes) -> Bytes:
     return unpack_row(cone.evaluate(pack(np.ascontiguousarray(rows))), len(rows))
 
 
+def _values_around(cone: Cone, points: Bytes) -> Bytes:
+    """A row for each point: the value with each input flipped, and last its own."""
+    count, inputs = points.shape
+    rows = count * (inputs + 1)
+    columns = np.zeros((inputs, words_for(rows)), np.uint64)
+    fill_neighbours(points, columns)
+    return unpack_row(cone.evaluate(columns), rows).reshape(count, -1)
+
+
 def _rare_point(cone: Cone, part: Part | None, value: bool, work: int) -> Bytes | None:
     if part is not None:
         return part.example(value) if part.degree else None
@@ -84,12 +94,11 @@ def _starts(
 def _climb(cone: Cone, point: Bytes, random: np.random.Generator, allowance: Allowance) -> SensitivePoint:
     """Flips a few inputs at a time, and moves on whenever the value stays and the sensitivity does not fall."""
     inputs = len(point)
-    flips = np.eye(inputs + 1, inputs, dtype=np.uint8)  # the last row flips nothing
-    values = values_at(cone, point ^ flips)
+    (values,) = _values_around(cone, point[None])
     value = values[-1]
     sensitive = np.flatnonzero(values != value)
-    count = max(_ROWS_PER_STEP // len(flips), 1)
-    work = _WORK_PER_STEP + count * len(flips) * (inputs + cone.work_per_lane // LANE_BITS)
+    count = max(_ROWS_PER_STEP // len(values), 1)
+    work = _WORK_PER_STEP + count * len(values) * (inputs + cone.work_per_lane // LANE_BITS)
     last_gain = 0
     for step in range(_MOST_STEPS):
         if len(sensitive) == inputs or step > last_gain + _MOST_IDLE_STEPS or not allowance.spend(work):
@@ -98,7 +107,7 @@ def _climb(cone: Cone, point: Bytes, random: np.random.Generator, allowance: All
         reach = random.uniform(-1, 1, (count, 1)).clip(0)
         candidates = point ^ (random.random((count, inputs)) < (inputs / 2) ** reach / inputs)
         candidates[np.arange(count), random.integers(inputs, size=count)] ^= 1
-        changes = values_at(cone, (candidates[:, None] ^ flips).reshape(-1, inputs)).reshape(count, -1) != value
+        changes = _values_around(cone, candidates) != value
         scores = np.where(changes[:, -1], -1, changes.sum(axis=1))
         best = int(np.argmax(scores))
         if scores[best] > len(sensitive):
