@@ -121,7 +121,9 @@ class LevelWeights:
         products = weights * factors
         roundings = np.arange(len(factors)) + 16
         error = (np.abs(factors) * (errors + ROUNDOFF * roundings * weights)).sum() + UNDERFLOW
-        total = math.fsum(products[products != 0].tolist())
+        is_large = np.abs(products) > ROUNDOFF**2 * np.abs(products).max()  # a wide range makes an exact sum slow
+        total = math.fsum(products[is_large].tolist())
+        error += 2 * np.abs(products[~is_large]).sum()
         return Enclosure.around(total, error) * Enclosure.between(unit, unit)
 
     @cached_property

@@ -91,6 +91,19 @@ def test_a_tail_near_one_keeps_its_distance():
     assert run.mean.value == pytest.approx(1800, rel=1e-10)
 
 
+@pytest.mark.parametrize("bias", [Fraction(1, 2), Fraction(999, 1000), Fraction(1)])
+def test_a_wide_and_has_its_closed_form(bias):
+    inputs = 400
+    p = Fraction(1, 2)
+    f = lmn.parse(f"input x[{inputs}], a, b  output f = AND(x) | a & b")
+    run = lmn.switching(f, p=0.5, bias={"x": bias, ...: 0})
+    by_depth = [math.comb(inputs, d) * p**d * ((1 - p) * bias) ** (inputs - d) for d in range(inputs + 1)]
+    # The other term is false, or adds a depth of 2 where both its inputs are free.
+    deep = (3 * sum(by_depth[200:]) + sum(by_depth[198:])) / 4
+    assert float(run.tail(200)) == pytest.approx(float(deep), rel=1e-9, abs=0)
+    assert float(run.tail(1)) == pytest.approx(float((3 * sum(by_depth[1:]) + 1 - by_depth[0]) / 4), rel=1e-9, abs=0)
+
+
 def test_majority_has_its_closed_form():
     f = lmn.parse("input x[1001]  output f = MAJ(x)")
     run = lmn.switching(f, p=Fraction(1, 10))

@@ -114,8 +114,9 @@ class Composite:
             part = self.children[at].part
             layer = self.diagram.layers[at]
             if_false, if_true, whole = shares(0, inner[at]) if at in inner else shares(1, part.mean)
-            nodes = sums[layer[:, 0]] * if_false + sums[layer[:, 1]] * if_true
-            sums = np.stack([nodes, -nodes], axis=1).ravel()
+            nodes = sums[layer] @ np.array([if_false, if_true], object)
+            sums = nodes.repeat(2)
+            sums[1::2] = -nodes
             denominator *= whole
         yield sums, denominator
 

@@ -27,6 +27,8 @@ from .outcomes import (
 )
 
 _UNDECIDED = 2
+_SHORT_CONVOLUTION = 128  # states
+_RARE_LOG = -100  # for an event so rare, the union bound has every digit
 _WORK_PER_ROW = 50_000
 _WORK_PER_TERM = 15
 
@@ -54,6 +56,22 @@ def parity_gate(convolver: Convolver, operands: Counter[Outcomes]) -> Outcomes:
         del groups[operand]
         groups[convolver.collected(Outcomes.of(np.arange(count + 2), convolver.counted(undecided), logs, rounding))] = 1
     return convolver.gate(Join.BY_XOR, groups)
+
+
+def and_gate(convolver: Convolver, operands: Counter[Outcomes]) -> Outcomes:
+    """Unless one of its like inputs is false, their depth is binomial, which saves a long convolution here too."""
+    groups = alike(operands)
+    operand, count = groups.most_common(1)[0]
+    if _is_like_an_input(operand) and min(count, convolver.cap) > _SHORT_CONVOLUTION and not convolver.counts_free:
+        convolver.spend(0, 4 * count)
+        false, true, undecided = _verdict_chances(operand)
+        not_false = math.log1p(-math.exp(false)) if false < -1 else float(np.logaddexp(true, undecided))
+        any_false = false + math.log(count) if false < _RARE_LOG else math.log(-math.expm1(count * not_false))
+        logs = np.append(any_false, _binomial_logs(log_factorials(count), count, true, undecided))
+        rounding = operand.rounding.after_binomials(count)
+        del groups[operand]
+        groups[convolver.collected(Outcomes.of(np.arange(count + 2), 0, logs, rounding))] = 1
+    return convolver.gate(Join.BY_AND, groups)
 
 
 def _of_alike_operands(convolver: Convolver, accepts: bytes, operand: Outcomes) -> Outcomes:
@@ -133,10 +151,15 @@ def _is_like_an_input(operand: Outcomes) -> bool:
     return operand.last_state <= _UNDECIDED and bool((operand.free <= operand.depths).all())
 
 
+def _verdict_chances(operand: Outcomes) -> list[float]:
+    """In logarithms: that it is false, true and undecided."""
+    verdicts = np.minimum(operand.states, _UNDECIDED)
+    return [log_sum(operand.logs[verdicts == verdict]) for verdict in range(3)]
+
+
 def _binomials(operand: Outcomes, count: int) -> tuple[Logs, tuple[float, float]]:
     """In logarithms: the chance of each number of undecided operands, and a decided one's of false and of true."""
-    verdicts = np.minimum(operand.states, _UNDECIDED)
-    false, true, undecided = (log_sum(operand.logs[verdicts == verdict]) for verdict in range(3))
+    false, true, undecided = _verdict_chances(operand)
     decided = float(np.logaddexp(false, true))
     # Equal shares come out the same for every p, so that one table of verdicts serves all.
     shares = (-math.log(2), -math.log(2)) if false == true else (false - decided, true - decided)

@@ -24,7 +24,7 @@ from ...structure.modules import Module, ModuleTree, regrouped
 from ..biased_census import census_of
 from ..census import Census, census_work
 from ..models import InputChances, log_of
-from .counting import counting_gate, parity_gate
+from .counting import and_gate, counting_gate, parity_gate
 from .outcomes import Convolver, Outcomes, Rounding, Unaffordable, log_power
 from .outer import Measure, outer_function, table_work
 
@@ -77,9 +77,8 @@ class _Gate(Step):
     join: Join
 
     def outcomes(self, convolver: Convolver, operands: Sequence[Outcomes], chances: InputChances) -> Outcomes:
-        if self.join == Join.BY_XOR:
-            return parity_gate(convolver, self._counted(operands))
-        return convolver.gate(self.join, self._counted(operands))
+        gate = parity_gate if self.join == Join.BY_XOR else and_gate
+        return gate(convolver, self._counted(operands))
 
 
 @dataclass(frozen=True)
