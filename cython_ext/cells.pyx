@@ -90,6 +90,8 @@ cdef class CellScanner:
             cell.ends_row = False
             column = self.read_digits(&cell.following, &codes[row, 0], width - 1)
             is_filled = column > 0
+            if is_filled and self.least_ending == BLANK and self.text[self.after_blanks(cell.following)] == b"\n":
+                break  # the row is short: blanks at its end start no cell
             while not cell.ends_row:
                 cell = self.cell_at(cell.following)
                 code = self.code(cell)

@@ -5,7 +5,7 @@ depends on every one of its operands that is not a constant.
 """
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memcmp
 
 from lmn_dsl.engine._kernels.netlist cimport (
@@ -33,7 +33,8 @@ cdef class Simplifier(Workspace):
         self.net.inputs = self.source.inputs
         self.image, self.place = self.integers(self.source.nodes), self.integers(self.source.nodes)
         self.bucket_mask = (1 << (2 * len(netlist.kinds)).bit_length()) - 1
-        self.bucket, self.bucket_of = self.integers(self.bucket_mask + 1), self.integers(self.source.nodes)
+        self.bucket = self.integers(self.bucket_mask + 1 + self.source.nodes)  # the hash table, then one for each node
+        self.bucket_of = self.integers(self.source.nodes)
 
     cdef void simplify(self, const uint8_t* values) noexcept nogil:
         cdef int node, kind, inputs = self.source.inputs
@@ -206,15 +207,11 @@ cdef int finish(Simplifier self, int kind) noexcept nogil:
         return kind == AND
     if self.end == self.begin + 1 and kind != COUNT:
         return self.net.operand[self.begin]
-    cdef uint64_t digest = kind
-    cdef int at, node
+    # The first gate above each node has a bucket of its own. Unlike those of the hash table, it is seldom far away.
+    cdef int newest = 0, at, node
     for at in range(self.begin, self.end):
-        digest += random_word(0, self.net.operand[at])
-    if kind == COUNT:
-        digest += random_word(self.net.rule[self.net.nodes].low, self.net.rule[self.net.nodes].high)
-        for at in range(self.begin, self.end):
-            digest += random_word(at - self.begin, self.net.weight[at])
-    at = digest & self.bucket_mask
+        newest = max(newest, self.net.operand[at])
+    at = self.bucket_mask + 1 + (newest >> 1)
     while True:
         node = self.bucket[at]
         if not (self.net.inputs < node < self.net.nodes and self.bucket_of[node] == at):
@@ -222,7 +219,19 @@ cdef int finish(Simplifier self, int kind) noexcept nogil:
             return close_gate(&self.net, kind, self.end)
         if equals(self, node, kind):
             return 2 * node
-        at = (at + 1) & self.bucket_mask
+        at = (digest_of(self, kind) if <uint32_t>at > self.bucket_mask else at + 1) & self.bucket_mask
+
+
+cdef inline uint64_t digest_of(Simplifier self, int kind) noexcept nogil:
+    cdef uint64_t digest = kind
+    cdef int at
+    for at in range(self.begin, self.end):
+        digest += random_word(0, self.net.operand[at])
+    if kind == COUNT:
+        digest += random_word(self.net.rule[self.net.nodes].low, self.net.rule[self.net.nodes].high)
+        for at in range(self.begin, self.end):
+            digest += random_word(at - self.begin, self.net.weight[at])
+    return digest
 
 
 cdef bint equals(Simplifier self, int node, int kind) noexcept nogil:

@@ -48,6 +48,27 @@ def test_cut_and_mutated_files_give_a_circuit_or_a_located_error(format):
                 assert f.evaluate(np.zeros((1, len(f.inputs)), np.uint8)).size == len(f.outputs)
 
 
+@pytest.mark.parametrize("separator", ",; ")
+def test_cut_and_mutated_tables_give_examples_or_a_located_error(tmp_path, separator):
+    rng = random.Random(0)
+    rows = [[f"x{at}" for at in range(40)], *(rng.choices("01", k=40) for _ in range(3))]  # wide enough for blocks
+    rows.append(['"1"', "1.0", "FALSE", *rows[-1][3:]])
+    clean = "\r\n".join(map(separator.join, rows)).encode()
+    path = tmp_path / "t.csv"
+    for _ in range(300):
+        content = bytearray(clean)
+        at = rng.randrange(len(clean))
+        content[at : at + rng.choice([0, 1, 2, 999])] = rng.choices(b'01-,; "#\r\n\0\xff', k=rng.randint(0, 2))
+        path.write_bytes(content)
+        try:
+            examples = lmn.load_examples(path)
+        except lmn.ReadError as error:
+            assert re.search(r"t\.csv(:\d|: there are no examples)", str(error))
+        else:
+            assert examples.rows.max(initial=0) <= 1
+            assert len(examples) <= len(content.splitlines())
+
+
 @pytest.mark.parametrize("stem", ["n", "é", "线", "\U0001f600"])
 @pytest.mark.parametrize("format", ["bench", "blif"])
 def test_a_long_chain_in_any_order_and_alphabet_is_a_parity(format, stem):

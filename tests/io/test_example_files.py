@@ -137,6 +137,7 @@ def test_npz_and_pla(write, tmp_path):
             CLEAN.replace("0,1,1", "0,1"),
             "a.csv:4: row 3 has 2 columns and the header has 3; column 3 is missing",
         ),
+        ("a.txt", "a b y\n0 0 0\n1 0 1\n0 1 \n", "a.txt:4: row 3 has 2 columns and the header has 3"),
         ("a.csv", CLEAN.replace("0,1,1", "0,1,1,1"), "column 4 is extra"),
         ("a.csv", CLEAN.replace("0,1,1", "0,-1,1"), r"is '-1', but a?.*row 1, column 1 \('a'\) is '0'"),
         ("a.csv", "0,1,?,1\n1,1,0,0\n", r"a.csv:1: row 1, column 3 is '\?'"),
@@ -187,7 +188,6 @@ def test_mutated_files_give_a_result_or_an_error(tmp_path):
     rng = random.Random(0)
     np.savez_compressed(tmp_path / "a.npz", X=np.array(BITS), y=[0, 1, 1, 0])
     originals = {
-        "a.csv": (CLEAN.encode(), lmn.load_examples),
         "a.pla": (b".i 2\n.o 1\n.ilb a b\n.type fr\n0- 1\n11 0\n.e\n", lmn.load_examples),
         "a.npz": ((tmp_path / "a.npz").read_bytes(), lmn.load_examples),
         "a.json": (STORED.read_bytes(), predict_once),
