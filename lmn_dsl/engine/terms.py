@@ -27,6 +27,7 @@ _TERMS_PER_CALL = 1 << 12  # so many stay in cache while all examples pass
 _SORTING_COST = 700  # this and the next as `worthwhile_starts` counts them
 _COST_PER_BUCKET = 50
 _SORTED_EXAMPLES = 1 << 16
+_ROW_INPUTS = 6
 _MOST_PRODUCTS = 4 * limits.TERMS
 
 
@@ -57,7 +58,7 @@ class Terms:
             rows = sets[sizes == size, :size]
             own = weights[sizes == size]
             if len(own) > 1:
-                order = np.lexsort(rows.T[::-1]) if size else np.arange(len(own))
+                order = _lexicographic_order(rows)
                 rows = rows[order]
                 firsts = np.flatnonzero(np.concatenate([[True], (rows[1:] != rows[:-1]).any(axis=1)]))
                 rows = rows[firsts]
@@ -69,12 +70,16 @@ class Terms:
     def of_transform(sums: NDArray[np.int32] | Reals, degree: int, is_rational: bool) -> Terms:
         """The terms up to a degree of a Walsh transform that has not been divided by its length."""
         inputs = len(sums).bit_length() - 1
-        sizes = np.zeros(1, np.uint8)
-        for _ in range(inputs):
-            sizes = np.concatenate([sizes, sizes + 1])
-        masks = np.flatnonzero((sizes <= min(degree, inputs)) & (sums != 0))
-        limits.require_at_most(len(masks), limits.TERMS, "terms of a polynomial")
-        sizes = sizes[masks]
+        # As a matrix, only the rows whose own number has few enough bits can hold such terms.
+        matrix = sums.reshape(-1, 1 << min(inputs, _ROW_INPUTS))
+        row_sizes, column_sizes = (np.bitwise_count(np.arange(count)) for count in matrix.shape)
+        rows = np.flatnonzero(row_sizes <= min(degree, inputs))
+        is_kept = matrix[rows] != 0
+        is_kept &= np.add.outer(row_sizes[rows], column_sizes) <= min(degree, inputs)
+        limits.require_at_most(np.count_nonzero(is_kept), limits.TERMS, "terms of a polynomial")
+        places, columns = np.nonzero(is_kept)
+        masks = rows[places] * matrix.shape[1] + columns
+        sizes = np.bitwise_count(masks)
         levels = []
         for size in range(int(sizes.max(initial=0)) + 1):
             own = masks[sizes == size]
@@ -84,7 +89,7 @@ class Terms:
                 lowest_bit = rest & -rest
                 sets[:, column] = np.bitwise_count(lowest_bit - 1)
                 rest = rest ^ lowest_bit
-            order = np.lexsort(sets.T[::-1]) if size else np.arange(len(own))
+            order = _lexicographic_order(sets)
             levels.append(Level(sets[order], sums[own[order]].astype(np.float64)))
         return Terms(tuple(levels), len(sums), is_rational)
 
@@ -259,6 +264,10 @@ class Terms:
 
     def predict(self, rows: Bytes) -> NDArray[np.bool_]:
         return self.evaluate(rows) < 0
+
+
+def _lexicographic_order(sets: Indices) -> NDArray[np.intp]:
+    return np.lexsort(sets.T[::-1]) if sets.shape[1] else np.arange(len(sets))
 
 
 def subsets_of(sets: Indices, weights: Reals, without: Reals | float, within: Reals | float) -> tuple[Indices, Reals]:
