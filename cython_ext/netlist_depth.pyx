@@ -29,6 +29,9 @@ cdef enum:
     MOST_NESTED_SPLITS = 64  # bounds the C stack, and the time spent walking the same gates again
     MOST_TABLE_INPUTS = 28
     TABLE_FIRST_INPUTS = 15  # up to here, a table costs less than a diagram, and may show full degree
+    LEAST_PROBED_INPUTS = 12  # the table of fewer is solved in about the time of a probe
+    WORK_PER_PROBED_EDGE = 1500  # a diagram that takes longer waits until a probe has failed to settle the depth
+    LEAST_RETRY_GROWTH = 8  # a second search starts from nothing, so it must get much more work than the first
     STEPS_AT_ONCE = 1 << (LEAST_STAGED_INPUTS - BLOCK_INPUTS)
     MOST_DIAGRAM_INPUTS = 200
     NODES_PER_OPERAND = 100  # a core that needs more is seldom settled on its diagram
@@ -222,29 +225,34 @@ cdef class NetlistSolver(Solver):
     cdef int solve_core(self, int kind, int count, Depth* depth) except -1 nogil:
         """The depth of a gate of this kind over the first `count` of `roots`. The cheapest methods come first."""
         cdef const Net* core = &self.core.net
-        cdef int inputs = 0, ceiling = 0, index, used, root
+        cdef int inputs = 0, ceiling = 0, index, used
         self.copy_core(kind, count, self.is_solved)
         for index in range(1, core.inputs + 1):
             inputs += self.span[self.core.origin[index]]
             ceiling += self.ceiling[self.core.origin[index]]
         depth[0] = Depth(0, min(ceiling, self.sum_of_ceilings(count)), 0)
+        used = inputs
         if inputs <= TABLE_FIRST_INPUTS:
-            used = inputs
             self.tabulate(core, self.copy_core(kind, count, NULL))
             if self.tables.solve_if_easy(&used, depth):
                 return 0
-            self.search_diagram(kind, count, self.diagram_work(used, depth.high), depth)
-            return self.tables.solve(used, depth) if depth.low < depth.high else 0
-        if core.inputs <= MOST_DIAGRAM_INPUTS:
-            self.search_diagram(kind, count, self.diagram_work(inputs, depth.high), depth)
-            if depth.low == depth.high:
-                return 0
-        root = self.copy_core(kind, count, NULL)
-        self.prober.raise_low(core, self.compile(core, root), depth)
+        cdef int64_t work = self.diagram_work(used, depth.high) if core.inputs <= MOST_DIAGRAM_INPUTS else 0
+        cdef int64_t first_work = WORK_PER_PROBED_EDGE * <int64_t>core.start[core.nodes]
+        if used < LEAST_PROBED_INPUTS or work < LEAST_RETRY_GROWTH * first_work:
+            first_work = work
+        self.search_diagram(kind, count, first_work, depth)
+        if depth.low == depth.high:
+            return 0
+        if used < LEAST_PROBED_INPUTS:
+            return self.tables.solve(used, depth)
+        self.prober.raise_low(core, self.compile(core, self.copy_core(kind, count, NULL)), depth)
+        cdef double work_per_lane = self.program.length + 64
+        if depth.low < depth.high and first_work < work:
+            self.search_diagram(kind, count, work, depth)
         if depth.low == depth.high or inputs > MOST_TABLE_INPUTS:
             return 0
-        if affords(self.meter, (self.program.length + 64.0) * table_words(inputs) / LANE_WORDS):
-            self.tabulate(core, root)
+        if inputs <= TABLE_FIRST_INPUTS or affords(self.meter, work_per_lane * table_words(inputs) / LANE_WORDS):
+            self.tabulate(core, self.copy_core(kind, count, NULL))
             self.tables.solve(inputs, depth)
         return 0
 
