@@ -79,5 +79,6 @@ class FreshNames:
 
 def distinct(names: Sequence[str]) -> list[str]:
     """The names, with a suffix on each repeat."""
-    fresh, first = FreshNames(names), {name: at for at, name in reversed(list(enumerate(names)))}
+    fresh = FreshNames(names)
+    first = {name: at for at, name in reversed(list(enumerate(names)))}
     return [name if first[name] == at else fresh.claim(name) for at, name in enumerate(names)]

@@ -126,9 +126,9 @@ def canonical_format(extension: str) -> str:
 
 
 def _is_owned(extension: str) -> bool:
-    built_in = mimetypes.MimeTypes().types_map[True]  # without the system's lists, which differ between machines
     if extension in _OWNED_EXTENSIONS:
         return True
+    built_in = mimetypes.MimeTypes().types_map[True]  # without the system's lists, which differ between machines
     return built_in.get(f".{extension}", _GENERAL_TYPES[0]) not in _GENERAL_TYPES
 
 

@@ -137,7 +137,9 @@ class _Documents:
 
     def _diagnostic(self, diagnostic: Diagnostic, uri: str, snapshot: Snapshot) -> types.Diagnostic:
         """An error in another file is shown where this one leads to it."""
-        span, message, related = diagnostic.span, diagnostic.message, []
+        span = diagnostic.span
+        message = diagnostic.message
+        related = []
         if span.source is not snapshot.source:
             related = [types.DiagnosticRelatedInformation(self._location(span, uri, snapshot), message)]
             message = f"{Path(span.file).name}:{span.line}:{span.column}: {message}"

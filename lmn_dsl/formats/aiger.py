@@ -153,7 +153,7 @@ class _AigerReader:
         defined = counts["i"] + counts["l"] + counts["a"]
         if defined > counts["m"] or (is_binary and defined != counts["m"]):
             raise self._error(self._line_start, f"the header gives M = {counts['m']}, but I + L + A = {defined}")
-        if is_binary and self._data[: self._at].endswith(b"\r\n"):
+        if is_binary and self._data[: self._at].endswith((b"\r\n", b"\r")):
             raise self._error(self._line_start, "this binary file's line endings were converted, which corrupts it")
         self._largest_literal = 2 * counts["m"] + 1
         return is_binary, counts

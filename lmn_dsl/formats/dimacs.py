@@ -11,6 +11,7 @@ from ..network.gates import Gates, Network
 from .signals import network_of
 
 _HEADER = re.compile(r"p\s+([cd]nf)\s+([0-9]{1,18})\s+([0-9]{1,18})\s*", re.IGNORECASE)
+WEIGHT_LINE = re.compile(r"c\s+(p\s+weight|weights)\s+(?=[-+.0-9])(.*)", re.IGNORECASE)
 _REST_OF_LINE = re.compile(r"[^\n#]*")
 
 # Comments that a model counter obeys, and what it would do.
@@ -18,9 +19,7 @@ _DIRECTIVES = {
     re.compile(r"c\s+(p\s+show|ind)\s+[0-9]", re.IGNORECASE): (
         "projects the formula onto some of its variables; it was read as it stands, over all of them"
     ),
-    re.compile(r"c\s+(p\s+weight|weights)\s+[-+.0-9]", re.IGNORECASE): (
-        "gives the literals weights; they count only on request, as biases (--weights)"
-    ),
+    WEIGHT_LINE: "gives the literals weights; they count only on request, as biases (--weights)",
 }
 # Formats that look like this one and state something other than a Boolean function.
 _RELATIVES = {

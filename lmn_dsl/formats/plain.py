@@ -69,11 +69,11 @@ def _pair(builder: NetworkBuilder, kind: Kind, first: int, second: int) -> int:
 
 def _choice(builder: NetworkBuilder, test: int, if_true: int, if_false: int) -> int:
     terms = [
-        condition if value == TRUE else builder.conjunction((condition, value))
+        condition if value == TRUE else builder.gate(Kind.AND, (condition, value))
         for condition, value in ((test, if_true), (test ^ 1, if_false))
         if value != FALSE
     ]
-    return builder.disjunction(terms)
+    return builder.join(Kind.OR, terms)
 
 
 def _adders(rule: Count) -> list[list[int]]:

@@ -126,9 +126,9 @@ def defined_twice(name: str, first_line: int) -> str:
     return f"{quoted(name)} is defined twice; the first is on line {first_line}"
 
 
-def input_drivers(signals: ArrayLike, places: ArrayLike = 0) -> Drivers:
+def input_drivers(signals: ArrayLike) -> Drivers:
     """Makes these signals the network's inputs, in order."""
-    return Drivers.of(signals, Recipe.GIVEN, 2 * np.arange(1, np.size(signals) + 1), places)
+    return Drivers.of(signals, Recipe.GIVEN, 2 * np.arange(1, np.size(signals) + 1))
 
 
 def first_repeat(numbers: Indices) -> int:

@@ -12,6 +12,7 @@ from ..base.files import FilePath, InputFile
 from ..base.lookup import look_up
 from ..base.source import Source
 from ..base.text import listed, quoted
+from ..formats.dimacs import WEIGHT_LINE
 from ..functions.distribution import members_by_name
 from ..functions.protocol import Function, as_function
 
@@ -20,7 +21,6 @@ _FRACTION = r"[0-9]{1,99}/[1-9][0-9]{0,99}"
 _DECIMAL = r"(?=\.?[0-9])[0-9]{0,99}(?:\.[0-9]{0,99})?(?:[eE][-+]?[0-9]{1,3})?"
 _NUMBER = re.compile(f"[-+]?(?:{_FRACTION}|{_DECIMAL})")
 _DIMACS_HEADER = re.compile(r"^\s*p\s+[cd]nf\s+[0-9]", re.IGNORECASE | re.MULTILINE)
-_WEIGHT_LINE = re.compile(r"c\s+(p\s+weight|weights)\s+(?=[-+.0-9])(.*)", re.IGNORECASE)
 _LINES = re.compile(r"([^\r\n]+)")
 _LITERAL = re.compile(r"[-+]?0*[1-9][0-9]{0,17}")
 
@@ -99,7 +99,7 @@ def dimacs_biases(source: Source, inputs: Sequence[str]) -> dict[str, Fraction]:
 
 def _weights_on(line: str, source: Source, at: int) -> list[tuple[int, str]]:
     """`c p weight` gives one literal's. `c weights` lists those of 1, -1, 2, -2 and so on."""
-    found = _WEIGHT_LINE.match(line)
+    found = WEIGHT_LINE.match(line)
     if not found:
         return []
     words = found[2].split()

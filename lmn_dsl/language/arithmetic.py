@@ -8,7 +8,7 @@ from typing import Any
 
 from ..base import limits
 from ..network.builder import NetworkBuilder
-from ..network.gates import TRUE
+from ..network.gates import TRUE, Kind
 from .diagnostics import Mistake
 from .values import (
     Items,
@@ -163,7 +163,7 @@ def _product(builder: NetworkBuilder, left: Sum, right: Sum) -> Number | Sum:
             if first != second ^ 1:
                 weights[tuple(sorted({first, second} - {TRUE}))] += first_weight * second_weight
     return weighted_sum(
-        (checked(weight), Wire(builder.conjunction(literals)) if literals else 1)
+        (checked(weight), Wire(builder.join(Kind.AND, literals)) if literals else 1)
         for literals, weight in weights.items()
     )
 

@@ -132,7 +132,8 @@ class Compiler(ABC):
         branches = [(self.compile(chain.operands[0], scope), 0)]
         branches += [self._branch(operand, scope) for operand in chain.operands[1:]]
         operands = list(zip(branches, chain.operands, strict=True))
-        word, last = chain.operators[0].text, chain.operands[-1]
+        word = chain.operators[0].text
+        last = chain.operands[-1]
         session, builder = self.session, self.builder
 
         def run(frame: Frame) -> Any:
@@ -242,7 +243,8 @@ class Compiler(ABC):
         )
 
     def _list_display(self, display: syntax.ListDisplay, scope: Scope) -> Code:
-        codes, session = self.compile_all(display.items, scope), self.session
+        codes = self.compile_all(display.items, scope)
+        session = self.session
 
         def run(frame: Frame) -> Value:
             items = [code(frame) for code in codes]
@@ -252,7 +254,8 @@ class Compiler(ABC):
         return run
 
     def _comprehension(self, comprehension: syntax.Comprehension, scope: Scope) -> Code:
-        rounds, session = self._clauses(comprehension, 0, scope), self.session
+        rounds = self._clauses(comprehension, 0, scope)
+        session = self.session
 
         def run(frame: Frame) -> Value:
             results: list[Value] = []

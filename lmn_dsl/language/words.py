@@ -5,6 +5,7 @@ from functools import cache
 from itertools import accumulate
 
 from ..base import limits
+from ..network.adding import sum_digits
 from ..network.builder import NetworkBuilder
 from ..network.gates import TRUE, Kind
 from .arithmetic import as_sum, merged_terms, multiply, plain_sum, weighted_sum
@@ -12,8 +13,6 @@ from .comparisons import ScaledSum
 from .diagnostics import Mistake
 from .logic import folded_gate
 from .values import Items, Remainder, Sum, Value, Wire, as_integer, as_items, as_literal, as_literals, describe, spliced
-
-_LIMB_BITS = 12  # so that the moduli stay within limits.MODULUS for any number of operands
 
 
 def number(word: Value) -> Value:
@@ -26,7 +25,7 @@ def number(word: Value) -> Value:
 
 
 def bits(builder: NetworkBuilder, value: Value, count: Value) -> Value:
-    """The lowest bits, in two's complement. Each is a counting gate, and carries pass between limbs of 12."""
+    """The lowest bits, in two's complement."""
     width = as_integer(count, "the number of bits")
     if width < 0:
         raise Mistake("the number of bits cannot be negative")
@@ -40,28 +39,7 @@ def bits(builder: NetworkBuilder, value: Value, count: Value) -> Value:
     if tally.modulus:
         return _bits_of_remainder(builder, tally, width)
     terms, constant = merged_terms(tally.terms, tally.constant)
-    limb = 1 << _LIMB_BITS
-    digits: list[int] = []
-    carries: list[tuple[int, int]] = []
-    for shift in range(0, width, _LIMB_BITS):
-        column = [(literal, (weight >> shift) % limb) for literal, weight in terms] + carries
-        column = [(literal, weight) for literal, weight in column if weight]
-        offset = (constant >> shift) % limb
-        digits += [_digit(builder, column, offset, place) for place in range(min(_LIMB_BITS, width - shift))]
-        if len(digits) < width:
-            most = offset + sum(weight for _, weight in column)
-            places = range(_LIMB_BITS, most.bit_length())
-            carries = [(_digit(builder, column, offset, place), 1 << place - _LIMB_BITS) for place in places]
-    return Items.of([Wire(digit) for digit in digits])
-
-
-def _digit(builder: NetworkBuilder, terms: Sequence[tuple[int, int]], constant: int, place: int) -> int:
-    """A binary digit of a sum tells whether its remainder by the next power of two is in the upper half."""
-    half = 1 << place
-    if constant % half + sum(weight % half for _, weight in terms) < half:  # nothing is carried into this place
-        odd = [literal for literal, weight in terms if weight & half]
-        return folded_gate(builder, Kind.XOR, [*odd, constant >> place & 1])
-    return builder.count(terms, half - constant, 2 * half - 1 - constant, 2 * half)
+    return Items.of([Wire(digit) for digit in sum_digits(builder, terms, constant, range(width))])
 
 
 def _bits_of_remainder(builder: NetworkBuilder, tally: ScaledSum, width: int) -> Items:

@@ -83,12 +83,6 @@ class NetworkBuilder:
         """An AND, OR or XOR gate, unless there is only one operand."""
         return operands[0] if len(operands) == 1 else self.gate(kind, operands)
 
-    def conjunction(self, operands: Sequence[int]) -> int:
-        return self.join(Kind.AND, operands)
-
-    def disjunction(self, operands: Sequence[int]) -> int:
-        return self.join(Kind.OR, operands)
-
     def decision(self, test: int, if_true: int, if_false: int) -> int:
         """A decision node for generated trees: none is made where it is trivial, or was made before."""
         if if_true == if_false:

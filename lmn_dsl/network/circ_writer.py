@@ -73,10 +73,12 @@ def write_circ(network: Network) -> str:
 
 def _declarations(network: Network) -> Iterator[str]:
     """The inputs in order, where x[0], x[1], ..., x[n-1] in a row become the vector x[n]."""
-    inputs, at = network.inputs, 0
+    inputs = network.inputs
+    at = 0
     taken = {*inputs, *network.wires}
     while at < len(inputs):
-        name, length = inputs[at], 1
+        name = inputs[at]
+        length = 1
         vector, index = split_element(name) or (name, None)
         if index is None:
             yield spell(name)
@@ -125,11 +127,14 @@ def _comparison(rule: Count, operands: list[_Text]) -> str:
         operand.enclosed() if weight == 1 and len(operands) > 1 else f"{weight}*{operand.enclosed()}"
         for weight, operand in zip(rule.weights, operands, strict=True)
     ]
-    total, low, high, most = _join(terms, " + "), rule.low, rule.high, sum(rule.weights)
+    total = _join(terms, " + ")
+    low, high = rule.low, rule.high
+    most = sum(rule.weights)
     if rule.modulus:
         most = rule.modulus - 1
         if high > most:  # the accepted remainders wrap around
-            total, low, high = f"{total} + {rule.modulus - low}", 0, high - low
+            total += f" + {rule.modulus - low}"
+            low, high = 0, high - low
         total = f"({total}) % {rule.modulus}"
     if low == high:
         return f"{total} == {low}"

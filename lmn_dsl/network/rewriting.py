@@ -3,10 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from .adding import sum_digits
 from .builder import NetworkBuilder
 from .gates import FALSE, Count, Gates, Kind, image_of
-
-_LIMB_BITS = 12  # so that the moduli below stay within limits.MODULUS for any number of operands
 
 
 def is_heavy(rule: Count) -> bool:
@@ -33,21 +32,9 @@ def without_heavy_gates(gates: Gates) -> tuple[Gates, NDArray[np.int32]]:
 
 
 def _at_least(builder: NetworkBuilder, terms: list[tuple[int, int]], threshold: int) -> int:
-    """Adds 2^width - threshold to the sum, one limb at a time, and returns the last carry."""
+    """The sum reaches the threshold where adding 2^width - threshold to it carries out of that width."""
     total = sum(weight for _, weight in terms)
     if not 0 < threshold <= total:
         return int(threshold <= 0)
-    limb = 1 << _LIMB_BITS
-    width = -(-total.bit_length() // _LIMB_BITS) * _LIMB_BITS
-    carries: list[tuple[int, int]] = []
-    for shift in range(0, width, _LIMB_BITS):
-        column = [(literal, (weight >> shift) % limb) for literal, weight in terms] + carries
-        constant = ((1 << width) - threshold >> shift) % limb
-        most = constant + sum(weight for _, weight in column)
-        # A binary digit of a sum is itself a counting gate: is the remainder in its upper half?
-        carries = []
-        for digit in range((most // limb).bit_length()):
-            half = limb << digit
-            is_set = builder.count(column, half - constant, 2 * half - 1 - constant, 2 * half)
-            carries.append((is_set, 1 << digit))
-    return carries[0][0]
+    width = total.bit_length()
+    return sum_digits(builder, terms, (1 << width) - threshold, range(width, width + 1))[0]

@@ -352,6 +352,7 @@ def test_files_as_people_save_them(load, name, clean, respell):
         ("f.aig", BINARY_HALF_ADDER[:22], " byte 22: the file is truncated"),
         ("f.aig", b"aig 3 2 0 1 1\n6\n\x02\x09", " byte 16: AND gate 6 reads"),
         ("f.aig", BINARY_HALF_ADDER.replace(b"\n", b"\r\n"), "1: .*line endings"),
+        ("f.aig", BINARY_HALF_ADDER.replace(b"\n", b"\r"), "1: .*line endings"),
         ("f.aig", "aig 99999999999 99999999999 0 0 0\n", " .*past the limit"),
     ],
 )
