@@ -16,6 +16,12 @@ def test_a_p_too_small_for_a_float_is_printed_as_it_was_given(tmp_path):
     assert "1e-398%" in run("analyze", path, "--only", "switching", "-p", "1e-400").stdout
 
 
+def test_every_probability_may_be_a_fraction(examples):
+    path = examples / "dnf.circ"
+    for command in (["sample", path, "--count", 50, "--noise"], ["learn", path, "--plan", "--epsilon"]):
+        assert run_json(*command, "1/10") == run_json(*command, "0.1")
+
+
 def test_a_saved_real_hypothesis_is_analysed(tmp_path):
     path = tmp_path / "h.json"
     rows = [[0, 0], [0, 1], [1, 0], [1, 1]] * 8
