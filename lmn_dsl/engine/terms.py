@@ -76,7 +76,7 @@ class Terms:
         rows = np.flatnonzero(row_sizes <= min(degree, inputs))
         is_kept = matrix[rows] != 0
         is_kept &= np.add.outer(row_sizes[rows], column_sizes) <= min(degree, inputs)
-        limits.require_at_most(np.count_nonzero(is_kept), limits.TERMS, "terms of a polynomial")
+        limits.require_at_most(int(np.count_nonzero(is_kept)), limits.TERMS, "terms of a polynomial")
         places, columns = np.nonzero(is_kept)
         masks = rows[places] * matrix.shape[1] + columns
         sizes = np.bitwise_count(masks)

@@ -26,6 +26,7 @@ from .sampler import Effort, Sampler
 
 _NODES_AFTER_FAILURE = 1 << 13
 _NODES_PER_OPERAND = 2
+_MOST_OUTPUTS_IF_THOROUGH = 32  # a diagram of several wide words takes far longer than sampling does
 _MOST_SHARED_COUNTS = 1 << 20  # outputs times inputs, in one sampler
 
 _Kind = tuple[bytes, Effort]  # outputs of one kind read the same inputs and get as many samples
@@ -95,7 +96,7 @@ class SpectrumChooser:
         if relative and not self._has_part[relative.output]:
             nodes = 0 if relative.is_twin else _NODES_AFTER_FAILURE + _NODES_PER_OPERAND * cone.size
             budget = replace(self._budget, diagram_nodes=min(nodes, self._budget.diagram_nodes))
-            decomposer = Decomposer(replace(self._settings, budget=budget))
+            decomposer = Decomposer(replace(self._settings, budget=budget), is_thorough=False)
         part = decomposer.exact_part(cone)
         self._has_part[output] = part is not None
         return part
@@ -125,7 +126,8 @@ class SpectrumChooser:
     @property
     def _decomposer(self) -> Decomposer:
         """Each thread has its own, so that no two work on one part."""
-        decomposer: Decomposer = vars(self._of_thread).setdefault("decomposer", Decomposer(self._settings))
+        fresh = Decomposer(self._settings, is_thorough=len(self._f.outputs) <= _MOST_OUTPUTS_IF_THOROUGH)
+        decomposer: Decomposer = vars(self._of_thread).setdefault("decomposer", fresh)
         return decomposer
 
     def _lone_sampler(self, cone: Cone, effort: Effort) -> Sampler:

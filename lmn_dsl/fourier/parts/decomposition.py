@@ -48,8 +48,9 @@ class _Solved(NamedTuple):
 class Decomposer:
     """Remembers what it has solved, so that modules and outputs with the same gates share their work."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, is_thorough: bool = True) -> None:
         self._settings = settings
+        self._is_thorough = is_thorough  # as `find_diagram` takes it
         self._budget = settings.budget
         self._small_inputs = min(_SMALL_INPUTS, settings.budget.table_inputs)
         self._known: dict[Hashable, _Solved] = {}
@@ -134,7 +135,8 @@ class Decomposer:
     def _diagram_of(self, outer: Subcircuit, degrees: list[int]) -> Diagram | None:
         key = (outer.fingerprint, tuple(degrees))
         if key not in self._diagrams:
-            self._diagrams[key] = find_diagram(outer.netlist, int(outer.roots[0]), degrees, self._budget)
+            root = int(outer.roots[0])
+            self._diagrams[key] = find_diagram(outer.netlist, root, degrees, self._budget, self._is_thorough)
         return self._diagrams[key]
 
     def _worthwhile_modules(self, subcircuit: Subcircuit) -> list[int]:

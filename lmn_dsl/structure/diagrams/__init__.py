@@ -10,7 +10,7 @@ from ...engine.evaluator import Evaluator
 from ...engine.netlist import Netlist
 from .construction import STACK_BYTES, Attempt, attempt
 from .layered import Diagram
-from .ordering import candidate_orders, looks_hopeless, sifted
+from .ordering import candidate_orders, interleaved_words, looks_hopeless, sifted
 
 MOST_VARIABLES = 1 << 13  # OxiDD recurses once for each, on a stack of STACK_BYTES
 _FIRST_NODES = 1 << 16
@@ -23,19 +23,21 @@ _SAME_PROGRESS = 0.02
 _NODES_PER_VARIABLE_WORTH_KEEPING = 8
 
 
-def find_diagram(netlist: Netlist, root: int, degrees: Sequence[int], budget: Budget) -> Diagram | None:
+def find_diagram(
+    netlist: Netlist, root: int, degrees: Sequence[int], budget: Budget, is_thorough: bool = False
+) -> Diagram | None:
     """A narrow diagram of a gate, or None. Variable i stands for a function of degree `degrees[i]`.
 
     Each variable order starts with a small node limit, so that a hopeless circuit costs little. For the orders that
-    came furthest, the limit is raised while the build keeps advancing.
+    came furthest, the limit is raised while the build keeps advancing. A thorough search ends with an order by words.
     """
     if netlist.inputs > MOST_VARIABLES or budget.diagram_nodes <= netlist.inputs + 1:  # each variable takes a node
         return None
-    diagram = with_stack(STACK_BYTES, lambda: _first_diagram(netlist, root, budget))
+    diagram = with_stack(STACK_BYTES, lambda: _first_diagram(netlist, root, budget, is_thorough))
     return None if diagram is None else sifted(diagram, degrees)
 
 
-def _first_diagram(netlist: Netlist, root: int, budget: Budget) -> Diagram | None:
+def _first_diagram(netlist: Netlist, root: int, budget: Budget, is_thorough: bool) -> Diagram | None:
     node_limit = min(_FIRST_NODES + _FIRST_NODES_PER_OPERAND * len(netlist.operands), budget.diagram_nodes)
     attempts: list[Attempt] = []
     probe = None
@@ -53,7 +55,11 @@ def _first_diagram(netlist: Netlist, root: int, budget: Budget) -> Diagram | Non
         last = _pursued(netlist, root, each, node_limit, budget, failed)
         if last.function is not None:
             return last.export()
-    return None
+    by_words = interleaved_words(netlist, root) if is_thorough else None
+    if by_words is None or (probe is not None and looks_hopeless(probe, by_words)):
+        return None
+    last = _pursued(netlist, root, attempt(netlist, root, by_words, node_limit), node_limit, budget, {})
+    return None if last.function is None else last.export()
 
 
 def _pursued(

@@ -44,6 +44,19 @@ def candidate_orders(netlist: Netlist, root: int) -> Iterator[list[int]]:
             yield order
 
 
+def interleaved_words(netlist: Netlist, root: int) -> list[int] | None:
+    """Where the inputs seem to be three or more words, their bits side by side, the most significant first.
+
+    A walk keeps two words together, but it meets all of one comparison's words before those of another. It does show
+    the length of a word, as the commonest distance between the inputs that it meets one after another.
+    """
+    walk = next(candidate_orders(netlist, root))
+    length = int(np.bincount(np.abs(np.diff(walk)), minlength=1).argmax())
+    if length < 2 or netlist.inputs % length or netlist.inputs < 3 * length:
+        return None
+    return list(np.arange(netlist.inputs).reshape(-1, length).T[::-1].ravel().tolist())
+
+
 def looks_hopeless(evaluator: Evaluator, order: Sequence[int]) -> bool:
     """Whether nearly all random settings of the upper variables leave different functions, which means a layer of
     some 10,000 nodes or more. Each setting is one word of examples, so this costs far less than an attempt.
