@@ -1,12 +1,14 @@
-"""Times `lmndsl analyze` on netlists beside an earlier commit, and checks its answers against that commit's.
+"""Times `lmndsl analyze` beside an earlier commit, and checks its answers against that commit's.
 
     python benchmarks/analyze.py [--earlier PATH_TO_ITS_LMNDSL] [NETLIST ...]
 
-Without --earlier, the commit RELEASE is built in a temporary folder. The exit status is 1 if a check fails.
+Without --earlier, the commit RELEASE is built in a temporary folder. Without netlists, pages are timed too. Both
+programs are held to AVX2, unless LMNDSL_INSTRUCTION_SET says otherwise. The exit status is 1 if a check fails.
 """
 
 import argparse
 import json
+import os
 import resource
 import subprocess
 import sys
@@ -19,8 +21,11 @@ from typing import Any, NamedTuple
 
 from measuring import CORPUS
 
+ROOT = Path(__file__).parents[1]
 RELEASE = "4c9e103"
 NETLISTS = ("aiger/bar.aig", "aiger/max.aig", "aiger/arbiter.aig", "bench/c5315.bench", "bench/c6288.bench")
+PAGES = (CORPUS / "bench/c432.bench", CORPUS / "bench/c880.bench", ROOT / "examples/tribes.circ")
+LMNDSL = (sys.executable, "-m", "lmn_dsl")
 ROUNDING = 1e-9
 # Other samples give another count, and so an interval that is a little wider or narrower by chance.
 CHANCE_FACTOR = 1.1
@@ -37,7 +42,7 @@ class Run(NamedTuple):
 
 def build_release(folder: Path) -> Path:
     source = folder / "source"
-    subprocess.run(["git", "clone", "--quiet", Path(__file__).parents[1], source], check=True)
+    subprocess.run(["git", "clone", "--quiet", ROOT, source], check=True)
     subprocess.run(["git", "-C", source, "checkout", "--quiet", RELEASE], check=True)
     subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
     subprocess.run([folder / "venv/bin/pip", "install", "--quiet", source], check=True)
@@ -94,23 +99,38 @@ def check(old_json: str, new_json: str) -> bool:
     return 0 < verdicts["agrees"] == verdicts.total()
 
 
+def print_ratios(title: str, old: Run, **new: Run) -> None:
+    print(f"{title}: {old.seconds:.1f} s before, with {old.processor_seconds:.1f} s of processor time")
+    for name, run in new.items():
+        ratios = f"{old.seconds / run.seconds:.1f}x and {old.processor_seconds / run.processor_seconds:.1f}x"
+        print(f"  {name}: {run.seconds:.1f} s and {run.processor_seconds:.1f} s, so {ratios}", flush=True)
+
+
+def compare_reports(earlier: Path, netlist: Path) -> bool:
+    old = timed(earlier, "analyze", netlist, "--json")  # its table took the same work
+    table = timed(*LMNDSL, "analyze", netlist)
+    whole = timed(*LMNDSL, "analyze", netlist, "--json")
+    print_ratios(netlist.name, old, table=table, JSON=whole)
+    return check(old.text, whole.text)
+
+
+def compare_pages(earlier: Path, file: Path, folder: Path) -> None:
+    old = timed(earlier, "analyze", file, "--html", folder / "old.html")
+    print_ratios(f"{file.name} with --html", old, page=timed(*LMNDSL, "analyze", file, "--html", folder / "new.html"))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--earlier", type=Path)
-    parser.add_argument("netlists", nargs="*", type=Path, default=[CORPUS / name for name in NETLISTS])
+    parser.add_argument("netlists", nargs="*", type=Path)
     arguments = parser.parse_args()
-    checks = []
+    os.environ.setdefault("LMNDSL_INSTRUCTION_SET", "avx2")
     with tempfile.TemporaryDirectory() as folder:
         earlier = arguments.earlier or build_release(Path(folder))
-        for netlist in arguments.netlists:
-            old = timed(earlier, "analyze", netlist, "--json")  # its table took the same work
-            table = timed(sys.executable, "-m", "lmn_dsl", "analyze", netlist)
-            whole = timed(sys.executable, "-m", "lmn_dsl", "analyze", netlist, "--json")
-            print(f"{netlist.name}: {old.seconds:.1f} s before, {old.processor_seconds:.1f} s of processor time")
-            for name, run in (("table", table), ("JSON", whole)):
-                ratios = f"{old.seconds / run.seconds:.1f}x, {old.processor_seconds / run.processor_seconds:.1f}x"
-                print(f"  {name}: {run.seconds:.1f} s, {run.processor_seconds:.1f} s; {ratios}")
-            checks.append(check(old.text, whole.text))
+        netlists = arguments.netlists or [CORPUS / name for name in NETLISTS]
+        checks = [compare_reports(earlier, netlist) for netlist in netlists]
+        for file in () if arguments.netlists else PAGES:
+            compare_pages(earlier, file, Path(folder))
     sys.exit(not all(checks))
 
 
