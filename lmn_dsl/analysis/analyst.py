@@ -24,6 +24,7 @@ from .consistency import Evidence
 from .output_analysis import OutputAnalysis, with_function
 from .spectrum_summary import summarise
 from .switching_summary import Survey, SwitchingSummary
+from .training import SharedTraining
 
 _LARGE_TABLE_INPUTS = 24
 _LARGE_TABLES_AT_ONCE = 8  # so that memory does not grow with the number of threads
@@ -55,6 +56,8 @@ class Analyst:
         self._f = f
         self._request = request
         self._chooser = SpectrumChooser(f, request.settings)
+        circuit = f.as_circuit() if len(f.outputs) > 1 else None
+        self._training = None if circuit is None else SharedTraining(circuit, request.settings)
         self._large_tables = threading.Semaphore(_LARGE_TABLES_AT_ONCE)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -121,4 +124,6 @@ class Analyst:
         plan = affordable_plan(inputs, cone.work_per_lane, spectrum, request.epsilon, request.degree, request.samples)
         f = ConeFunction(cone, spectrum.function.only_output())
         practical = run_practical(f, shares, request.samples, request.epsilon, spectrum.settings)
-        return replace(run_plan(f, plan, spectrum, 0, splits_error=not request.summary_only), practical=practical)
+        source = self._training.source(f.only_output(), plan.samples) if self._training else None
+        result = run_plan(f, plan, spectrum, 0, splits_error=not request.summary_only, source=source)
+        return replace(result, practical=practical)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..network.gates import Network
 from .bits import Bytes
+from .evaluator import Evaluator
 from .netlist import FREE, Indices, Netlist, Subcircuit, Wiring, WrittenCone, translate
 
 
@@ -30,6 +31,11 @@ class CompiledNetwork:
     def simplified_cone(self, roots: Sequence[int]) -> Subcircuit:
         netlist, image = self._simplified
         return netlist.cone(translate(roots, image))
+
+    def cone_evaluator(self, roots: Sequence[int]) -> Evaluator:
+        """For all these literals at once, over just the inputs that they read."""
+        subcircuit = self.simplified_cone(roots)
+        return Evaluator(subcircuit, np.arange(subcircuit.netlist.inputs, dtype=np.int32))
 
     def restrict(self, values: Bytes, outputs: Mapping[str, int]) -> Network:
         """The simplified network over the free inputs. Every output, and every gate that is left, keeps its name."""

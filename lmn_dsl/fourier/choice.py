@@ -4,12 +4,9 @@ import threading
 from dataclasses import replace
 from functools import cached_property
 
-import numpy as np
-
 from ..base import limits
 from ..base.errors import LimitError
 from ..engine.cones import Cone
-from ..engine.evaluator import Evaluator
 from ..functions.protocol import Function, cone_of
 from ..functions.settings import Settings
 from .base import Spectrum
@@ -145,8 +142,7 @@ class SpectrumChooser:
             alike = self._outputs_by_kind[kind]
             names = [output, *(name for name in alike if name != output)][: 1 + _MOST_SHARED_COUNTS // width]
             self._outputs_by_kind[kind] = [name for name in alike if name not in names]
-            subcircuit = circuit.compiled.simplified_cone([circuit.network.outputs[name] for name in names])
-            evaluator = Evaluator(subcircuit, np.arange(width, dtype=np.int32))
+            evaluator = circuit.compiled.cone_evaluator([circuit.network.outputs[name] for name in names])
             sampler = Sampler(
                 evaluator.evaluate, len(names), cone.inputs, evaluator.work_per_lane, effort, self._settings
             )

@@ -11,7 +11,10 @@ import pytest
 
 import lmn_dsl as lmn
 from lmn_dsl.analysis.analyst import Analyst
+from lmn_dsl.analysis.training import SharedTraining
 from lmn_dsl.cli import analyze as cli_analyze
+from lmn_dsl.functions.cone_function import ConeFunction
+from lmn_dsl.functions.sampling import draw_labelled
 from lmn_dsl.report.json_report import analysis_json
 
 # g is f with other inputs, some of them negated, and a negated result. k is so made from h, which is monotone.
@@ -135,3 +138,17 @@ def test_ctrl_c_prints_what_is_finished(tmp_path, monkeypatch, more, word, cover
 def test_an_option_of_a_section_that_is_left_out_is_noted():
     result = commands.run("analyze", commands.EXAMPLES[0], "--only", "structure,learning", "--trials=50", "--degree=1")
     assert result.stderr == "Note: --trials has no effect, since --only leaves out the section switching.\n"
+
+
+@pytest.mark.parametrize("bias", [None, 0.3])
+@pytest.mark.parametrize(("first", "count"), [(0, 100), (32_256, 1025), (512, 70_001)])
+def test_large_outputs_share_the_examples_that_they_would_get_alone(bias, first, count):
+    terms = "x[i] & x[j] & x[(i * j + 1) % 70] for i in range(70) for j in range(i)"
+    f = lmn.parse(f"input unread, x[70]  t = [{terms}]  output odd = XOR(t)  output other = XOR(t[1:]) & x[0]")
+    settings = lmn.Settings().with_bias(bias, f.inputs)
+    training = SharedTraining(f, settings)
+    for name in f.outputs:
+        columns, labels = training.source(name, first + count)(first, count)
+        alone = draw_labelled(ConeFunction(f.output_cone(name), name), settings, "training", first, count)
+        assert np.array_equal(columns, alone[0])
+        assert np.array_equal(labels, alone[1][0])
