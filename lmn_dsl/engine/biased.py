@@ -42,6 +42,19 @@ def biased_transform(table: Words, chances_false: Reals, chances_true: Reals) ->
     return values
 
 
+def exact_transform(values: NDArray[Any], odds: Sequence[tuple[int, int]]) -> NDArray[Any]:
+    """The transform in Python's integers, without any division.
+
+    An input outside the set weighs its two values by its odds, and one inside takes their difference.
+    """
+    sums = values.astype(object)
+    for position, (if_false, if_true) in enumerate(odds):
+        checkpoint()
+        low, high = sums.reshape(-1, 2, 1 << position).transpose(1, 0, 2)
+        sums = np.stack([low * if_false + high * if_true, low - high], axis=1).ravel()
+    return sums
+
+
 def weighted_count(table: Words, weights: Sequence[tuple[int, int]]) -> int:
     """The sum over a table's true rows of a product: for each input, its weight for the bit that it has there.
 

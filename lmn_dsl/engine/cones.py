@@ -82,8 +82,11 @@ class Cone(ABC):
         return everywhere
 
     def first_value(self) -> int:
-        """The value where all inputs are 0."""
-        return int(self.evaluate(np.zeros((len(self.inputs), LANE_WORDS), np.uint64))[0]) & 1
+        return self.value_where_all_are(0)
+
+    def value_where_all_are(self, bit: int) -> int:
+        columns = np.full((len(self.inputs), LANE_WORDS), bit * (2**64 - 1), np.uint64)
+        return int(self.evaluate(columns)[0]) & 1
 
 
 class NetlistCone(Cone):

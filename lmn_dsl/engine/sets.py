@@ -1,4 +1,4 @@
-"""All sets of inputs up to a size, in the kernels' order: by size, and then lexicographic."""
+"""Sets of inputs as masks and as rows. The kernels' order is by size, and then lexicographic."""
 
 import math
 
@@ -32,3 +32,25 @@ def all_sets(inputs: int, degree: int) -> list[NDArray[np.int32]]:
         last = np.arange(choices.sum()) - np.repeat(np.cumsum(choices) - inputs, choices)
         levels.append(np.column_stack([np.repeat(levels[-1], choices, axis=0), last.astype(np.int32)]))
     return levels
+
+
+def members_of(mask: int) -> tuple[int, ...]:
+    members = []
+    while mask:
+        members.append((mask & -mask).bit_length() - 1)
+        mask &= mask - 1
+    return tuple(members)
+
+
+def lexicographic_order(sets: NDArray[np.int32]) -> NDArray[np.intp]:
+    return np.lexsort(sets.T[::-1]) if sets.shape[1] else np.arange(len(sets))
+
+
+def sorted_runs(sets: NDArray[np.int32]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+    """The rows' lexicographic order, and in that order whether each is the first of its equals.
+
+    `np.unique` along an axis is many times slower.
+    """
+    order = lexicographic_order(sets)
+    rows = sets[order]
+    return order, np.append(True, (rows[1:] != rows[:-1]).any(axis=1))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from .bits import LANE_BITS, Bytes, Words, allocate, chunk_size, pack, unpack
 from .buckets import leading_totals, worthwhile_starts
 from .netlist import FREE, Indices
 from .parities import add_terms
+from .sets import lexicographic_order, sorted_runs
 
 Reals = NDArray[np.float64]
 Number = float | Fraction
@@ -58,11 +59,9 @@ class Terms:
             rows = sets[sizes == size, :size]
             own = weights[sizes == size]
             if len(own) > 1:
-                order = _lexicographic_order(rows)
-                rows = rows[order]
-                firsts = np.flatnonzero(np.concatenate([[True], (rows[1:] != rows[:-1]).any(axis=1)]))
-                rows = rows[firsts]
-                own = np.add.reduceat(own[order], firsts)
+                order, is_first = sorted_runs(rows)
+                rows = rows[order[is_first]]
+                own = np.add.reduceat(own[order], np.flatnonzero(is_first))
             levels.append(Level(np.ascontiguousarray(rows[own != 0]), own[own != 0]))
         return Terms(tuple(levels), scale, is_rational)
 
@@ -89,7 +88,7 @@ class Terms:
                 lowest_bit = rest & -rest
                 sets[:, column] = np.bitwise_count(lowest_bit - 1)
                 rest = rest ^ lowest_bit
-            order = _lexicographic_order(sets)
+            order = lexicographic_order(sets)
             levels.append(Level(sets[order], sums[own[order]].astype(np.float64)))
         return Terms(tuple(levels), len(sums), is_rational)
 
@@ -252,22 +251,30 @@ class Terms:
         return self.totals(columns) < 0
 
     def evaluate(self, rows: Bytes) -> Reals:
-        values = allocate((len(rows),), np.float64, "the values")
-        step = self.chunk_size(rows.shape[1])
-
-        def evaluate_chunk(first: int) -> None:
-            chunk = rows[first : first + step]
-            values[first : first + step] = self.totals(pack(chunk))[: len(chunk)] / self.scale
-
-        for_each(evaluate_chunk, range(0, len(rows), step))
-        return values
+        return evaluate_totals(self.totals, self.scale, rows, self.chunk_size(rows.shape[1]))
 
     def predict(self, rows: Bytes) -> NDArray[np.bool_]:
         return self.evaluate(rows) < 0
 
 
-def _lexicographic_order(sets: Indices) -> NDArray[np.intp]:
-    return np.lexsort(sets.T[::-1]) if sets.shape[1] else np.arange(len(sets))
+def padded_rows(sets: Sequence[Sequence[int]]) -> Indices:
+    """A row for each set, as `Terms.of_rows` takes them."""
+    rows = np.full((len(sets), max(map(len, sets), default=0)), ABSENT, np.int32)
+    for row, members in zip(rows, sets, strict=True):
+        row[: len(members)] = members
+    return rows
+
+
+def evaluate_totals(totals: Callable[[Words], Reals], scale: int, rows: Bytes, step: int) -> Reals:
+    """The values on rows, so many at a time, from a function like `Terms.totals`."""
+    values = allocate((len(rows),), np.float64, "the values")
+
+    def evaluate_chunk(first: int) -> None:
+        chunk = rows[first : first + step]
+        values[first : first + step] = totals(pack(chunk))[: len(chunk)] / scale
+
+    for_each(evaluate_chunk, range(0, len(rows), step))
+    return values
 
 
 def subsets_of(sets: Indices, weights: Reals, without: Reals | float, within: Reals | float) -> tuple[Indices, Reals]:

@@ -14,7 +14,7 @@ from ._kernels.arrays import summarise_walsh as summarise_walsh
 from ._kernels.arrays import transform_columns as transform_columns
 from ._kernels.simd import SUMMARY_ROW as SUMMARY_ROW
 from ._kernels.simd import WALSH_ROW, WALSH_STRIP
-from .bits import Words, allocate
+from .bits import LANE_WORDS, Words, allocate
 
 Sums = NDArray[np.int32]
 
@@ -78,11 +78,16 @@ def _pass(sums: Sums, stride: int, stages: int, first: int) -> None:
 
 
 def real_walsh_sums(values: NDArray[np.float64], is_whole: bool) -> NDArray[np.float64]:
-    """The same for real values, in place. What is no more than rounding becomes 0, unless nothing can be rounded."""
-    stages = len(values).bit_length() - 1
-    rounding = 0 if is_whole else (stages + 1) * np.finfo(np.float64).eps * np.abs(values).sum() / 2
-    for stage in range(stages):
-        low, high = values.reshape(-1, 2, 1 << stage).transpose(1, 0, 2)
-        low[:], high[:] = low + high, low - high
-    values[np.abs(values) <= rounding] = 0
-    return values
+    """The same for real values. What is no more than rounding becomes 0, unless nothing can be rounded."""
+    # The kernel's rows are whole vectors, so it does the lowest stages on the transpose. Padding changes no sum.
+    padded = np.pad(values, (0, LANE_WORDS**2 - len(values))) if len(values) < LANE_WORDS**2 else values
+    transposed = padded.reshape(-1, LANE_WORDS).T.copy()
+    transform_columns(transposed)
+    rows = transposed.T.copy()
+    transform_columns(rows)
+    sums = rows.ravel()[: len(values)]
+    if not is_whole:
+        stages = len(values).bit_length() - 1
+        rounding = (stages + 1) * np.finfo(np.float64).eps * np.abs(values).sum() / 2
+        sums[np.abs(sums) <= rounding] = 0
+    return sums

@@ -15,6 +15,7 @@ from ..base import limits
 from ..base.enclosure import DOWN, UP, Enclosure
 from ..base.threads import checkpoint
 from ..engine.netlist import Indices
+from ..engine.sets import sorted_runs
 from ..engine.terms import Level, Reals, Terms
 from ..functions.distribution import Coins
 
@@ -87,13 +88,11 @@ def _exponential(levels: Sequence[Numbers], step: Callable[[int, Numbers], Numbe
 
 
 def _distinct_rows(rows: Indices) -> tuple[Indices, NDArray[np.intp]]:
-    """In lexicographic order, and where each row went. `np.unique` along an axis is many times slower."""
-    order = np.lexsort(rows.T[::-1]) if rows.shape[1] else np.arange(len(rows))
-    rows = rows[order]
-    is_first = np.append(True, (rows[1:] != rows[:-1]).any(axis=1))
+    """In lexicographic order, and where each row went."""
+    order, is_first = sorted_runs(rows)
     places = np.empty(len(rows), np.intp)
     places[order] = np.cumsum(is_first) - 1
-    return rows[is_first], places
+    return rows[order[is_first]], places
 
 
 def without_zeros(terms: Terms) -> Terms:

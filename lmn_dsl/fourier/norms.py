@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from ..base.enclosure import DOWN, ROUNDOFF, UNDERFLOW, UP, Enclosure
 from ..base.quantity import Method, Quantity
 from ..base.threads import checkpoint
+from ..engine.biased import exact_transform, row_weights
 from ..engine.terms import Reals
 from .basis import square_root
 from .parts.base import Part, binomials
@@ -145,13 +146,11 @@ def _of_diagram(part: DiagramPart, known: dict[Part, _Sums | None]) -> _Sums | N
     inner = [_nonconstant_sums(child, known) for child in children]
     if None in inner:
         return None
-    numerators = np.where(part.composite.diagram.values(), -1, 1).astype(object)
-    denominator = 1
-    for layer, child in enumerate(children):
-        if_false, if_true, whole = shares(1, child.mean)
-        low, high = numerators.reshape(1 << layer, 2, -1).transpose(1, 0, 2)
-        numerators = np.stack([low * if_false + high * if_true, (low - high) * (whole // 2)], axis=1).ravel()
-        denominator *= whole
+    chances = [shares(1, child.mean) for child in reversed(children)]  # the last layer is a row's lowest bit
+    signs = np.where(part.composite.diagram.values(), -1, 1)
+    numerators = exact_transform(signs, [(if_false, if_true) for if_false, if_true, _ in chances])
+    numerators *= row_weights([(1, whole // 2) for _, _, whole in chances])
+    denominator = math.prod(whole for _, _, whole in chances)
     sums = [_NONE, *(_of_coefficient(Fraction(numerator, denominator)) for numerator in numerators[1:])]
     for own in reversed(inner):
         assert own is not None

@@ -7,6 +7,7 @@ unless it does something much larger on a share of rows too small to be met.
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import partial
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from ..functions.protocol import Function
 from ..functions.settings import Settings
 from .base import NEITHER_TRUE_NOR_FALSE, NO_NOISE_SENSITIVITY, ZERO, Largest, Spectrum
 from .basis import in_parities, inverse_deviations, largest_values
-from .brackets import Average, bracket_tails
+from .brackets import Average, bracket, bracket_tails
 from .differences import Moments, Values, signs_of
 from .low_degree import require_feasible
 from .noise import chances_of_change
@@ -32,6 +33,8 @@ from .sampler import add_noise
 _BLOCKS = 32  # independent repeats of the low coefficients
 _CORRELATION_WORK = 1 << 32  # coefficients times examples
 _CELLS_PER_STEP = 1 << 22
+
+_bracket = partial(bracket, method="estimated")
 
 
 class SampledRealSpectrum(Spectrum):
@@ -313,8 +316,3 @@ def _student(risk: float) -> float:
     from scipy.special import stdtrit  # slow to import
 
     return -float(stdtrit(_BLOCKS - 1, risk / 2))
-
-
-def _bracket(low: float, high: float, estimate: float | None = None) -> Quantity:
-    high = float(max(low, high))
-    return Quantity(None if estimate is None else min(max(estimate, float(low)), high), float(low), high, "estimated")

@@ -4,7 +4,7 @@ import copy
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -19,7 +19,7 @@ from ..functions.protocol import Function, cone_of
 from ..functions.settings import Settings
 from .base import ZERO, Largest, Spectrum
 from .basis import in_parities, inverse_deviations, largest_values, sums_in_basis
-from .brackets import Average, bracket_tails, survival_curves
+from .brackets import Average, bracket, bracket_tails, survival_curves
 from .exact import ExactSpectrum
 from .low_degree import estimate_biased_weight, estimate_weight, fit, margin_of_means, margins_of_biased_means
 from .noise import chances_of_change
@@ -31,6 +31,8 @@ from .wiring_bounds import degree_ceiling, possible_directions
 MOST_NOISE_RUNGS = 12  # the noise is measured at 1/2, 1/4, ... so far down
 _CORRELATION_WORK = 1 << 35  # coefficients times examples
 _SQUARED_EXAMPLES_PER_SET = 400_000  # with more sets, a level's interval would be wider than about ±0.07
+
+_bracket = partial(bracket, method="sampled")
 
 
 class SampledSpectrum(Spectrum):
@@ -324,9 +326,3 @@ def _coefficient_around(mean: float, margin: float) -> Quantity:
     """An estimate in the basis φ may pass 1, which no coefficient does."""
     mean = min(max(mean, -1.0), 1.0)
     return Quantity(mean, max(mean - margin, -1.0), min(mean + margin, 1.0), "sampled")
-
-
-def _bracket(low: float, high: float, estimate: float | None = None) -> Quantity:
-    high = float(max(low, high))
-    low = float(low)
-    return Quantity(None if estimate is None else min(max(estimate, low), high), low, high, "sampled")

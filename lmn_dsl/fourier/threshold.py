@@ -14,8 +14,6 @@ from ..base.caching import cached_property
 from ..base.display import Displayed
 from ..base.enclosure import Enclosure
 from ..base.quantity import DEFAULT_CONFIDENCE, Method, Quantity, empirical_interval
-from ..engine.bits import LANE_WORDS
-from ..engine.cones import Cone
 from ..functions.distribution import HALF, Coins, Distribution
 from ..functions.protocol import Function, cone_of
 from ..functions.settings import Settings
@@ -148,7 +146,7 @@ class ThresholdCurve(Displayed):
         if self._counts is not None:
             return _weighted(self._counts, bias)
         if bias.denominator == 1:
-            return Fraction(_value_where_all_are(self._cone, int(bias)))
+            return Fraction(self._cone.value_where_all_are(int(bias)))
         assert self._part
         if (bias, is_rounded) not in self._chances:
             point = point_at(self._part, bias, self._decomposer, with_slope=False, is_rounded=is_rounded)
@@ -263,10 +261,6 @@ def threshold_curve(
 def _weighted(counts: list[int], q: Fraction) -> Fraction:
     """The sum of counts[k] q^k (1-q)^(n-k), where n is the last k."""
     return sum((count * q**k * (1 - q) ** (len(counts) - 1 - k) for k, count in enumerate(counts)), Fraction(0))
-
-
-def _value_where_all_are(cone: Cone, bit: int) -> int:
-    return int(cone.evaluate(np.full((len(cone.inputs), LANE_WORDS), bit * (2**64 - 1), np.uint64))[0]) & 1
 
 
 def _shortened(q: float) -> Fraction:

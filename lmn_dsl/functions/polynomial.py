@@ -23,7 +23,7 @@ from ..base.number_text import computed_text
 from ..base.text import shorten
 from ..engine.bits import Bytes, as_array
 from ..engine.queries import table_batches, table_rows
-from ..engine.terms import ABSENT, WHOLE, Number, Reals, Terms
+from ..engine.terms import WHOLE, Number, Reals, Terms, padded_rows
 from ..engine.walsh import real_walsh_sums
 from ..network.builder import NetworkBuilder
 from ..network.gates import Kind
@@ -78,9 +78,7 @@ class Polynomial(Function):
         sets = [input_names(several(names)) for names in coefficients]
         self._inputs = input_names(dict.fromkeys(name for each in sets for name in each) if inputs is None else inputs)
         positions = {name: position for position, name in enumerate(self._inputs)}
-        rows = np.full((len(sets), max(map(len, sets), default=0)), ABSENT, np.int32)
-        for row, names in enumerate(sets):
-            rows[row, : len(names)] = [look_up(name, positions, "input") for name in names]
+        rows = padded_rows([[look_up(name, positions, "input") for name in names] for names in sets])
         numbers = list(map(_checked_coefficient, coefficients.values()))
         scale = math.lcm(*(number.denominator for number in numbers))
         is_rational = scale * max(sum(map(abs, numbers)), 1) < WHOLE

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ..base.arguments import draw_count, probability
 from ..base.errors import ArgumentError
 from ..base.threads import for_each
-from ..engine.bits import Words, allocate, unpack_into
+from ..engine.bits import Bytes, Words, allocate, unpack_into
 from ..engine.flips import flip_each
 from .distribution import Bias
 from .protocol import Function, as_boolean, as_function
@@ -99,13 +99,14 @@ def sample(
     if f.is_real:
         if probability("noise", noise):
             raise ArgumentError("noise flips labels, and this function has real values")
-        return _real_examples(f, draw_count("the number of examples", count, 0), settings)
+        rows, values = real_examples(f, settings, "examples", draw_count("the number of examples", count, 0))
+        return rows.view(np.int8), values
     stream = ExampleStream(f, count, settings, noise)
     X, y = stream.draw(0, stream.count)
     return X, y[:, 0] if len(f.outputs) == 1 else y
 
 
-def _real_examples(f: Function, count: int, settings: Settings) -> tuple[SignedBytes, NDArray[np.float64]]:
-    X = allocate((count, len(f.inputs)), np.uint8, "the examples")
-    unpack_into(settings.examples("examples", f.inputs, 0, count), X)
-    return X.view(np.int8), f.evaluate_rows(X)
+def real_examples(f: Function, settings: Settings, purpose: str, count: int) -> tuple[Bytes, NDArray[np.float64]]:
+    rows = allocate((count, len(f.inputs)), np.uint8, "the examples")
+    unpack_into(settings.examples(purpose, f.inputs, 0, count), rows)
+    return rows, f.evaluate_rows(rows)

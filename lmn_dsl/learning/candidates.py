@@ -12,16 +12,15 @@ from numpy.typing import NDArray
 from ..base.threads import add_up
 from ..engine.bits import Words
 from ..engine.parities import parity_sums
-from ..engine.sets import all_sets, highest_degree
+from ..engine.sets import all_sets, highest_degree, members_of
 from ..engine.terms import Reals
+from ..engine.walsh import real_walsh_sums
 from ..fourier.parts.base import Members
-from ..fourier.parts.table import members_of
 from .sample import Sample, products, signed_digits, sliced, weighted_rows
 
 _DIGITS = 4  # of the residual. Whole numbers keep the search exact, and as fast as counting bits
 _TRANSFORM_INPUTS = 16  # up to here, all sets are searched in every round
 _DEEP_TRANSFORM_INPUTS = 20  # and up to here, when the search stalls
-_TRANSFORM_STEP = 5  # inputs that one matrix product transforms
 _MOST_SETS = 1 << 17  # of the search in every round
 _SETS_PER_EXAMPLE = 64
 _BLIND_WORK = 1 << 32  # work is sets times examples
@@ -171,13 +170,8 @@ class Candidates:
             yield tuple(sorted(set(bases[base]).symmetric_difference(steps[step]))), float(costs[base, step])
 
     def _transform(self, whole: Reals) -> Reals:
-        """The sum of these numbers times each parity, by mask. Each matrix product moves its inputs to the top."""
-        sums = np.asarray(np.bincount(self._masks, whole, 1 << self._inputs), np.float64)
-        for done in range(0, self._inputs, _TRANSFORM_STEP):
-            numbers = np.arange(1 << min(_TRANSFORM_STEP, self._inputs - done))
-            hadamard = 1.0 - 2 * (np.bitwise_count(numbers[:, None] & numbers) & 1)
-            sums = hadamard @ sums.reshape(-1, len(numbers)).T
-        return sums.ravel()
+        """The sum of these numbers times each parity, by mask."""
+        return real_walsh_sums(np.bincount(self._masks, whole, 1 << self._inputs).astype(np.float64), is_whole=True)
 
     @cached_property
     def _masks(self) -> NDArray[np.int64]:

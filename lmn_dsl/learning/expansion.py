@@ -5,19 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..base.threads import checkpoint
 from ..engine.bits import counting_examples, words_for
-from ..engine.terms import ABSENT, WHOLE, Terms
+from ..engine.gate_terms import Sum, add_to, product_of, rows_and_weights, signs_of_nodes
+from ..engine.terms import WHOLE, Terms
 from ..engine.walsh import real_walsh_sums
-from ..fourier.parts.table import members_of
-from ..network.gates import Gate, Kind
+from ..network.gates import Kind
 from .model import Model
 
 _MOST_PRODUCTS = 1 << 21
 _MOST_TABLE_INPUTS = 20
 _ROWS_PER_CHUNK = 1 << 12
-
-Sum = dict[int, float]  # the coefficient of each set, which is a mask over the inputs that are read
 
 
 class Expansion:
@@ -82,59 +79,19 @@ class Expansion:
 
     def _from_gates(self) -> Terms:
         model = self._model
-        signs: dict[int, Sum] = {0: {0: 1.0}}  # of each node, as ±1
-        for bit, position in enumerate(self._read):
-            signs[position + 1] = {1 << bit: 1.0}
-        for node, gate in enumerate(model.gates, model.inputs + 1):
-            checkpoint()
-            signs[node] = _sign_of(gate, signs)
+        signs = signs_of_nodes((position + 1 for position in self._read), model.gates.rows())
         total: Sum = {}
         for sets, weights in model.terms.levels:
             for members, weight in zip(sets.tolist(), weights.tolist(), strict=True):
-                _add(total, _product([signs[position + 1] for position in members]), weight)
-        found = [members_of(mask) for mask in total]
-        rows = np.full((len(total), max(map(len, found), default=0)), ABSENT, np.int32)
-        for row, each in enumerate(found):
-            rows[row, : len(each)] = each
+                add_to(total, product_of([signs[position + 1] for position in members]), weight)
         # Only halves were multiplied in, so a power of two makes all weights whole again.
         factor = max((weight.as_integer_ratio()[1] for weight in total.values()), default=1)
         is_whole = model.terms.is_rational and factor * float(np.abs(model.terms.weights).sum()) < WHOLE
         factor = factor if is_whole else 1
-        return Terms.of_rows(rows, np.array(list(total.values())) * factor, model.terms.scale * factor, is_whole)
+        rows, coefficients = rows_and_weights(total)
+        return Terms.of_rows(rows, coefficients * factor, model.terms.scale * factor, is_whole)
 
 
 def _inputs_read(model: Model) -> list[int]:
     positions = np.concatenate([(model.gates.operands >> 1) - 1, *(level.sets.ravel() for level in model.terms.levels)])
     return list(np.unique(positions[(positions >= 0) & (positions < model.inputs)]).tolist())
-
-
-def _sign_of(gate: Gate, signs: dict[int, Sum]) -> Sum:
-    def indicator(literal: int) -> Sum:
-        return _add({0: 0.5}, signs[literal >> 1], 0.5 if literal & 1 else -0.5)
-
-    if gate.kind == Kind.AND:
-        return _add({0: 1.0}, _product(list(map(indicator, gate.operands))), -2)
-    operands = [_add({}, signs[literal >> 1], -1 if literal & 1 else 1) for literal in gate.operands]
-    if gate.kind == Kind.XOR:
-        return _product(operands)
-    _, if_true, if_false = operands
-    return _add(if_false, _product([indicator(gate.operands[0]), _add(if_true, if_false, -1)]), 1)
-
-
-def _add(total: Sum, addend: Sum, factor: float) -> Sum:
-    """In place."""
-    for mask, weight in addend.items():
-        total[mask] = total.get(mask, 0) + factor * weight
-        if not total[mask]:
-            del total[mask]
-    return total
-
-
-def _product(factors: list[Sum]) -> Sum:
-    product = factors[0] if factors else {0: 1.0}
-    for factor in factors[1:]:
-        fewer, more = sorted((product, factor), key=len)
-        product = {}
-        for own, weight in fewer.items():
-            _add(product, {own ^ mask: each for mask, each in more.items()}, weight)
-    return product

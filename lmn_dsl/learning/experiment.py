@@ -15,7 +15,7 @@ from ..formats.netlist_writers import count_and_gates
 from ..fourier.spectra import spectrum_of
 from ..functions.distribution import Bias
 from ..functions.protocol import Function, as_boolean, as_function
-from ..functions.sampling import ExampleStream
+from ..functions.sampling import ExampleStream, real_examples
 from ..functions.settings import Settings
 from ..io.datasets.examples import Examples
 from ..io.datasets.schema import Schema
@@ -34,7 +34,7 @@ from .planning import (
 )
 from .queries import DEFAULT_MOST_QUERIES, learn_by_queries
 from .result import CurvePoint, LearningCurve, LearningResult
-from .testing import real_examples, score_on_examples, score_on_function, share_among
+from .testing import score_on_examples, score_on_function, share_among
 from .textbook import learn_streamed, run_plan, seen_share
 from .uniformity import departure_from_uniform
 

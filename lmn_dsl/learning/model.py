@@ -9,11 +9,10 @@ from functools import cached_property
 import numpy as np
 
 from ..base.names import input_names
-from ..base.threads import for_each
-from ..engine.bits import Bytes, Words, allocate, pack
+from ..engine.bits import Bytes, Words
 from ..engine.evaluator import Evaluator
 from ..engine.netlist import Indices, Netlist, translate
-from ..engine.terms import Reals, Terms
+from ..engine.terms import Reals, Terms, evaluate_totals
 from ..functions.polynomial import Polynomial
 from ..network.builder import NetworkBuilder
 from ..network.gates import Gate, Gates, Network
@@ -44,15 +43,7 @@ class Model:
         return self.terms.totals(columns)
 
     def evaluate(self, rows: Bytes) -> Reals:
-        values = allocate((len(rows),), np.float64, "the values")
-        step = self.rows_per_task
-
-        def evaluate_chunk(first: int) -> None:
-            chunk = rows[first : first + step]
-            values[first : first + step] = self.totals(pack(chunk))[: len(chunk)] / self.terms.scale
-
-        for_each(evaluate_chunk, range(0, len(rows), step))
-        return values
+        return evaluate_totals(self.totals, self.terms.scale, rows, self.rows_per_task)
 
     def network(self, inputs: Sequence[str], output: str) -> Network:
         """The circuit that is true where the value is negative."""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..engine.bits import Words, count_ones
-from ..engine.terms import ABSENT, Reals, Terms
+from ..engine.terms import Reals, Terms, padded_rows
 from ..fourier.parts.base import Members
 from .features import SCALE, terms_of
 from .sample import Sample, products, sliced
@@ -58,10 +58,7 @@ class Regression:
 
     @property
     def terms(self) -> Terms:
-        rows = np.full((len(self.sets), max(map(len, self.sets))), ABSENT, np.int32)
-        for row, members in enumerate(self.sets):
-            rows[row, : len(members)] = members
-        return terms_of(rows, self.weights, self.sample.is_real)
+        return terms_of(padded_rows(self.sets), self.weights, self.sample.is_real)
 
     def weightiest_first(self) -> list[Members]:
         return [self.sets[at] for at in np.argsort(-np.abs(self.weights), kind="stable")]

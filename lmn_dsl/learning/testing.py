@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.threads import add_up
-from ..engine.bits import Bytes, unpack, unpack_row
-from ..engine.terms import Reals
+from ..engine.bits import Bytes, unpack_row
 from ..functions.protocol import Function
-from ..functions.sampling import draw_labelled
+from ..functions.sampling import draw_labelled, real_examples
 from ..functions.settings import Settings
 from ..io.datasets.examples import Examples, labels_like
 from .hypothesis import Hypothesis
@@ -38,11 +37,6 @@ def score_on_function(hypothesis: Hypothesis, f: Function, settings: Settings) -
 
     counts = add_up(count_chunk, range(0, TEST_SAMPLES, step), np.zeros(2, np.int64))
     return Score.of_counts(TEST_SAMPLES, counts)
-
-
-def real_examples(f: Function, settings: Settings, purpose: str, count: int) -> tuple[Bytes, Reals]:
-    rows = unpack(settings.examples(purpose, f.inputs, 0, count), count)
-    return rows, f.evaluate_rows(rows)
 
 
 def chance_of_being_drawn(inputs: int, draws: int) -> float:

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..engine.biased import exact_transform
 from ..engine.bits import Bytes
 from ..engine.terms import Reals
 from ..engine.walsh import real_walsh_sums
@@ -50,7 +51,9 @@ def decide_table(table: Bytes, degree: int, allowance: Allowance) -> Verdict | N
 
 
 def _transform(values: NDArray[Any]) -> NDArray[Any]:
-    return real_walsh_sums(values.copy(), is_whole=True)
+    if values.dtype == object:
+        return exact_transform(values, [(1, 1)] * (len(values).bit_length() - 1))
+    return real_walsh_sums(values, is_whole=True)
 
 
 def _polynomial(coefficients: NDArray[Any], sets: Sets, rows: int) -> NDArray[Any]:

@@ -21,6 +21,7 @@ from numpy.typing import NDArray
 from ..base.threads import checkpoint
 from ..engine.bits import Bytes
 from ..engine.query_measures import Packing, minimal_blocks, row_sensitivities
+from ..engine.sets import members_of
 from .allowance import Allowance
 from .composition import Costs, Outer, Symmetric, Tabulated
 
@@ -151,10 +152,6 @@ def _point_and_costs(costs: Costs, row: int) -> tuple[Bytes, Costs]:
     return point, costs[np.arange(len(costs)), point]
 
 
-def _members(mask: int) -> list[int]:
-    return [at for at in range(mask.bit_length()) if mask >> at & 1]
-
-
 def _sensitive_at(table: Bytes, costs: Costs, row: int) -> Extreme:
     point, own_costs = _point_and_costs(costs, row)
     blocks: list[Block] = [
@@ -178,7 +175,7 @@ def _certificate_at(table: Bytes, costs: Costs, row: int) -> Extreme:
         pairs = may_change.reshape(-1, 2, 1 << at)
         pairs[:, 1] |= pairs[:, 0]
     free = int(flips[np.argmax(np.where(may_change, -1, savings))])
-    fixed = _members(len(table) - 1 - free)
+    fixed = list(members_of(len(table) - 1 - free))
     total = int(own_costs[fixed].sum())
     return Extreme(total, total, point, [(fixed, 1)])
 
@@ -203,7 +200,7 @@ def _most_blocks(table: Bytes, costs: Costs, ceilings: Costs, best: Extreme, all
         total = singles.low + packing.best
         if total > best.low:
             repeats = zip(masks.tolist(), packing.repeats.tolist(), strict=True)
-            blocks = singles.blocks + [(_members(mask), times) for mask, times in repeats if times]
+            blocks = singles.blocks + [(members_of(mask), times) for mask, times in repeats if times]
             best = Extreme(total, total, singles.point, blocks)
         if not packing.is_finished:
             return best._replace(high=ceiling)

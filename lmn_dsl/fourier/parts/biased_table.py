@@ -16,16 +16,17 @@ from ...base.budget import Budget
 from ...base.caching import cached_property
 from ...base.enclosure import ROUNDOFF, UNDERFLOW, Enclosure
 from ...base.threads import checkpoint
-from ...engine.biased import biased_transform, row_weights, weighted_count
+from ...engine.biased import biased_transform, exact_transform, row_weights, weighted_count
 from ...engine.bits import Bytes, Words, allocate
 from ...engine.cones import subtable
 from ...engine.netlist import FREE
+from ...engine.sets import members_of
 from ...engine.terms import Reals, Terms
 from ...engine.walsh import walsh_sums
 from ...functions.distribution import Coins
 from .base import DIGIT_BITS, FALLS, RISES, TIE_BREAK, UNAFFORDABLE, Members, Part, Ranked, Ratios, draw_indices
 from .composite import Integers
-from .table import TablePart, members_of
+from .table import TablePart
 
 _BLOCK_INPUTS = 14  # the transform is read in blocks of so many
 _ROUNDINGS_PER_INPUT = 10
@@ -172,12 +173,7 @@ class BiasedTablePart(Part):
     def _exact_sums(self) -> Integers:
         """Each set's `coefficient`, times 2 for each input in it and the bias's denominator for each other."""
         bits = np.unpackbits(self._table.view(np.uint8), count=1 << self.inputs, bitorder="little")
-        sums = (1 - 2 * bits.astype(np.int64)).astype(object)
-        for position, (if_false, if_true) in enumerate(self._odds):
-            checkpoint()
-            low, high = sums.reshape(-1, 2, 1 << position).transpose(1, 0, 2)
-            sums = np.stack([low * if_false + high * if_true, low - high], axis=1).ravel()
-        return sums
+        return exact_transform(1 - 2 * bits.astype(np.int64), self._odds)
 
     @cached_property
     def _transform(self) -> Reals:

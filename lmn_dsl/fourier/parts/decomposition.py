@@ -10,7 +10,7 @@ import numpy as np
 
 from ...base.budget import Budget
 from ...engine.cones import Cone
-from ...engine.evaluator import Evaluator
+from ...engine.evaluator import table_of
 from ...engine.netlist import FREE, Netlist, Subcircuit, translate
 from ...engine.terms import Terms
 from ...functions.distribution import HALF, Coins
@@ -103,7 +103,7 @@ class Decomposer:
                 solved.part and solved.part.work < _WORK_PER_ROW << netlist.inputs
             ):
                 return solved
-        table = Evaluator(subcircuit, np.arange(netlist.inputs, dtype=np.int32)).tabulate(netlist.inputs).ravel()
+        table = table_of(subcircuit)
         return _Solved(table_part(table, coins, self._budget), (4 if coins.is_fair else 8) * 64 * len(table))
 
     def _by_diagram(self, subcircuit: Subcircuit, coins: Coins) -> _Solved:

@@ -8,13 +8,12 @@ import numpy as np
 
 from ...base.caching import cached_property
 from ...base.enclosure import ROUNDOFF, Enclosure
-from ...base.threads import checkpoint
 from ...engine.bits import Bytes
+from ...engine.gate_terms import rows_and_weights, signs_of_nodes
 from ...engine.netlist import Indices, Netlist
-from ...engine.terms import ABSENT, Level, Reals, Terms
+from ...engine.terms import Level, Reals, Terms
 from ...network.gates import Kind
 from .base import TIE_BREAK, UNAFFORDABLE, Members, Part, Ranked, Ratios, draw_indices
-from .table import members_of
 
 _MOST_TREE_TERMS = 1 << 21
 
@@ -124,19 +123,6 @@ def tree_terms(netlist: Netlist, root: int) -> Terms | None:
         if test >> 1 >= first_gate or most_terms[-1] > _MOST_TREE_TERMS:
             return None
     scale = _MOST_TREE_TERMS  # no tree that passed is deep enough to halve this to a fraction
-    expansions = [{0: scale}, *({1 << position: scale} for position in range(netlist.inputs))]
-    for test, if_true, if_false in decisions:
-        checkpoint()
-        terms: dict[int, int] = {}
-        bit = 1 << (test >> 1) - 1
-        for branch, is_set in ((if_false, test & 1), (if_true, ~test & 1)):
-            for mask, weight in expansions[branch >> 1].items():
-                half = -weight // 2 if branch & 1 else weight // 2
-                terms[mask] = terms.get(mask, 0) + half
-                terms[mask ^ bit] = terms.get(mask ^ bit, 0) + (-half if is_set else half)
-        expansions.append(terms)
-    terms = expansions[root >> 1]
-    sets = np.full((len(terms), max(map(int.bit_count, terms))), ABSENT, np.int32)
-    for row, mask in enumerate(terms):
-        sets[row, : mask.bit_count()] = members_of(mask)
-    return Terms.of_rows(sets, np.array(list(terms.values()), np.float64) * (-1) ** root, scale, is_rational=True)
+    gates = ((node, Kind.MUX, operands) for node, operands in enumerate(decisions, first_gate))
+    sets, coefficients = rows_and_weights(signs_of_nodes(range(1, first_gate), gates)[root >> 1])
+    return Terms.of_rows(sets, coefficients * scale * (-1) ** root, scale, is_rational=True)

@@ -20,11 +20,11 @@ from ...base.errors import LimitError
 from ...base.threads import checkpoint
 from ...engine.layers import advance_states
 from ...engine.netlist import Indices
+from ...engine.sets import members_of
 from ...engine.terms import ABSENT, Reals, Terms
 from ...structure.diagrams.layered import with_negations
 from .base import Members, Ranked
 from .composite import Composite, Integers, PartLayer, shares
-from .table import members_of
 
 _FIRST_BEAM = 64
 _BEAM_GROWTH = 16

@@ -10,6 +10,7 @@ from ...base.caching import cached_property
 from ...base.enclosure import Enclosure
 from ...base.threads import add_up, checkpoint
 from ...engine.bits import Bytes, Words
+from ...engine.sets import members_of
 from ...engine.terms import Reals, Terms
 from ...engine.walsh import SUMMARY_ROW, summarise_walsh, walsh_sums
 from .base import TIE_BREAK, Members, Part, Ranked, Ratios, draw_indices
@@ -104,11 +105,3 @@ class TablePart(Part):
             row[position] = within[0] > 0 if value else within[0] < 0
             sums = without - within if row[position] else without + within
         return row
-
-
-def members_of(mask: int) -> Members:
-    members = []
-    while mask:
-        members.append((mask & -mask).bit_length() - 1)
-        mask &= mask - 1
-    return tuple(members)
