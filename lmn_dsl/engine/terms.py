@@ -253,9 +253,6 @@ class Terms:
     def evaluate(self, rows: Bytes) -> Reals:
         return evaluate_totals(self.totals, self.scale, rows, self.chunk_size(rows.shape[1]))
 
-    def predict(self, rows: Bytes) -> NDArray[np.bool_]:
-        return self.evaluate(rows) < 0
-
 
 def padded_rows(sets: Sequence[Sequence[int]]) -> Indices:
     """A row for each set, as `Terms.of_rows` takes them."""

@@ -74,7 +74,8 @@ def run_plan(
     hypothesis = _hypothesis(f, estimates, spectrum.settings)
     # The learner is done. From here on, the true spectrum only judges it.
     left_out = spectrum.weight_above(plan.degree)
-    if left_out.method != "exact" and not noise and plan.distribution.is_uniform:
+    is_known_closely = left_out.method == "exact" or plan.empty_up_to is not None  # or no level would count as empty
+    if not is_known_closely and not noise and plan.distribution.is_uniform:
         kept = estimate_weight(estimates.levels, plan.samples, 1 - DEFAULT_CONFIDENCE)
         left_out = kept.scaled(-1, 1)
     is_guaranteed = plan.samples >= plan.theorem_samples and left_out.method == "exact" and not noise
