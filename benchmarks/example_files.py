@@ -17,7 +17,7 @@ ROWS, INPUTS = 1_000_000, 64
 def main() -> int:
     f = lmn.random_tree(INPUTS, 4)
     bits = np.column_stack(lmn.sample(f, ROWS))
-    header = csv_header((*f.inputs, *f.outputs))
+    header = csv_header(f.inputs, f.outputs)
     zeros_and_ones = bit_lines(bits)
     ratios = []
     bodies = {

@@ -28,6 +28,7 @@ from lmn_dsl.engine._kernels.workspace cimport Buffer, affords, grant, reserve, 
 cdef enum:
     MOST_NESTED_SPLITS = 64  # bounds the C stack, and the time spent walking the same gates again
     MOST_TABLE_INPUTS = 28
+    NOT_SIMULATED = -1
     TABLE_FIRST_INPUTS = 15  # up to here, a table costs less than a diagram, and may show full degree
     LEAST_PROBED_INPUTS = 12  # the table of fewer is solved in about the time of a probe
     WORK_PER_PROBED_EDGE = 1500  # a diagram that takes longer waits until a probe has failed to settle the depth
@@ -94,24 +95,33 @@ cdef class NetlistSolver(Solver):
             self.sliced.solve(rows + first, min(count - first, <int>SLICE), depths + first, &unsolved)
             while unsolved:
                 index = first + lowest_bit(unsolved)
-                self.solve(rows[index], budget, &depths[index])
+                self.solve_row(rows[index], index - first, budget, &depths[index])
                 unsolved &= unsolved - 1
             first += SLICE
         return 0
 
-    cdef int restrict(self, const uint8_t* values) except -1 nogil:
-        """Leaves the restricted cone in `net`, and returns the output's literal there."""
+    cdef int restrict(self, const uint8_t* values, int place) except -1 nogil:
+        """Leaves the restricted cone in `net`, and returns the output's literal there.
+
+        `place` is the restriction's among those that were last simulated, or NOT_SIMULATED. Both count as equal work.
+        """
         cdef const Net* source = &self.simplifier.source
         spend(self.meter, source.inputs + WORK_PER_EDGE * source.start[source.nodes])
-        self.simplifier.simplify(values)
+        if place == NOT_SIMULATED:
+            self.simplifier.simplify(values)
+        else:
+            self.sliced.simplify(place, values, self.simplifier)
         cdef int32_t root = simplified(self.simplifier, self.root)
         self.cone.extract(&self.simplifier.net, &root, 1, False)
         return extracted(self.cone, root)
 
     cdef int solve(self, const uint8_t* values, int64_t budget, Depth* depth) except -1 nogil:
+        return self.solve_row(values, NOT_SIMULATED, budget, depth)
+
+    cdef int solve_row(self, const uint8_t* values, int place, int64_t budget, Depth* depth) except -1 nogil:
         if self.two_level is not None and self.two_level.solve(values, depth):
             return 0
-        cdef int root = self.restrict(values)
+        cdef int root = self.restrict(values, place)
         if root < 2:
             depth[0] = Depth(0, 0, root)
             return 0
@@ -122,13 +132,13 @@ cdef class NetlistSolver(Solver):
         return self.solve_part(root, 0, 0, depth)
 
     cdef int tabulate_some(self, uint8_t* values, uint64_t key, int most, int* live) except -1 nogil:
-        cdef int32_t root = self.restrict(values)
+        cdef int32_t root = self.restrict(values, NOT_SIMULATED)
         cdef int node
         live[0] = self.net.inputs
         if live[0] > most:
             for node in range(most + 1, live[0] + 1):
                 values[self.cone.origin[node] - 1] = random_word(key, node) & 1
-            root = self.restrict(values)
+            root = self.restrict(values, NOT_SIMULATED)
         self.tabulate(self.net, root)
         return self.net.inputs
 

@@ -17,6 +17,7 @@ cdef class Simplifier(Workspace):
     cdef uint32_t bucket_mask
 
     cdef void simplify(self, const uint8_t* values) noexcept nogil
+    cdef void simplify_some(self, const uint8_t* values, const int32_t* gates, int count) noexcept nogil
 
 
 cdef inline int simplified(Simplifier simplifier, int source_literal) noexcept nogil:

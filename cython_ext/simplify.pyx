@@ -37,12 +37,17 @@ cdef class Simplifier(Workspace):
         self.bucket_of = self.integers(self.source.nodes)
 
     cdef void simplify(self, const uint8_t* values) noexcept nogil:
-        cdef int node, kind, inputs = self.source.inputs
+        self.simplify_some(values, NULL, self.source.nodes - self.source.inputs - 1)
+
+    cdef void simplify_some(self, const uint8_t* values, const int32_t* gates, int count) noexcept nogil:
+        """Only these gates, in ascending order, or all if `gates` is null. The others must have their `image`."""
+        cdef int index, node, kind, inputs = self.source.inputs
         cdef int32_t* image = self.image
         for node in range(1, inputs + 1):
             image[node] = 2 * node if values[node - 1] == FREE else values[node - 1]
         self.net.nodes = inputs + 1
-        for node in range(inputs + 1, self.source.nodes):
+        for index in range(count):
+            node = gates[index] if gates else inputs + 1 + index
             self.begin = self.end = self.net.start[self.net.nodes]
             kind = self.source.kind[node]
             if kind == AND or kind == OR:

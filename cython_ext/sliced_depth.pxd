@@ -3,6 +3,7 @@ from libc.stdint cimport int32_t, uint8_t, uint64_t
 
 from lmn_dsl.engine._kernels.netlist cimport Net
 from lmn_dsl.engine._kernels.program cimport Program
+from lmn_dsl.engine._kernels.simplify cimport Simplifier
 from lmn_dsl.engine._kernels.table cimport Depth, SubcubeSearch
 from lmn_dsl.engine._kernels.workspace cimport Buffer, Workspace
 
@@ -23,6 +24,7 @@ cdef class SlicedSolver(Workspace):
     cdef uint8_t* planes  # scratch for transposing
     cdef uint64_t* possible  # for each literal, the restrictions under which it may be true
     cdef uint64_t* live  # for each node, those under which the output may depend on it
+    cdef int32_t* live_gates  # of one restriction
     # For each restriction:
     cdef int32_t live_count[SLICE]
     cdef int32_t live_inputs[SLICE][MOST_LIVE + 1]  # the last place takes all that do not fit
@@ -30,3 +32,4 @@ cdef class SlicedSolver(Workspace):
     @staticmethod
     cdef SlicedSolver of(const Net* net, int32_t root, SubcubeSearch tables)
     cdef int solve(self, const uint8_t** rows, int count, Depth* depths, uint64_t* unsolved) except -1 nogil
+    cdef void simplify(self, int index, const uint8_t* values, Simplifier simplifier) noexcept nogil

@@ -12,6 +12,7 @@ from libc.string cimport memcpy, memset
 from lmn_dsl.engine._kernels.netlist cimport AND, MUX, OR, WORK_PER_EDGE, XOR, Net
 from lmn_dsl.engine._kernels.program cimport Program
 from lmn_dsl.engine._kernels.simd cimport BLOCK_LANES, LANE_WORDS, Ports, input_word, lowest_bit
+from lmn_dsl.engine._kernels.simplify cimport Simplifier
 from lmn_dsl.engine._kernels.table cimport WORD_INPUTS, Depth, SubcubeSearch, table_words
 from lmn_dsl.engine._kernels.workspace cimport Workspace, grant, reserve, spend
 
@@ -34,6 +35,7 @@ cdef class SlicedSolver(Workspace):
         self.planes = <uint8_t*>self.allocate(2 * <size_t>net.inputs)
         self.possible = <uint64_t*>self.allocate(2 * <size_t>net.nodes * sizeof(uint64_t))
         self.live = <uint64_t*>self.allocate(net.nodes * sizeof(uint64_t))
+        self.live_gates = self.integers(net.nodes)
         self.program = Program()
         self.program.compile(net, &root, 1, NULL)
         while self.most_live < MOST_LIVE and is_worth_tabulating(self, self.most_live + 1):
@@ -61,6 +63,19 @@ cdef class SlicedSolver(Workspace):
                 waiting |= <uint64_t>1 << index
                 words += table_words(live)
         return solve_block(self, waiting, depths) if waiting else 0
+
+    cdef void simplify(self, int index, const uint8_t* values, Simplifier simplifier) noexcept nogil:
+        """Simplifies just the live gates of a restriction that `solve` has left unsolved. They are often few."""
+        cdef const uint64_t* possible = self.possible
+        cdef const uint64_t* live = self.live
+        cdef int32_t* gates = self.live_gates
+        cdef int32_t* image = simplifier.image
+        cdef Py_ssize_t node, count = 0
+        for node in range(self.net.inputs + 1, self.net.nodes):
+            image[node] = possible[2 * node] >> index & 1
+            gates[count] = node
+            count += live[node] >> index & 1
+        simplifier.simplify_some(values, gates, count)
 
 
 cdef inline int64_t work_per_word(SlicedSolver self) noexcept nogil:
@@ -136,7 +151,7 @@ cdef void list_live_inputs(SlicedSolver self) noexcept nogil:
     memset(live, 0, net.nodes * sizeof(uint64_t))
     live[self.root >> 1] = UINT64_MAX
     for node in range(net.nodes - 1, net.inputs, -1):
-        undecided = live[node] & possible[2 * node] & possible[2 * node + 1]
+        undecided = live[node] = live[node] & possible[2 * node] & possible[2 * node + 1]
         if net.kind[node] == MUX:
             operands = net.operand + net.start[node]
             live[operands[0] >> 1] |= undecided
