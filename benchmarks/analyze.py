@@ -2,8 +2,9 @@
 
     python benchmarks/analyze.py [--earlier PATH_TO_ITS_LMNDSL] [NETLIST ...]
 
-Without --earlier, the commit RELEASE is built in a temporary folder. Without netlists, pages are timed too. Both
-programs are held to AVX2, unless LMNDSL_INSTRUCTION_SET says otherwise. The exit status is 1 if a check fails.
+Without --earlier, the commit RELEASE is built in a temporary folder. Without netlists, pages and a large `.circ`
+file are timed too. Both programs are held to AVX2, unless LMNDSL_INSTRUCTION_SET says otherwise. The exit status is 1
+if a check fails.
 """
 
 import argparse
@@ -119,6 +120,15 @@ def compare_pages(earlier: Path, file: Path, folder: Path) -> None:
     print_ratios(f"{file.name} with --html", old, page=timed(*LMNDSL, "analyze", file, "--html", folder / "new.html"))
 
 
+def compare_loading(earlier: Path, folder: Path) -> bool:
+    """Each reads a large netlist as `.circ`, and evaluates one random row."""
+    program = folder / "hyp.circ"
+    timed(earlier, "convert", CORPUS / "aiger/hyp.aig", program)
+    old, new = (timed(*command, "sample", program, "--count", "1") for command in ([earlier], LMNDSL))
+    print_ratios(program.name, old, loading=new)
+    return old.text.splitlines()[-1] == new.text.splitlines()[-1]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--earlier", type=Path)
@@ -129,8 +139,10 @@ def main() -> None:
         earlier = arguments.earlier or build_release(Path(folder))
         netlists = arguments.netlists or [CORPUS / name for name in NETLISTS]
         checks = [compare_reports(earlier, netlist) for netlist in netlists]
-        for file in () if arguments.netlists else PAGES:
-            compare_pages(earlier, file, Path(folder))
+        if not arguments.netlists:
+            for file in PAGES:
+                compare_pages(earlier, file, Path(folder))
+            checks.append(compare_loading(earlier, Path(folder)))
     sys.exit(not all(checks))
 
 
