@@ -13,8 +13,7 @@ cpdef enum:
 
 cdef enum:
     BLOCK_WORDS = 128
-    BUCKET_ROWS = 8 * LANE_BITS
-    SPACING = BUCKET_ROWS + LANE_WORDS  # buckets fill at one rate, and at a power of two apart would evict each other
+    MOST_BUCKET_LANES = 8
 
 
 cdef class Correlator(Workspace):
@@ -70,34 +69,38 @@ cdef class Buckets(Correlator):
     """
 
     cdef double[:, ::1] sums
-    cdef int row_words
+    cdef int row_words, capacity, spacing
     cdef int held[BUCKETS]
     cdef uint64_t* rows  # by word of the row, by bucket, and by example
     cdef uint64_t* block
     cdef int64_t* counts
     cdef Meter meter
 
-    def __init__(self, int later_inputs, const int64_t[::1] level_starts, double[:, ::1] sums, checkpoint):
+    def __init__(self, int later_inputs, Py_ssize_t lanes, const int64_t[::1] level_starts, double[:, ::1] sums,
+                 checkpoint):
         super().__init__(later_inputs, level_starts)
         self.sums = sums
         self.row_words = (BUCKET_INPUTS + later_inputs) // 64 + 1
-        self.rows = <uint64_t*>self.allocate(<size_t>self.row_words * BUCKETS * SPACING * sizeof(uint64_t))
-        self.block = <uint64_t*>self.allocate(<size_t>self.row_words * BUCKET_ROWS * sizeof(uint64_t))
+        self.capacity = min(lanes // BUCKETS + 1, MOST_BUCKET_LANES) * LANE_BITS
+        # Buckets fill at one rate, and at a power of two apart they would evict each other.
+        self.spacing = self.capacity + LANE_WORDS
+        self.rows = <uint64_t*>self.allocate(<size_t>self.row_words * BUCKETS * self.spacing * sizeof(uint64_t))
+        self.block = <uint64_t*>self.allocate(<size_t>self.row_words * self.capacity * sizeof(uint64_t))
         self.counts = <int64_t*>self.allocate(sums.shape[1] * sizeof(int64_t))
         self.meter = Meter(checkpoint)
 
     cdef int take(self, const uint64_t* lane) except -1 nogil:
         """Adds 512 rows, given word by word."""
-        cdef int example, word, bucket, row_words = self.row_words
+        cdef int example, word, bucket, row_words = self.row_words, capacity = self.capacity, spacing = self.spacing
         cdef uint64_t* place
         for example in range(LANE_BITS):
             bucket = lane[example] & BUCKETS - 1
-            place = self.rows + bucket * SPACING + self.held[bucket]
+            place = self.rows + bucket * spacing + self.held[bucket]
             place[0] = lane[example]
             for word in range(1, row_words):
-                place[<size_t>word * BUCKETS * SPACING] = lane[word * LANE_BITS + example]
+                place[<size_t>word * BUCKETS * spacing] = lane[word * LANE_BITS + example]
             self.held[bucket] += 1
-            if self.held[bucket] == BUCKET_ROWS:
+            if self.held[bucket] == capacity:
                 self.empty(bucket)
         return 0
 
@@ -108,7 +111,7 @@ cdef class Buckets(Correlator):
         cdef Py_ssize_t each
         cdef uint64_t* rows
         for word in range(self.row_words):
-            rows = self.rows + (<size_t>word * BUCKETS + bucket) * SPACING
+            rows = self.rows + (<size_t>word * BUCKETS + bucket) * self.spacing
             memset(rows + held, 0, (lanes * LANE_BITS - held) * sizeof(uint64_t))
             for lane in range(lanes):
                 loops.transpose_lane(rows + lane * LANE_BITS, self.block + 64 * word * words + lane * LANE_WORDS, words)
@@ -127,12 +130,12 @@ def correlate_by_bucket(const uint64_t[:, ::1] columns, const uint64_t[::1] labe
     assert sums.shape[0] == BUCKETS
     assert sums.shape[1] >= level_starts[level_starts.shape[0] - 1]
     cdef int inputs = columns.shape[0], input, word, bucket
-    cdef Py_ssize_t lane
-    cdef Buckets buckets = Buckets(inputs - BUCKET_INPUTS, level_starts, sums, checkpoint)
+    cdef Py_ssize_t lane, lanes = labels.shape[0] // LANE_WORDS
+    cdef Buckets buckets = Buckets(inputs - BUCKET_INPUTS, lanes, level_starts, sums, checkpoint)
     cdef uint64_t* sliced = <uint64_t*>buckets.allocate(buckets.row_words * LANE_BITS * sizeof(uint64_t))
     cdef uint64_t* rows = <uint64_t*>buckets.allocate(buckets.row_words * LANE_BITS * sizeof(uint64_t))
     with nogil:
-        for lane in range(labels.shape[0] // LANE_WORDS):
+        for lane in range(lanes):
             for input in range(inputs):
                 memcpy(sliced + input * LANE_WORDS, &columns[input, lane * LANE_WORDS], LANE_BITS // 8)
             memcpy(sliced + inputs * LANE_WORDS, &labels[lane * LANE_WORDS], LANE_BITS // 8)

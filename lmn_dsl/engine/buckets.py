@@ -14,7 +14,7 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.threads import add_up, checkpoint, for_each
+from ..base.threads import add_up, checkpoint
 from ._kernels.correlations import BUCKET_INPUTS, BUCKETS, add_terms_by_bucket, correlate_by_bucket
 from .bits import LANE_WORDS, Bytes, Words, allocate, pack
 from .netlist import Indices
@@ -48,20 +48,14 @@ def worthwhile_starts(inputs: int, degree: int, examples: int, sorting: int, per
     return range(0, first, BUCKET_INPUTS)
 
 
-def leading_sums(columns: Words, labels: Words, degree: int, starts: range) -> list[list[Reals]]:
-    """For each group and each size, the sums of label times parity for the sets whose first input is in that group."""
-    by_group: dict[int, list[Reals]] = {}
-
-    def correlate(first: int) -> None:
-        later = len(columns) - first - BUCKET_INPUTS
-        sums = _zero_matrix(later, degree)
-        correlate_by_bucket(columns[first:], labels, level_starts(later, degree - 1), sums, checkpoint)
-        transform_columns(sums)
-        runs = (_runs(later, size) for size in range(degree + 1))
-        by_group[first] = [np.concatenate([np.empty(0), *(sums[run] for run in each)]) for each in runs]
-
-    for_each(correlate, starts)
-    return [by_group[first] for first in starts]
+def group_sums(columns: Words, labels: Words, degree: int) -> list[Reals]:
+    """For each size, the sums of label times parity for the sets that have one of the first eight inputs."""
+    later = len(columns) - BUCKET_INPUTS
+    sums = _zero_matrix(later, degree)
+    correlate_by_bucket(columns, labels, level_starts(later, degree - 1), sums, checkpoint)
+    transform_columns(sums)
+    runs = (_runs(later, size) for size in range(degree + 1))
+    return [np.concatenate([np.empty(0), *(sums[run] for run in each)]) for each in runs]
 
 
 def leading_totals(rows: Bytes, levels: Sequence[tuple[Indices, Reals]], starts: range) -> Reals:

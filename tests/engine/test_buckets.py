@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lmn_dsl.engine.bits import pack, transposed
-from lmn_dsl.engine.buckets import leading_sums, leading_totals
+from lmn_dsl.engine.buckets import group_sums, leading_totals
 from lmn_dsl.engine.sets import all_sets
 from lmn_dsl.engine.terms import Level, Terms
 from lmn_dsl.fourier.low_degree import fit_rows
@@ -38,10 +38,9 @@ def test_transposed(instruction_set, inputs):
 def test_each_groups_sums(instruction_set, inputs, degree):
     rows = random_rows(512, inputs + 1)
     columns = pack(rows)
-    starts = range(0, inputs - 7, 8)
     signs = 1.0 - 2 * rows[:, -1]
-    groups = leading_sums(columns[:-1], columns[-1], degree, starts)
-    for first, by_size in zip(starts, groups, strict=True):
+    for first in range(0, inputs - 7, 8):
+        by_size = group_sums(columns[first:-1], columns[-1], degree)
         for sets, sums in zip(all_sets(inputs, degree)[1:], by_size[1:], strict=True):
             own = sets[sets[:, 0] // 8 == first // 8]
             assert sums.tolist() == (signs @ parities(rows, own)).tolist()
@@ -61,7 +60,7 @@ def test_the_leading_terms_totals(instruction_set, inputs, degree):
 
 @pytest.mark.parametrize("bias", [0.5, 0.05])  # under which one bucket fills many times
 @pytest.mark.parametrize(("inputs", "degree"), [(13, 13), (17, 5), (30, 4), (70, 3)])
-def test_sums_of_many_examples(inputs, degree, bias):
+def test_sums_of_many_examples(instruction_set, inputs, degree, bias):
     random = np.random.default_rng(0)
     rows = random_rows(300_001, inputs, bias)
     labels = rows[:, 0] & rows[:, 5] ^ rows[:, -1]
