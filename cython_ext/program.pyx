@@ -18,6 +18,7 @@ import numpy as np
 cdef enum:
     SCRATCH_TARGET_BYTES = 1 << 19  # half of a typical second-level cache
     MOST_SCRATCH_BYTES = 1 << 22  # below four lanes, decoding costs more than the next cache's latency does
+    MOST_STAGED_BYTES = 1 << 26  # stages save so much that they pay in any cache, so this only bounds the memory
 
 
 @cython.final
@@ -32,12 +33,16 @@ cdef class Program(Workspace):
 
     cdef int compile_in_stages(self, const Net* net, const int32_t* roots, int count, const int32_t* rows,
                                int inputs) except -1 nogil:
-        """For `run_stages`, on a truth table of more inputs than a block has."""
+        """For `run_stages`, on a truth table of more inputs than a block has.
+
+        If the stages would keep too many values, every step runs the plain program.
+        """
         lower(self, net, roots, count, rows)
         choose_stages(self, inputs)
         sort_by_stage(self)
         assign_slots(self)
-        narrow_block(self, 1, MOST_SCRATCH_BYTES)
+        if self.scratch_bytes() > MOST_STAGED_BYTES:
+            self.compile(net, roots, count, rows)
         return 0
 
     cdef size_t scratch_bytes(self) noexcept nogil:
@@ -59,7 +64,7 @@ cdef class Program(Workspace):
             word = 0
             for stage in range(self.stages):
                 word |= (step >> stage & 1) << (self.stage_input[stage] - WORD_INPUTS)
-            if step == first or self.lanes < BLOCK_LANES:  # a narrower block keeps no values for the next
+            if step == first or self.stage == NULL:
                 self.run(scratch, ports, word, word + BLOCK_LANES * LANE_WORDS)
             else:
                 length = self.rerun_length[lowest_bit(step)]
@@ -90,7 +95,6 @@ cdef class Program(Workspace):
             self.run(scratch, &ports, first, last)
 
     def tabulate(self, uint64_t[:, ::1] outputs, size_t first, size_t last):
-        assert self.stage != NULL
         assert last <= <size_t>1 << self.stages == outputs.shape[1] // (BLOCK_LANES * LANE_WORDS)
         cdef Workspace workspace = Workspace()
         cdef uint64_t* scratch = <uint64_t*>workspace.allocate(self.scratch_bytes())

@@ -9,6 +9,7 @@ from naive import all_rows, width
 
 import lmn_dsl as lmn
 from lmn_dsl.engine import bits
+from lmn_dsl.engine._kernels.program import compile_program
 from lmn_dsl.functions.protocol import cone_of
 
 
@@ -170,3 +171,11 @@ def test_a_used_circuit_can_be_pickled(examples):
     f = lmn.load(examples / "adder.circ")["overflow"]
     table = f.truth_table()
     assert pickle.loads(pickle.dumps(f)).truth_table() == table
+
+
+def test_a_table_whose_stages_would_keep_too_many_values():
+    f = lmn.random_dnf(18, 60_000, 16)
+    cone = cone_of(f)._evaluator
+    assert compile_program(cone._subcircuit.netlist, cone._subcircuit.roots, cone._rows, 18).lanes_per_block < 8
+    numbers = np.arange(0, 1 << 18, 257)
+    assert np.array_equal(np.asarray(f.truth_table())[numbers], f.evaluate(numbers[:, None] >> np.arange(18) & 1))
