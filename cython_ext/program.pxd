@@ -16,7 +16,7 @@ cdef enum:
 
 @cython.final
 cdef class Program(Workspace):
-    cdef Buffer bookkeeping
+    cdef Buffer bookkeeping, key_buffer
     cdef int slots, lanes
     cdef Buffer code_buffer, value_buffer, column_buffer
     cdef Instruction* code

@@ -116,6 +116,28 @@ cdef inline bint has_operands(const Instruction* step) noexcept nogil:
     return step.op != OP_LOAD and step.op != OP_ZERO
 
 
+cdef int32_t* sort_instructions(Program self, const int32_t* keys, int key_count) except NULL nogil:
+    """A counting sort, which returns each one's new place. An operand's key must be at most its reader's."""
+    cdef size_t size = self.length * (sizeof(Instruction) + sizeof(int32_t)) + (key_count + 1) * sizeof(int32_t)
+    cdef Instruction* unsorted = <Instruction*>reserve(self, &self.bookkeeping, size)
+    cdef int32_t* place = <int32_t*>(unsorted + self.length)
+    cdef int32_t* first = place + self.length
+    cdef Instruction step
+    cdef int index
+    memcpy(unsorted, self.code, self.length * sizeof(Instruction))
+    memset(first, 0, (key_count + 1) * sizeof(int32_t))
+    for index in range(self.length):
+        first[keys[index] + 1] += 1
+    for index in range(key_count):
+        first[index + 1] += first[index]
+    for index in range(self.length):
+        place[index] = first[keys[index]]
+        first[keys[index]] += 1
+        step = unsorted[index]
+        self.code[place[index]] = Instruction(step.op, 0, place[step.a], place[step.b], place[step.c], step.row)
+    return place
+
+
 cdef int assign_slots(Program self) except -1 nogil:
     """Walks backwards, so that a value takes a slot at its last use and frees it where it is computed.
 
@@ -223,29 +245,13 @@ cdef inline int count_readers(const uint64_t* reads, Py_ssize_t length, int inpu
 
 
 cdef int sort_by_stage(Program self) except -1 nogil:
-    """A counting sort, which keeps operands before their readers."""
-    cdef size_t size = sizeof(Instruction) + sizeof(int32_t) + 1
-    cdef Instruction* unsorted = <Instruction*>reserve(self, &self.bookkeeping, self.length * size)
-    cdef int32_t* place = <int32_t*>(unsorted + self.length)
-    cdef uint8_t* stage_of = <uint8_t*>(place + self.length)
-    cdef int32_t first[MOST_STAGES + 1]
-    cdef Instruction step
-    cdef int index, stage, end = self.length
-    memcpy(unsorted, self.code, self.length * sizeof(Instruction))
-    memcpy(stage_of, self.stage, self.length)
-    memset(first, 0, sizeof(first))
+    cdef int32_t* keys = <int32_t*>reserve(self, &self.key_buffer, self.length * sizeof(int32_t))
+    cdef int index
     for index in range(self.length):
-        first[stage_of[index]] += 1
-    for stage in range(self.stages + 1):
-        end -= first[stage]
-        first[stage] = end
+        keys[index] = self.stages - self.stage[index]
+    cdef const int32_t* place = sort_instructions(self, keys, self.stages + 1)
     for index in range(self.length):
-        stage = stage_of[index]
-        place[index] = first[stage]
-        first[stage] += 1
-        step = unsorted[index]
-        self.code[place[index]] = Instruction(step.op, 0, place[step.a], place[step.b], place[step.c], step.row)
-        self.stage[place[index]] = stage
+        self.stage[place[index]] = self.stages - keys[index]
     return 0
 
 
@@ -274,21 +280,43 @@ cdef inline void keep_if_earlier(Program self, int operand, int stage, int32_t* 
 
 cdef enum:
     SUM_BITS = 63
+    WIDE_GATE = 32  # operands
 
 
 cdef int lower(Program self, const Net* net, const int32_t* roots, int count, const int32_t* rows) except -1 nogil:
     """Input i is read from row rows[i], or from row i where `rows` is null."""
-    cdef int node, index, result
+    cdef int node, index, result, first
+    cdef bint has_wide_gate = False
     self.rows, self.length = rows, 0
     reserve(self, &self.code_buffer, (net.nodes + count) * sizeof(Instruction))  # so that it seldom has to move
     self.value = <int32_t*>reserve(self, &self.value_buffer, net.nodes * sizeof(int32_t))
     self.value[0] = emit(self, OP_ZERO, 0, 0, 0)
     for node in range(1, net.nodes):
+        first = self.length
         self.value[node] = -1 if node <= net.inputs else gate(self, net, node)
+        if node > net.inputs and net.start[node + 1] - net.start[node] >= WIDE_GATE:
+            has_wide_gate = True
+            for index in range(first, self.length):
+                self.code[index].target = has_operands(&self.code[index])
     for index in range(count):
         result = read(self, roots[index])
         emit(self, OP_STORE_NOT if result & 1 else OP_STORE, result, result, result)
         self.code[self.length - 1].row = index
+    return hoist_wide_gates(self) if has_wide_gate else 0
+
+
+cdef int hoist_wide_gates(Program self) except -1 nogil:
+    """Moves each instruction of a wide gate up to its last operand, so that a DNF's terms need not all wait in slots.
+
+    Until slots are assigned, the target of such an instruction is 1.
+    """
+    cdef int32_t* keys = <int32_t*>reserve(self, &self.key_buffer, self.length * sizeof(int32_t))
+    cdef const Instruction* step
+    cdef int index
+    for index in range(self.length):
+        step = &self.code[index]
+        keys[index] = max(keys[step.a], keys[step.b], keys[step.c]) if step.target else index
+    sort_instructions(self, keys, self.length)
     return 0
 
 
@@ -383,6 +411,7 @@ cdef int add_up(Program self, const Net* net, int node, int64_t constant, int32_
     """The binary digits of `constant` plus the weighted sum, by full adders. Returns their number."""
     cdef int first = net.start[node], last = net.start[node + 1]
     cdef int32_t* column = <int32_t*>reserve(self, &self.column_buffer, (2 * (last - first) + 4) * sizeof(int32_t))
+    cdef int32_t* pairs
     cdef int64_t total = constant
     cdef int width = 0, height = 0, at, digit, a, b
     for at in range(first, last):
@@ -394,13 +423,15 @@ cdef int add_up(Program self, const Net* net, int node, int64_t constant, int32_
                 column[height] = read(self, net.operand[at])
                 height += 1
         digit = constant >> width & 1
-        if not digit and height & 1:
+        pairs = column
+        if not digit and height & 1:  # the earliest operand starts the chain, which can then be hoisted
+            digit = column[0]
+            pairs += 1
             height -= 1
-            digit = column[height]
-        column[height] = 0
+        pairs[height] = 0
         height = (height + 1) // 2
         for at in range(height):
-            a, b = column[2 * at], column[2 * at + 1]
+            a, b = pairs[2 * at], pairs[2 * at + 1]
             column[at] = majority(self, a, b, digit)
             digit = differ(self, differ(self, a, b), digit)
         bits[width] = digit

@@ -61,13 +61,32 @@ def test_bad_rows_are_refused(rows, message):
 
 @pytest.mark.parametrize(("side", "lanes"), [(20, 8), (50, 4), (140, 2), (190, 1)])
 def test_many_live_values_shrink_the_block(instruction_set, side, lanes):
-    """All side² parities are computed before any is counted."""
-    parities = f"x[i] ^ y[j] for i in range({side}) for j in range({side})"
-    f = lmn.parse(f"input x[{side}], y[{side}] output f = sum({parities}) % 7 < 3")
+    """All side² parities are read again after they have been counted."""
+    pairs = f"for i in range({side}) for j in range({side})"
+    low = f"low = sum(x[i] ^ y[j] {pairs}) % 7 < 3"
+    f = lmn.parse(f"input x[{side}], y[{side}] {low} output f = XOR(low & (x[i] ^ y[j]) {pairs})")
     assert cone_of(f)._evaluator._program.lanes_per_block == lanes
     rows = np.random.default_rng(0).integers(0, 2, (5000, 2 * side), dtype=np.uint8)
     x, y = rows.reshape(-1, 2, side).sum(axis=2, dtype=int).T
-    assert np.array_equal(f.evaluate(rows), (x * (side - y) + y * (side - x)) % 7 < 3)
+    count = x * (side - y) + y * (side - x)
+    assert np.array_equal(f.evaluate(rows), (count % 7 < 3) & (count % 2 == 1))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_wide_gates_take_each_operand_as_it_comes(instruction_set, seed):
+    random = np.random.default_rng(seed)
+    terms = [random.choice(20, 9, replace=False).tolist() for _ in range(600 + seed)]
+    weights = random.integers(1, 50, len(terms))
+    listed = ", ".join("AND(" + ", ".join(f"x[{at}]" for at in term) + ")" for term in terms)
+    weighted = " + ".join(f"{weight} * t[{at}]" for at, weight in enumerate(weights))
+    outputs = f"output some = OR(t) output odd = XOR(t) output heavy = {weighted} >= 40"
+    f = lmn.parse(f"input x[20] t = [{listed}] {outputs}")
+    rows = random.integers(0, 2, (3000, 20), dtype=np.uint8)
+    true = np.array([rows[:, term].all(axis=1) for term in terms])
+    expected = np.array([true.any(axis=0), true.sum(axis=0) % 2, weights @ true >= 40])
+    assert np.array_equal(bits.unpack(f._evaluator.evaluate(bits.pack(rows)), len(rows)), expected.T)
+    for name in ("some", "odd"):  # a weighted sum reads its operands again for each binary digit
+        assert slots_of(f.output_cone(name)._evaluator._program) < 30
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -173,9 +192,15 @@ def test_a_used_circuit_can_be_pickled(examples):
     assert pickle.loads(pickle.dumps(f)).truth_table() == table
 
 
-def test_a_table_whose_stages_would_keep_too_many_values():
-    f = lmn.random_dnf(18, 60_000, 16)
+@pytest.mark.parametrize(("terms", "is_staged"), [(2000, True), (60_000, False)])
+def test_stages_are_dropped_if_they_would_keep_too_many_values(terms, is_staged):
+    f = lmn.random_dnf(18, terms, 16)
     cone = cone_of(f)._evaluator
-    assert compile_program(cone._subcircuit.netlist, cone._subcircuit.roots, cone._rows, 18).lanes_per_block < 8
+    program = compile_program(cone._subcircuit.netlist, cone._subcircuit.roots, cone._rows, 18)
+    assert (slots_of(program) > 100) == is_staged
     numbers = np.arange(0, 1 << 18, 257)
     assert np.array_equal(np.asarray(f.truth_table())[numbers], f.evaluate(numbers[:, None] >> np.arange(18) & 1))
+
+
+def slots_of(program):
+    return program.listing()[:, 1].max() + 1
