@@ -1,9 +1,10 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 
+from lmn_dsl.engine._kernels.lowering cimport Code
 from lmn_dsl.engine._kernels.netlist cimport Net
-from lmn_dsl.engine._kernels.simd cimport Instruction, Ports
-from lmn_dsl.engine._kernels.workspace cimport Buffer, Workspace
+from lmn_dsl.engine._kernels.simd cimport Ports
+from lmn_dsl.engine._kernels.workspace cimport Buffer
 
 
 cpdef enum:
@@ -15,14 +16,8 @@ cdef enum:
 
 
 @cython.final
-cdef class Program(Workspace):
-    cdef Buffer bookkeeping, key_buffer
+cdef class Program(Code):
     cdef int slots, lanes
-    cdef Buffer code_buffer, value_buffer, column_buffer
-    cdef Instruction* code
-    cdef int length
-    cdef int32_t* value  # for each node; -1 for an input that is not loaded yet
-    cdef const int32_t* rows
     # Only after `compile_in_stages`:
     cdef Buffer stage_buffer
     cdef uint8_t* stage  # of each instruction, or null
