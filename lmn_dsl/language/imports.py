@@ -11,6 +11,7 @@ from ..network.gates import Network
 from . import syntax
 from .diagnostics import Consequence, Mistake
 from .files import CircFile
+from .keys import as_key
 from .namespace import Namespace
 from .parameters import as_parameter, require_parameters
 from .program import Program
@@ -30,7 +31,7 @@ class Imports:
         self._session = session
         self._loader = loader
         self._files: dict[str, CircFile | Network] = {}  # by real path
-        self._networks: dict[tuple[str, frozenset[tuple[str, Value]]], Network | None] = {}  # None if it failed
+        self._networks: dict[tuple[str, frozenset[tuple[str, object]]], Network | None] = {}  # None if it failed
         self._open = {os.path.realpath(importing): importing}  # the files that are being built, outermost first
 
     def value_of(self, importing: Namespace, statement: syntax.Import) -> Value:
@@ -59,7 +60,7 @@ class Imports:
                 require_parameters(file, {each.keyword.name: parameters[each.keyword.name]})
             except ArgumentError as error:
                 raise Mistake(str(error), each) from None
-        key = real_path, frozenset(parameters.items())
+        key = real_path, frozenset(zip(parameters, as_key(tuple(parameters.values())), strict=True))
         if key not in self._networks:
             self._open[real_path] = str(path)
             self._networks[key] = self._build(file, parameters, statement)

@@ -14,6 +14,7 @@ from . import syntax
 from .builtins import Builtin, require_argument_count
 from .compiler import Body, Compiler
 from .diagnostics import Mistake
+from .keys import as_key
 from .session import Session
 from .syntax import Call, Name
 from .values import Items, Routine, Sum, Value, Wire, as_literals
@@ -37,7 +38,7 @@ class DefRoutine(Routine):
         self._session = compiler.session
         self._definition = definition
         self._body: Body | None = None
-        self._results: dict[tuple[Value, ...], Any] = {}
+        self._results: dict[tuple[object, ...], Any] = {}
 
     def apply(self, arguments: tuple[Value, ...], call: Call) -> Value:
         session = self._session
@@ -46,7 +47,8 @@ class DefRoutine(Routine):
             session.place = call
             require_argument_count(quoted(self._name), len(arguments), len(parameters), len(parameters))
         entry = (self._name, arguments, call)
-        known = self._results.setdefault(arguments, entry)
+        key = as_key(arguments)
+        known = self._results.setdefault(key, entry)
         if known is not entry:
             return session.settled(known, call)
         if self._body is None:
@@ -67,7 +69,7 @@ class DefRoutine(Routine):
         result: Value = code([*arguments, *loop_slots])
         session.calls -= 1
         session.stack.pop()
-        self._results[arguments] = result
+        self._results[key] = result
         return result
 
 

@@ -97,6 +97,9 @@ class Items:
             return self.store
         return self._at(span) if span else ()
 
+    def is_same_slice(self, other: Items) -> bool:
+        return self.store is other.store and self.span == other.span
+
     def _at(self, places: range) -> Sequence[Value]:
         return self.store[places.start : places.stop if places.stop >= 0 else None : places.step]
 
@@ -112,7 +115,7 @@ class Items:
     def __eq__(self, other: object) -> bool:
         if type(other) is not Items or len(self) != len(other):
             return False
-        return (self.store is other.store and self.span == other.span) or tuple(self) == tuple(other)
+        return self.is_same_slice(other) or tuple(self) == tuple(other)
 
     def __hash__(self) -> int:
         if self._hash is None:

@@ -152,3 +152,10 @@ def test_an_error_inside_a_netlist_gives_both_places(write):
     write("INPUT(a)\nOUTPUT(y)\ny = FOO(a)\n", "bad.bench")
     with pytest.raises(lmn.ReadError, match=r"main.circ:1:8: cannot import this file: .*bad.bench:3"):
         lmn.load(write('import "bad.bench" as bad'))
+
+
+def test_a_decimal_param_is_not_taken_for_an_earlier_whole_one(write):
+    write("param n = 1 input x[n] output f = OR(x)", "any.circ")
+    imports = 'import "any.circ"(n=2) as whole import "any.circ"(n=2.0) as decimal'
+    with pytest.raises(lmn.ReadError, match="size must be a whole number"):
+        lmn.load(write(f"{imports} input x[2] output f = whole(x) & decimal(x)"))

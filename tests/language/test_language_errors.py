@@ -282,3 +282,19 @@ def test_every_operation_on_every_kind_of_value_gives_a_circuit_or_a_located_err
             built += 1
             assert lmn.parse(f.to_circ()).outputs == f.outputs
     assert built > 100
+
+
+@pytest.mark.parametrize("shape", ["{}", "[{}]", "[[0, {}]]"])
+def test_a_def_keeps_a_whole_decimal_apart_from_its_integer(shape):
+    part = {"{}": "v", "[{}]": "v[0]", "[[0, {}]]": "v[0][1]"}[shape]
+    start = f"input x[3] def g(v) = {part} output f = "
+    whole, decimal = (f"g({shape.format(number)})" for number in ("1", "1.0"))
+    f = lmn.parse(f"{start} (sum(x) > {decimal}) & x[{whole}]")
+    assert f.truth_table() == lmn.parse("input x[3] output f = x[1] & (x[0] | x[2])").truth_table()
+    with pytest.raises(lmn.ReadError, match="an index must be a whole number"):
+        lmn.parse(f"{start} x[{whole}] & x[{decimal}]")
+
+
+@pytest.mark.parametrize("claim", ["[1.0, 2] == [1, 2]", "1.0 in [1, 2]", "[1.0] in [[1]]"])
+def test_a_whole_decimal_still_equals_its_integer(claim):
+    assert lmn.parse(f"input a output f = {claim}").evaluate([[0]]).all()
