@@ -64,12 +64,12 @@ def test_many_live_values_shrink_the_block(instruction_set, side, lanes):
     """All side² parities are read again after they have been counted."""
     pairs = f"for i in range({side}) for j in range({side})"
     low = f"low = sum(x[i] ^ y[j] {pairs}) % 7 < 3"
-    f = lmn.parse(f"input x[{side}], y[{side}] {low} output f = XOR(low & (x[i] ^ y[j]) {pairs})")
+    f = lmn.parse(f"input x[{side}], y[{side}] {low} output f = OR(low & (x[i] ^ y[j]) {pairs})")
     assert cone_of(f)._evaluator._program.lanes_per_block == lanes
     rows = np.random.default_rng(0).integers(0, 2, (5000, 2 * side), dtype=np.uint8)
     x, y = rows.reshape(-1, 2, side).sum(axis=2, dtype=int).T
     count = x * (side - y) + y * (side - x)
-    assert np.array_equal(f.evaluate(rows), (count % 7 < 3) & (count % 2 == 1))
+    assert np.array_equal(f.evaluate(rows), (count % 7 < 3) & (count > 0))
 
 
 @pytest.mark.parametrize("seed", range(4))
