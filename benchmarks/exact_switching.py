@@ -1,6 +1,6 @@
 """Exact distributions of restricted depth on wide circuits, each beside 10,000 trials.
 
-Exits with 1 if one is not exact, or takes over five times as long as those trials.
+Exits with 1 if one is not exact, or takes over twice as long as those trials.
 """
 
 import sys
@@ -18,7 +18,7 @@ CIRCUITS = {
 }
 MODELS = ({"p": 0.01}, {"p": 0.5}, {"k": 50})
 TRIALS = 10_000
-MOST_RATIO = 5
+MOST_RATIO = 2
 
 
 def seconds_for(f: lmn.Circuit, trials: int | None, model: dict[str, float]) -> tuple[float, str]:

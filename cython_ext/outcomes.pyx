@@ -27,6 +27,17 @@ cdef inline int64_t joined(Join join, int64_t first, int64_t second) noexcept no
     return max(first, 1) + max(second, 1) - 1
 
 
+cdef int64_t[::1] ends_of_rising_runs(const int64_t[::1] numbers):
+    """For each place, the next at which the numbers fall. Those before it are all at least as large."""
+    cdef int64_t[::1] ends = np.empty(numbers.shape[0], np.int64)
+    cdef Py_ssize_t place, end = numbers.shape[0]
+    for place in reversed(range(numbers.shape[0])):
+        ends[place] = end
+        if place and numbers[place] < numbers[place - 1]:
+            end = place
+    return ends
+
+
 def convolve(Join join, first, second, int64_t last_state, int64_t most_free, checkpoint):
     """The logarithm of the probability of each state and number of free inputs.
 
@@ -39,6 +50,7 @@ def convolve(Join join, first, second, int64_t last_state, int64_t most_free, ch
     result = np.full(cells, -INFINITY)
     cdef double[::1] largest = result
     cdef double[:, ::1] sums = np.zeros((cells, 2))  # each with its lost part, for Kahan's summation
+    cdef const int64_t[::1] run_ends = ends_of_rising_runs(second_free)
     cdef Meter meter = Meter(checkpoint)
     cdef Py_ssize_t i, j
     cdef double term, total
@@ -47,9 +59,11 @@ def convolve(Join join, first, second, int64_t last_state, int64_t most_free, ch
         for is_summing in range(2):  # the first pass finds each cell's largest term
             for i in range(first_logs.shape[0]):
                 spend(meter, 2 * second_logs.shape[0])
-                for j in range(second_logs.shape[0]):
+                j = 0
+                while j < second_logs.shape[0]:
                     free = first_free[i] + second_free[j]
                     if free > most_free:
+                        j = run_ends[j]
                         continue
                     cell = min(joined(join, first_states[i], second_states[j]), last_state) * columns + free
                     term = first_logs[i] + second_logs[j]
@@ -61,6 +75,7 @@ def convolve(Join join, first, second, int64_t last_state, int64_t most_free, ch
                         total = sums[cell, 0] + term
                         sums[cell, 1] = (total - sums[cell, 0]) - term
                         sums[cell, 0] = total
+                    j += 1
         for cell in range(cells):
             if sums[cell, 0]:
                 largest[cell] += log(sums[cell, 0])
