@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-BUILD_INPUTS := pyproject.toml setup.py $(wildcard cython_ext/*.* cython_ext/loops/*)
+BUILD_INPUTS := pyproject.toml setup.py $(wildcard cython_ext/*/*.* cython_ext/vectors/loops/*)
 
 .PHONY: demo install test test-slow test-lowest lint docs check-install sanitize benchmark clean
 

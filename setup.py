@@ -4,6 +4,7 @@ With LMNDSL_CHECKED=1 in the environment, the kernels check their indices and ru
 """
 
 import os
+import shutil
 import zlib
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from Cython.Build import cythonize
 from setuptools import Extension, find_packages, setup
 
 SOURCES = Path("cython_ext")
+VECTORS = SOURCES / "vectors"
 PACKAGE = "lmn_dsl.engine._kernels"
 SHARED = f"{PACKAGE}._shared"  # Cython's own support code, compiled once for all modules
 IS_CHECKED = os.environ.get("LMNDSL_CHECKED") == "1"
@@ -31,28 +33,28 @@ if not IS_CHECKED:
 BUILD = Path("build", f"{zlib.crc32(repr((DIRECTIVES, C_FLAGS)).encode()):08x}")
 
 
-def files(pattern: str) -> list[str]:
-    return sorted(str(path) for path in SOURCES.glob(pattern))
+def vector_files(pattern: str) -> list[str]:
+    return sorted(str(path) for path in VECTORS.glob(pattern))
 
 
 def extension(source: Path) -> Extension:
     has_loops = source.stem == "simd"  # the other modules reach the vector loops through this one
     return Extension(
         f"{PACKAGE}.{source.stem}",
-        [str(source), *(files("*.c") if has_loops else [])],
-        include_dirs=[str(SOURCES)],
-        depends=files("**/*.h" if has_loops else "*.h"),
+        [str(source), *(vector_files("*.c") if has_loops else [])],
+        include_dirs=[str(VECTORS)],
+        depends=vector_files("**/*.h" if has_loops else "*.h"),
         extra_compile_args=C_FLAGS,
     )
 
 
 def interface_folder() -> str:
-    """Cython looks for a .pxd file under its module's full name, so this links that name to the sources."""
-    folder = BUILD / "interfaces"
-    link = folder.joinpath(*PACKAGE.split("."))
-    link.parent.mkdir(parents=True, exist_ok=True)
-    link.unlink(missing_ok=True)
-    link.symlink_to(SOURCES.resolve())
+    """Cython looks for a .pxd file under its module's full name, so this copies them all to that place."""
+    folder = BUILD / "pxd"
+    package = folder.joinpath(*PACKAGE.split("."))
+    package.mkdir(parents=True, exist_ok=True)
+    for interface in SOURCES.glob("*/*.pxd"):
+        shutil.copy2(interface, package)
     return str(folder)
 
 
@@ -68,7 +70,7 @@ if __name__ == "__main__":  # Cython's worker processes may import this file
         },
         include_package_data=False,
         ext_modules=cythonize(
-            [*map(extension, sorted(SOURCES.glob("*.pyx"))), Extension(SHARED, [], extra_compile_args=C_FLAGS)],
+            [*map(extension, sorted(SOURCES.glob("*/*.pyx"))), Extension(SHARED, [], extra_compile_args=C_FLAGS)],
             build_dir=str(BUILD),
             include_path=[interface_folder()],
             compiler_directives=DIRECTIVES,

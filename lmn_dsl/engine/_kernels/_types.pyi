@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 Words = NDArray[np.uint64]
 Bytes = NDArray[np.uint8]
 Int32s = NDArray[np.int32]
-Marks = NDArray[np.uint32]  # a row of bits for each tile of subcubes, as cython_ext/loops/subcubes.h describes
+Marks = NDArray[np.uint32]  # a row of bits for each tile of subcubes, as cython_ext/vectors/loops/subcubes.h describes
 Int64s = NDArray[np.int64]
 Reals = NDArray[np.float64]
 Checkpoint = Callable[[], None]

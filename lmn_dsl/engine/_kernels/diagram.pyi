@@ -32,4 +32,4 @@ def pair_rows(
     first: int,
     last: int,
 ) -> None:
-    """Rows `first` to `last` of a PairLayer, which cython_ext/loops.h describes."""
+    """Rows `first` to `last` of a PairLayer, which cython_ext/vectors/loops.h describes."""

@@ -10,7 +10,7 @@ class Program:
     @property
     def lanes_per_block(self) -> int: ...
     def listing(self) -> Int32s:
-        """One row for each Instruction of cython_ext/loops.h."""
+        """One row for each Instruction of cython_ext/vectors/loops.h."""
 
     def evaluate(self, inputs: Words | None, outputs: Words, first: int, last: int) -> None:
         """Fills words `first` to `last` of each output; without `inputs`, of its truth table."""
