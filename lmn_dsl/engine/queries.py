@@ -56,12 +56,20 @@ class Subcube:
 class QueriedCone(Cone):
     """Every input counts as read. Once it has been tabulated, it asks nothing more."""
 
-    def __init__(self, queries: Queries, inputs: tuple[str, ...], fingerprint: Hashable) -> None:
+    def __init__(
+        self,
+        queries: Queries,
+        inputs: tuple[str, ...],
+        fingerprint: Hashable,
+        tabulate: Callable[[], Words] | None = None,
+    ) -> None:
+        """`tabulate` is for a function that cannot be tabulated one batch at a time."""
         self.inputs = inputs
         self.positions = np.arange(len(inputs), dtype=np.int32)
         self.allowance = queries.allowance
         self._queries = queries
         self._fingerprint = fingerprint
+        self._own_tabulate = tabulate
         self._table: Words | None = None
 
     def __getstate__(self) -> dict[str, object]:
@@ -92,7 +100,7 @@ class QueriedCone(Cone):
 
     def table(self) -> Words:
         if self._table is None:
-            self._table = self._tabulate()
+            self._table = (self._own_tabulate or self._tabulate)()
         return self._table
 
     def restrict(self, values: Bytes) -> Cone:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property
+from itertools import cycle
 from typing import Any
 
 import numpy as np
@@ -15,9 +17,9 @@ from ..base.errors import ArgumentError, LimitError
 from ..base.names import input_names
 from ..base.text import counted, shorten
 from ..base.threads import checkpoint, require_calling_thread
-from ..engine.bits import LANE_BITS, Bytes
-from ..engine.cones import QueryLimits
-from ..engine.queries import Subcube
+from ..engine.bits import LANE_BITS, LANE_INPUTS, Bytes, Words
+from ..engine.cones import Cone, QueryLimits
+from ..engine.queries import QueriedCone, Queries, Subcube
 from .frames import as_numbers
 from .polynomial import LARGEST_VALUE
 from .protocol import Function
@@ -27,6 +29,14 @@ _TABLE_INPUTS = 22
 _MOST_SAMPLES = 1 << 16
 _ESTIMATES = 256  # `analyze` asks for about a hundred times the samples of one estimate
 _WORK_PER_INPUT = 64  # of unpacking a lane. What the oracle itself takes is bounded by counting queries
+_ESTIMATES_PER_SEARCH = 16  # for an answer other than 1
+_SEARCH_BIASES = (1 / 2, 1 / 8, 7 / 8, 1 / 2, 1 / 64, 63 / 64)  # a rare answer often needs many zeros, or many ones
+_CELLS_PER_SEARCH_STEP = 1 << 18
+
+ONLY_ONES = (
+    "the oracle has only ever answered 1, which is true among 0 and 1 but false among ±1; pass signed=False for 0 and "
+    "1, or signed=True for ±1"
+)
 
 
 class Oracle(Function):
@@ -45,7 +55,8 @@ class Oracle(Function):
     real : bool
         Whether the answers are real numbers.
     signed : bool, optional
-        Whether the labels are ±1. By default they are if the first batch has a -1.
+        Whether the labels are ±1. By default a 0 or a -1 among the answers tells. While all are 1, it is asked about
+        further rows in search of one.
     most_queries : int
         The most rows that it is ever asked about. A lower limit makes tables smaller and intervals wider, and a call
         that would pass it raises a `LimitError`.
@@ -62,7 +73,8 @@ class Oracle(Function):
     Raises
     ------
     ArgumentError
-        When it is asked, if the answer has the wrong shape, or a value that is no label or no finite number.
+        When it is asked, if the answer has the wrong shape, or a value that is no label or no finite number. Also
+        if it only ever answers 1, and `signed` is not given.
 
     Examples
     --------
@@ -86,6 +98,8 @@ class Oracle(Function):
             raise ArgumentError(
                 f"an oracle takes a function of rows, such as model.predict, not a {type(function).__name__}"
             )
+        if real and signed is not None:
+            raise ArgumentError("`signed` says how labels are spelled, and with real=True the answers are numbers")
         names = input_names(inputs) if isinstance(inputs, Iterable) else None
         count = whole_number("inputs", inputs) if names is None else len(names)
         limits.require_at_most(count, limits.ORACLE_INPUTS, "inputs of an oracle")
@@ -93,7 +107,9 @@ class Oracle(Function):
         self.queries = 0
         self._function = function
         self._is_real = bool(real)
-        self._is_signed = signed
+        self._spelling = _Spelling(signed)
+        self._whole: Oracle | None = None  # of which this one is a restriction
+        self._has_searched = False
         self._most_queries = draw_count("most_queries", most_queries)
         self._batch_size = whole_number("batch_size", batch_size, 1)
         self._threads = whole_number("threads", threads, 1)
@@ -123,15 +139,10 @@ class Oracle(Function):
         return QueryLimits(table_inputs, 1 << samples.bit_length() - 1, self._most_queries)
 
     def evaluate_rows(self, rows: Bytes) -> NDArray[Any]:
-        if self._threads == 1:
-            require_calling_thread()
-        self._count(len(rows))
-        values: NDArray[Any] = np.empty(len(rows), np.float64 if self._is_real else np.bool_)
-        for first in range(0, len(rows), self._batch_size):
-            checkpoint()
-            batch = slice(first, first + self._batch_size)
-            values[batch] = self._ask(rows[batch])
-        return values
+        answers = self._answers(rows)
+        if self._is_real:
+            return answers
+        return np.asarray(answers == (-1 if len(rows) and self._is_signed() else 1))
 
     def restrict(self, fixed: Fixing) -> Oracle:
         """The oracle over the inputs that a restriction leaves free. Its queries count as this one's too.
@@ -142,10 +153,13 @@ class Oracle(Function):
         [True, False]
         """
         restriction = Restriction(self, fixed)
-        function: Callable[..., ArrayLike] = Subcube(self.evaluate_rows, restriction.codes)
-        return Oracle(
+        function: Callable[..., ArrayLike] = Subcube(self._answers, restriction.codes)
+        part = Oracle(
             function, restriction.free, real=self._is_real, most_queries=self._most_queries, threads=self._threads
         )
+        part._spelling = self._spelling
+        part._whole = self
+        return part
 
     def __call__(self, X: Any) -> NDArray[Any]:
         """The same as `evaluate`, so that it also serves where a plain function is expected."""
@@ -157,7 +171,8 @@ class Oracle(Function):
 
     def __getstate__(self) -> dict[str, object]:
         """A copy counts its own queries from here on."""
-        return {name: value for name, value in vars(self).items() if name not in ("_lock", "_turns", "_queried_cone")}
+        remade = ("_lock", "_search_lock", "_turns", "_queried_cone", "_ones")
+        return {name: value for name, value in vars(self).items() if name not in remade}
 
     def __setstate__(self, state: dict[str, object]) -> None:
         vars(self).update(state)
@@ -165,11 +180,78 @@ class Oracle(Function):
 
     def _make_locks(self) -> None:
         self._lock = threading.Lock()
+        self._search_lock = threading.Lock()
         self._turns = threading.Semaphore(self._threads)
+
+    @cached_property
+    def _queried_cone(self) -> Cone:
+        queries = Queries(self.evaluate_rows, self.work_per_lane, self.allowance)
+        return QueriedCone(queries, self._inputs, self.evaluate_rows, self._table)
+
+    @cached_property
+    def _ones(self) -> Cone:
+        """True where the answer is 1, which can be tabulated while the spelling is open."""
+        queries = Queries(lambda rows: self._answers(rows) == 1, self.work_per_lane, self.allowance)
+        return QueriedCone(queries, self._inputs, self._answers)
+
+    def _table(self) -> Words:
+        ones = self._ones.table()
+        return ~ones if self._is_signed() else ones
+
+    def _is_signed(self) -> bool:
+        self._settle_spelling()
+        if self._spelling.is_open:
+            raise ArgumentError(ONLY_ONES)
+        return self._spelling.other_label == -1
+
+    def _settle_spelling(self) -> None:
+        """Searches for an answer other than 1, on rows that do not depend on what was asked before."""
+        with self._search_lock:
+            if self._spelling.is_open and not self._has_searched:
+                for rows in self._rows_to_search():
+                    if not self._can_afford(len(rows)) or (self._answers(rows) != 1).any():
+                        break
+                is_small = len(self._inputs) <= self.allowance.table_inputs
+                if self._spelling.is_open and is_small and self._can_afford(1 << len(self._inputs)):
+                    self._ones.table()
+                self._has_searched = True
+        if self._whole is not None:
+            self._whole._settle_spelling()  # noqa: SLF001 - another oracle
+
+    def _rows_to_search(self) -> Iterator[Bytes]:
+        """All zeros and all ones, and then random rows, in batches that grow. A tiny oracle is tabulated instead."""
+        width = len(self._inputs)
+        if width <= min(LANE_INPUTS, self.allowance.table_inputs):
+            return
+        yield np.repeat(np.array([[0], [1]], np.uint8), width, axis=1)
+        random = np.random.default_rng(0)
+        left = min(_ESTIMATES_PER_SEARCH * self.allowance.samples, 1 << width >> 4)
+        count = 16
+        for bias in cycle(_SEARCH_BIASES):
+            if count > left:
+                return
+            yield (random.random((count, width), np.float32) < bias).view(np.uint8)
+            left -= count
+            count = max(min(2 * count, _CELLS_PER_SEARCH_STEP // width), count)
+
+    def _can_afford(self, rows: int) -> bool:
+        return self.queries + rows <= self._most_queries
+
+    def _answers(self, rows: Bytes) -> NDArray[Any]:
+        """Checked numbers, or labels as they are spelled."""
+        if self._threads == 1:
+            require_calling_thread()
+        self._count(len(rows))
+        answers: NDArray[Any] = np.empty(len(rows), np.float64 if self._is_real else np.int8)
+        for first in range(0, len(rows), self._batch_size):
+            checkpoint()
+            batch = slice(first, first + self._batch_size)
+            answers[batch] = self._ask(rows[batch])
+        return answers
 
     def _count(self, rows: int) -> None:
         with self._lock:
-            if self.queries + rows > self._most_queries:
+            if not self._can_afford(rows):
                 raise LimitError(
                     f"the oracle has answered {self.queries:,} queries, and {rows:,} more would pass its limit of "
                     f"{self._most_queries:,}; raise its `most_queries`, or ask for fewer samples or trials"
@@ -189,22 +271,41 @@ class Oracle(Function):
         if self._is_real:
             values = values.astype(np.float64)
             _require_all(np.abs(values) <= LARGEST_VALUE, values, rows, f"a number of at most {LARGEST_VALUE}")
-            return values
-        return self._labels(values, rows)
+        else:
+            self._spelling.check(values, rows)
+        return values
 
-    def _labels(self, values: NDArray[Any], rows: Bytes) -> NDArray[np.bool_]:
-        if values.dtype == np.bool_:
-            return values
-        with self._lock:
-            if self._is_signed is None:
-                self._is_signed = bool((values == -1).any() and not (values == 0).any())
-        false, true = (1, -1) if self._is_signed else (0, 1)
-        is_true = np.asarray(values == true)
-        wanted = f"{false} or {true}; pass real=True for numbers"
-        if not self._is_signed:
-            wanted += ", or signed=True for ±1"
-        _require_all(is_true | (values == false), values, rows, wanted)
-        return is_true
+
+class _Spelling:
+    """Whether labels are 0 and 1, or 1 and -1. An oracle shares it with its restrictions."""
+
+    def __init__(self, signed: bool | None) -> None:
+        # Threads may append at once, and the first entry counts.
+        self._other_labels = [] if signed is None else [-1 if signed else 0]
+
+    @property
+    def is_open(self) -> bool:
+        return not self._other_labels
+
+    @property
+    def other_label(self) -> int:
+        """The label that is not 1."""
+        return self._other_labels[0]
+
+    def check(self, labels: NDArray[Any], rows: Bytes) -> None:
+        """Takes the evidence of some answers, and refuses those that contradict it."""
+        is_boolean = labels.dtype == np.bool_
+        if self.is_open and (is_boolean or (labels == 0).any()):
+            self._other_labels.append(0)
+        elif self.is_open and (labels == -1).any():
+            self._other_labels.append(-1)
+        if self.is_open:
+            _require_all(labels == 1, labels, rows, "0 or 1, or else 1 or -1; pass real=True for numbers")
+        elif is_boolean:
+            _require_all(np.array([self.other_label == 0]), labels, rows, "1 or -1, since its labels are ±1")
+        else:
+            is_label = (labels == 1) | (labels == self.other_label)
+            _require_all(is_label, labels, rows, f"{self.other_label} or 1; pass real=True for numbers")
 
 
 def _require_all(is_valid: NDArray[np.bool_], values: NDArray[Any], rows: Bytes, wanted: str) -> None:

@@ -16,7 +16,7 @@ from ..engine.bits import Bytes
 from ..engine.terms import Reals
 from ..engine.walsh import real_walsh_sums
 from ..functions.frames import as_numbers
-from ..io.datasets.encoding import BITS, Encoding, as_reals
+from ..io.datasets.encoding import BITS, SIGNS, Encoding, as_reals
 
 LEAST_OFFSETS = 32
 _VALUES_PER_BATCH = 1 << 24
@@ -28,14 +28,17 @@ class Questioner:
     0 or -1. Real answers it gives in units of a power of two near the first ones' deviation.
     """
 
-    def __init__(self, oracle: Callable[[NDArray[np.int8]], ArrayLike], inputs: int, is_real: bool) -> None:
+    def __init__(
+        self, oracle: Callable[[NDArray[np.int8]], ArrayLike], inputs: int, is_real: bool, signed: bool | None
+    ) -> None:
         self.inputs = inputs
         self.is_real = is_real
         self.count = 0
-        self.encoding = BITS
+        self.encoding = SIGNS if signed else BITS
         self.unit = 1.0
         self._oracle = oracle
         self._is_settled = False
+        self.is_spelling_open = signed is None and not is_real
 
     def ask(self, count: int, rows: Callable[[NDArray[np.int64]], Bytes]) -> Reals:
         """About `count` rows, which are made from their numbers one batch at a time."""
@@ -58,9 +61,9 @@ class Questioner:
         return values / self.unit
 
     def _signs(self, labels: NDArray[Any]) -> Reals:
-        if not self._is_settled:
+        if self.is_spelling_open:
             self.encoding = Encoding.of(labels)
-            self._is_settled = bool((labels != 1).any())
+            self.is_spelling_open = labels.dtype != np.bool_ and bool((labels == 1).all())
         self.encoding.decode(labels, _ANSWER)
         return np.where(labels.ravel() == 1, -1.0, 1.0)
 

@@ -17,6 +17,7 @@ from ..engine.bits import Bytes
 from ..engine.seeds import stream_key
 from ..engine.terms import ABSENT, Reals, Terms
 from ..engine.walsh import real_walsh_sums
+from ..functions.oracle import ONLY_ONES
 from ..functions.protocol import Function
 from ..io.datasets.encoding import BITS
 from ..io.datasets.schema import Schema
@@ -43,6 +44,7 @@ def learn_by_queries(
     threshold: float = DEFAULT_THRESHOLD,
     most_queries: int = DEFAULT_MOST_QUERIES,
     real: bool = False,
+    signed: bool | None = None,
 ) -> Hypothesis:
     """Finds the heavy coefficients, of any degree, of a function that can be asked about any row.
 
@@ -63,6 +65,8 @@ def learn_by_queries(
         The most rows to ask about.
     real : bool
         Whether the answers are real numbers. `threshold` is then a share of about their standard deviation.
+    signed : bool, optional
+        Whether a callable's labels are ±1. By default a 0 or a -1 among the answers tells.
 
     Returns
     -------
@@ -71,13 +75,15 @@ def learn_by_queries(
     Raises
     ------
     ArgumentError
-        If the oracle's answer is not one label for each row.
+        If the oracle's answer is not one label for each row, or is always 1 and `signed` is not given.
 
     Examples
     --------
     >>> lmn.learn_by_queries(lambda X: X[:, 3] ^ X[:, 40], n=50).coefficients
     {('x[3]', 'x[40]'): 1.0}
     """
+    if signed is not None and (real or isinstance(oracle, Function)):
+        raise ArgumentError("`signed` is only for a plain callable that answers with labels")
     if isinstance(oracle, Function):
         oracle.only_output()
         n = len(oracle.inputs) if n is None else n
@@ -95,9 +101,11 @@ def learn_by_queries(
     names = input_names(inputs, n)
     threshold = proper_fraction("threshold", threshold)
     limits.require_at_most(len(names), limits.QUERY_INPUTS, "inputs for learning by queries")
-    questioner = Questioner(oracle, len(names), real)
+    questioner = Questioner(oracle, len(names), real, signed)
     random = np.random.default_rng(stream_key(seed, "queries"))
     terms = _heavy_terms(questioner, random, threshold, draw_count("most_queries", most_queries))
+    if questioner.is_spelling_open:
+        raise ArgumentError(ONLY_ONES)
     model = Model(len(names), terms.negated() if questioner.encoding.is_signed else terms)
     schema = Schema(names, None, inputs is not None, BITS, questioner.encoding, is_real=real)
     return Hypothesis(model, "queries", schema, questioner.count)

@@ -88,6 +88,61 @@ def test_labels_have_several_spellings(spell):
     assert lmn.Oracle(lambda X: spell(SMALL.evaluate(X)), 9).truth_table() == SMALL.truth_table()
 
 
+def spelled(condition, signed):
+    """The oracle's function that answers 1 except where the condition holds."""
+    return lambda X: np.where(condition(X), -1 if signed else 0, 1)
+
+
+def is_the_needle(X):
+    """One late row of a table of 18 inputs, which no search of corners finds."""
+    return (X[:, :18] == np.arange(18) % 2).all(axis=1)
+
+
+@pytest.mark.parametrize("signed", [False, True])
+@pytest.mark.parametrize("threads", [1, 3])
+def test_a_rare_label_settles_the_spelling_wherever_it_lies(signed, threads):
+    def rare(chance):
+        return chance if signed else 1 - chance
+
+    def wide():
+        return lmn.Oracle(spelled(lambda X: X[:, :25].all(axis=1), signed), 32, threads=threads, most_queries=10**6)
+
+    same = lmn.parse(f"input x[32]  output f = {'' if signed else '~'}AND(x[i] for i in range(25))")
+    assert holds(lmn.spectrum(wide()).probability_true, rare(2**-25))
+    assert holds(lmn.spectrum(wide(), bias=0.25).probability_true, rare(4**-25))
+    assert lmn.disagreement(wide(), same) < 0.01
+    assert list(wide().restrict("0" * 31 + "*").truth_table()) == [not signed] * 2
+    assert lmn.learn_by_queries(wide()).coefficients == {(): 1.0 if signed else -1.0}
+
+    small = lmn.Oracle(spelled(is_the_needle, signed), 18, threads=threads, batch_size=5000)
+    assert lmn.spectrum(small).probability_true == rare(2**-18)
+    assert small.queries == 2**18
+    assert lmn.Oracle(spelled(is_the_needle, signed), 18).evaluate([[0] * 18]).tolist() == [not signed]
+
+
+@pytest.mark.parametrize("inputs", [0, 3, 12, 40])
+def test_an_oracle_that_only_answers_one_needs_the_callers_word(inputs):
+    def ones(X):
+        return np.ones(len(X), int)
+
+    for call in (lambda f: lmn.spectrum(f).probability_true, lambda f: f.restrict("1" * inputs).truth_table()):
+        with pytest.raises(lmn.ArgumentError, match="signed=True"):
+            call(lmn.Oracle(ones, inputs, most_queries=10**6))
+    with pytest.raises(lmn.ArgumentError, match="signed=True"):
+        lmn.learn_by_queries(ones, inputs)
+    for signed in (False, True):
+        assert lmn.Oracle(ones, inputs, signed=signed).evaluate(np.ones((1, inputs))).tolist() == [not signed]
+        assert lmn.learn_by_queries(ones, inputs, signed=signed).coefficients == {(): 1.0 if signed else -1.0}
+
+
+@pytest.mark.parametrize("first", [0, 1])
+@pytest.mark.parametrize("zero", [0, False])
+def test_two_spellings_are_refused_in_either_order(first, zero):
+    f = lmn.Oracle(lambda X: [-1 if X[0, 0] else zero], 1, batch_size=1)
+    with pytest.raises(lmn.ArgumentError, match="every answer must be"):
+        f.evaluate([[first], [1 - first]])
+
+
 def test_a_search_for_a_tree_keeps_within_its_budget():
     f = lmn.Oracle(LARGE.evaluate, 48)
     assert lmn.explain_depth(f, budget=10**8).tree is None
