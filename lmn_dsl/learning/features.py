@@ -57,7 +57,7 @@ class Features:
         # A literal is (1 - s) / 2 for its value s as ±1, and the node of the constants has s = 1.
         slopes = np.where(literals & 1, halves, -halves)
         positions = np.where(literals > TRUE, (literals >> 1) - 1, ABSENT)
-        rows = np.append(positions, ABSENT).astype(np.int32)[:, None]
+        rows = np.concatenate([positions, [ABSENT]], dtype=np.int32)[:, None]
         return self.model(terms_of(rows, np.append(slopes, halves.sum()), is_real))
 
     def sign_of(self, literal: int) -> Model:
