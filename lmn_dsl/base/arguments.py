@@ -13,7 +13,9 @@ from typing import Any, SupportsFloat
 from . import limits
 from .errors import ArgumentError
 
-_SIMPLE_DENOMINATOR = 10**4
+# A fraction is simple if its numerator times its denominator is at most this. Few floats are that near one by chance.
+_SIMPLE_IN_DOUBLE_PRECISION = 10**12
+_SIMPLE_IN_SINGLE_PRECISION = 10**4
 
 
 class _RoundedFraction(float):
@@ -50,23 +52,45 @@ def argument_text(number: float) -> str:
 
 
 def as_fraction(number: SupportsFloat) -> Fraction:
-    """The number that was meant. A float stands for its simplest spelling, such as 1/30, 0.123456 or 2**-70."""
+    """The number that was meant. A float stands for its simplest spelling, such as 1/30, 0.123456 or 2**-70.
+
+    This is the one rule for every float that a user passes.
+    """
     if isinstance(number, _RoundedFraction):
         return number.fraction
     if isinstance(number, Rational):
         return Fraction(int(number.numerator), int(number.denominator))
-    return _simplest_spelling(float(number))
+    if isinstance(number, Decimal):
+        return Fraction(number)
+    if getattr(number, "itemsize", 8) < 8:  # NumPy's float32, which rounds and prints in its own precision
+        return _simplest_spelling(number, _SIMPLE_IN_SINGLE_PRECISION)
+    return _simplest_spelling(float(number), _SIMPLE_IN_DOUBLE_PRECISION)
 
 
-@lru_cache(maxsize=256)  # every output of a circuit asks about the same few rates
-def _simplest_spelling(rounded: float) -> Fraction:
-    binary = Fraction(rounded)
-    simple = binary.limit_denominator(_SIMPLE_DENOMINATOR)
-    if abs(rounded) < _SIMPLE_DENOMINATOR and float(simple) == rounded:
-        return simple
-    decimal = Decimal(repr(rounded))
-    decimal_digits = int("".join(map(str, decimal.as_tuple().digits)))
-    return binary if abs(binary.numerator) <= decimal_digits else Fraction(decimal)
+@lru_cache(maxsize=256, typed=True)  # every output of a circuit asks about the same few rates
+def _simplest_spelling(rounded: Any, simple_size: int) -> Fraction:
+    """Of its binary value, the decimal that it prints as and a simple fraction, the one with the fewest digits."""
+    binary = Fraction(float(rounded))
+    decimal = Decimal(str(rounded))
+    decimal_size = int("".join(map(str, decimal.as_tuple().digits)))
+    if binary:
+        fraction = binary.limit_denominator(max(math.isqrt(simple_size // abs(binary)), 1))
+        size = abs(fraction.numerator) * fraction.denominator
+        if size <= min(simple_size, decimal_size) and type(rounded)(fraction) == rounded:
+            return fraction
+    return binary if abs(binary.numerator) <= decimal_size else Fraction(decimal)
+
+
+def exact_number(name: str, value: object) -> int | Fraction:
+    """A weight, a threshold or a coefficient. Only a value of a whole type gives an int."""
+    if isinstance(value, Integral):
+        return int(value)
+    if isinstance(value, Decimal) and value.is_finite():
+        limits.require_at_most(abs(value.adjusted()), limits.INTEGER_BITS, f"digits in {name}")
+        return as_fraction(value)
+    if isinstance(value, Rational) or (isinstance(value, Real) and math.isfinite(value)):
+        return as_fraction(value)
+    raise ArgumentError(f"{name} must be a number, not {reprlib.repr(value)}")
 
 
 def whole_number(name: str, value: object, least: int = 0) -> int:

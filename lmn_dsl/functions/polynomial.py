@@ -7,13 +7,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import cached_property
-from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base import limits
-from ..base.arguments import as_fraction, correlation, several, whole_number
+from ..base.arguments import as_fraction, correlation, exact_number, several, whole_number
 from ..base.budget import Budget
 from ..base.enclosure import Enclosure
 from ..base.errors import ArgumentError
@@ -325,6 +324,7 @@ def _common_denominator(values: Reals) -> int | None:
 
 
 def _checked_coefficient(number: object) -> Fraction:
-    if not isinstance(number, Real) or not abs(number) <= LARGEST_VALUE:  # type: ignore[operator]
+    coefficient = Fraction(exact_number("a coefficient", number))
+    if abs(coefficient) > LARGEST_VALUE:
         raise ArgumentError(f"a coefficient must be a number of at most {LARGEST_VALUE}, not {shorten(repr(number))}")
-    return as_fraction(number)
+    return coefficient

@@ -1,10 +1,11 @@
 """Circuits from Python expressions."""
 
+import math
 from collections.abc import Iterable, Mapping
-from numbers import Integral
+from fractions import Fraction
 
 from ..base import limits
-from ..base.arguments import whole_number
+from ..base.arguments import exact_number, whole_number
 from ..base.errors import ArgumentError
 from ..base.names import FreshNames, input_names
 from ..functions.circuit import Circuit
@@ -161,14 +162,17 @@ def MAJ(*operands: Operand | Iterable[Operand]) -> Expression:
     return AT_LEAST(len(wires) // 2 + 1, wires)
 
 
-def AT_LEAST(threshold: int, operands: Iterable[Operand], weights: Iterable[int] | None = None) -> Expression:
+def AT_LEAST(
+    threshold: float | Fraction, operands: Iterable[Operand], weights: Iterable[float | Fraction] | None = None
+) -> Expression:
     """A gate that is true where the true operands have a total weight of at least `threshold`.
 
     Parameters
     ----------
-    threshold : int
+    threshold : number
+        A float stands for its simplest spelling, so three weights of ``1 / 6`` reach 0.5.
     operands : iterable of Expression
-    weights : iterable of int, optional
+    weights : iterable of numbers, optional
         One for each operand, of either sign. By default all are 1.
 
     Returns
@@ -178,7 +182,7 @@ def AT_LEAST(threshold: int, operands: Iterable[Operand], weights: Iterable[int]
     Raises
     ------
     ArgumentError
-        If a number is not whole, or the weights are not as many as the operands.
+        If a number is not finite, or the weights are not as many as the operands.
 
     Examples
     --------
@@ -187,10 +191,12 @@ def AT_LEAST(threshold: int, operands: Iterable[Operand], weights: Iterable[int]
     3
     """
     wires = as_wires([operands])
-    numbers = [threshold, *([1] * len(wires) if weights is None else weights)]
-    if len(numbers) != 1 + len(wires) or not all(isinstance(number, Integral) for number in numbers):
-        raise ArgumentError("AT_LEAST takes a whole number as its threshold, and one as the weight of each operand")
-    whole = [int(number) for number in numbers]
+    given = [1] * len(wires) if weights is None else list(weights)
+    if len(given) != len(wires):
+        raise ArgumentError("AT_LEAST takes one number as the weight of each operand")
+    numbers = [exact_number("the threshold", threshold), *(exact_number("a weight", each) for each in given)]
+    scale = math.lcm(*(number.denominator for number in numbers))
+    whole = [int(number * scale) for number in numbers]
     limits.require_at_most(max(map(int.bit_length, whole)), limits.INTEGER_BITS, "bits in a weight")
     return threshold_expression(whole[0], wires, whole[1:])
 

@@ -1,14 +1,11 @@
 """The values of params: whole numbers, decimals, and lists of them."""
 
-import reprlib
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
-from fractions import Fraction
-from numbers import Integral, Real
 
 import numpy as np
 
 from ..base import limits
+from ..base.arguments import exact_number
 from ..base.errors import ArgumentError
 from ..base.lookup import nearest
 from ..base.text import listed, quoted
@@ -25,28 +22,16 @@ def as_parameter(value: Value, place: syntax.Node) -> Value:
 
 
 def from_python(name: str, given: object, nesting: int = 0) -> Value:
-    """A float stands for the decimal that it prints as, so 0.1 is one tenth."""
-    limits.require_at_most(nesting, limits.LIST_NESTING, f"lists inside each other in parameter {quoted(name)}")
+    what = f"parameter {quoted(name)}"
+    limits.require_at_most(nesting, limits.LIST_NESTING, f"lists inside each other in {what}")
     is_list = isinstance(given, Sequence) and not isinstance(given, str | bytes)
     if is_list or (isinstance(given, np.ndarray) and given.ndim):
         assert isinstance(given, Sequence | np.ndarray)
         require_list_size(len(given))
         return Items.of([from_python(name, item, nesting + 1) for item in given])
-    number: int | Fraction
-    if isinstance(given, Integral | np.bool_):
-        number = int(given)
-    elif isinstance(given, Fraction):
-        number = given
-    elif isinstance(given, Real | Decimal) and Decimal(str(given)).is_finite():
-        exact = Decimal(str(given))
-        limits.require_at_most(abs(exact.adjusted()), limits.INTEGER_BITS, f"digits in parameter {quoted(name)}")
-        number = Fraction(exact)
-    else:
-        raise ArgumentError(
-            f"parameter {quoted(name)} must be a whole number, a decimal or a list of them, not {reprlib.repr(given)}"
-        )
+    number = int(given) if isinstance(given, np.bool_) else exact_number(what, given)
     bits = max(abs(number.numerator), number.denominator).bit_length()
-    limits.require_at_most(bits, limits.INTEGER_BITS, f"bits in parameter {quoted(name)}")
+    limits.require_at_most(bits, limits.INTEGER_BITS, f"bits in {what}")
     return number
 
 

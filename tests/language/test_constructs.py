@@ -220,9 +220,9 @@ def test_lists_and_decimals_as_parameters_are_exact(weights, quota):
     [
         ({"weights": 3}, "is a list"),
         ({"quota": [3]}, "is a number"),
-        ({"quota": "3"}, "must be a whole number, a decimal or a list of them"),
-        ({"quota": float("nan")}, "must be a whole number"),
-        ({"weights": {1, 2}}, "must be a whole number"),
+        ({"quota": "3"}, "must be a number"),
+        ({"quota": float("nan")}, "must be a number"),
+        ({"weights": {1, 2}}, "must be a number"),
         ({"quota": Decimal("1e999999999")}, "past the limit"),
     ],
 )
