@@ -21,6 +21,7 @@ def lsp_command() -> None:
     """
     if not importlib.util.find_spec("pygls"):
         raise LmnError("the language server needs pygls; install it with: pip install 'lmndsl[lsp]'")
-    from ..editor.server import make_server
+    from ..editor.server import serve
 
-    make_server().start_io()
+    if not serve():
+        raise click.exceptions.Exit(1)  # as the protocol asks

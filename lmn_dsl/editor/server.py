@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import sys
 from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
@@ -80,7 +81,8 @@ class _Documents:
     async def changed(self, uri: str) -> None:
         """Checks this document again, and each that may import it."""
         documents = self._server.workspace.text_documents.values()
-        open_texts = {os.path.realpath(each.path): each.source for each in documents}
+        # A document of another scheme, such as git:, has a file's path too, but is not that file.
+        open_texts = {os.path.realpath(path): each.source for each in documents if (path := to_fs_path(each.uri))}
         stale = {uri, *(other for other, snapshot in self._snapshots.items() if snapshot.may_import)}
         for each in stale & self._snapshots.keys():
             self._snapshots.pop(each).cancel()
@@ -176,7 +178,9 @@ class _Documents:
         return types.Location(uri if is_here else Path(os.path.normpath(span.file)).as_uri(), self._range(span))
 
 
-def make_server() -> LanguageServer:
+def serve() -> bool:
+    """Runs on standard input and output, until the editor leaves. Returns whether it asked for a shutdown first."""
+    was_shut_down = False
     server = LanguageServer("lmndsl", version("lmndsl"), types.TextDocumentSyncKind.Full)
     documents = _Documents(server)
 
@@ -210,6 +214,12 @@ def make_server() -> LanguageServer:
 
     @server.feature(types.SHUTDOWN)
     def shutdown(_: None) -> None:
+        nonlocal was_shut_down
+        was_shut_down = True
         documents.cancel_all()
 
-    return server
+    # pygls closes the stream that it writes to, so it gets one of its own.
+    with open(sys.stdout.fileno(), "wb", closefd=False) as output:
+        server.start_io(stdout=output)
+    documents.cancel_all()
+    return was_shut_down

@@ -1,6 +1,8 @@
 """A real client talks to `lmndsl lsp` over standard input and output."""
 
 import asyncio
+import json
+import subprocess
 import sys
 from collections import defaultdict
 
@@ -130,6 +132,27 @@ def test_an_import_is_read_as_it_is_typed(editor):
     assert error.related_information[0].location.uri == editor.uri("lib.circ")
     editor.close("lib.circ")
     assert editor.diagnostics(version) == []
+
+
+def test_only_a_file_document_stands_for_a_file(editor):
+    earlier = types.TextDocumentItem(
+        editor.uri("lib.circ").replace("file:", "git:") + "?HEAD", "circ", 1, "param n = 1"
+    )
+    editor.call(editor.client.text_document_did_open, types.DidOpenTextDocumentParams(earlier))
+    editor.type(MAIN)
+    assert editor.diagnostics() == []
+
+
+@pytest.mark.parametrize(("requests", "status"), [(["initialize", "shutdown"], 0), (["initialize"], 1)])
+def test_the_exit_status_says_whether_a_shutdown_came_first(requests, status):
+    messages = [{"id": each, "method": each} for each in requests] + [{"method": "exit"}]
+    messages[0]["params"] = {"capabilities": {}}
+    bodies = [json.dumps({"jsonrpc": "2.0", **message}) for message in messages]
+    stream = "".join(f"Content-Length: {len(body)}\r\n\r\n{body}" for body in bodies).encode()
+    ended = subprocess.run(
+        [sys.executable, "-m", "lmn_dsl", "lsp"], input=stream, capture_output=True, timeout=PATIENCE
+    )
+    assert (ended.returncode, ended.stderr) == (status, b"")
 
 
 @pytest.mark.parametrize(
