@@ -27,8 +27,7 @@ class Build:
         self.file = CircFile(source, folder, self.session.sources.add(source))
         if not self.file.mistakes:
             require_parameters(self.file, values)
-        self._imports = Imports(self.session, loader, source.name)
-        self.program = Program(self.session, self.file, values, self._imports.value_of)
+        self.program = Program(self.session, self.file, values, Imports(self.session, loader, source.name).value_of)
 
     @property
     def is_library(self) -> bool:
@@ -48,7 +47,7 @@ class Build:
         return sorted(found, key=lambda each: (each.via[-1] if each.via else each.span).start)
 
     def network(self) -> Network:
-        return self.program.network(tuple(self._imports.notes))
+        return self.program.network()
 
 
 def read_circ(source: Source, folder: Path | None, parameters: Mapping[str, object], loader: Loader) -> Network:

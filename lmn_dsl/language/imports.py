@@ -11,11 +11,11 @@ from ..network.gates import Network
 from . import syntax
 from .diagnostics import Consequence, Mistake
 from .files import CircFile
+from .imported import BuiltFile, ImportedFile
 from .keys import as_key
 from .namespace import Namespace
 from .parameters import as_parameter, require_parameters
 from .program import Program
-from .routines import ImportedFile
 from .session import Session
 from .values import Value
 
@@ -27,11 +27,10 @@ _STEPS_TO_IMPORT = 500
 
 class Imports:
     def __init__(self, session: Session, loader: Loader, importing: str) -> None:
-        self.notes: dict[str, None] = {}  # what reading the imported files changed
         self._session = session
         self._loader = loader
         self._files: dict[str, CircFile | Network] = {}  # by real path
-        self._networks: dict[tuple[str, frozenset[tuple[str, object]]], Network | None] = {}  # None if it failed
+        self._built: dict[tuple[str, frozenset[tuple[str, object]]], BuiltFile | None] = {}  # None if it failed
         self._open = {os.path.realpath(importing): importing}  # the files that are being built, outermost first
 
     def value_of(self, importing: Namespace, statement: syntax.Import) -> Value:
@@ -53,7 +52,7 @@ class Imports:
         if isinstance(file, Network):
             if parameters:
                 raise Mistake(f"{quoted(statement.path.name)} is a netlist, and has no params", statement.parameters[0])
-            return ImportedFile(session, importing.builder, name, file, None)
+            return ImportedFile(session, importing.builder, name, BuiltFile(file, {}), None)
 
         for each in statement.parameters if not file.mistakes else ():
             try:
@@ -61,15 +60,15 @@ class Imports:
             except ArgumentError as error:
                 raise Mistake(str(error), each) from None
         key = real_path, frozenset(zip(parameters, as_key(tuple(parameters.values())), strict=True))
-        if key not in self._networks:
+        if key not in self._built:
             self._open[real_path] = str(path)
-            self._networks[key] = self._build(file, parameters, statement)
+            self._built[key] = self._build(file, parameters, statement)
             del self._open[real_path]
-        network = self._networks[key]
-        if network is None:
+        built = self._built[key]
+        if built is None:
             raise Consequence
         library = Namespace(session, importing.builder, file, parameters, self.value_of, is_library=True)
-        return ImportedFile(session, importing.builder, name, network, library.exported)
+        return ImportedFile(session, importing.builder, name, built, library.exported)
 
     def _read(self, path: Path, real_path: str) -> CircFile | Network:
         if real_path not in self._files:
@@ -79,18 +78,18 @@ class Imports:
                 raise Mistake(f"cannot import this file: {error}") from None
             if isinstance(read, Network):
                 self._files[real_path] = read
-                self.notes |= dict.fromkeys(f"in {quoted(path.name)}, {note}" for note in read.notes)
+                self._session.notes |= dict.fromkeys(f"in {quoted(path.name)}, {note}" for note in read.notes)
             else:
                 self._files[real_path] = CircFile(read, path.parent, self._session.sources.add(read))
         return self._files[real_path]
 
-    def _build(self, file: CircFile, parameters: Mapping[str, Value], statement: syntax.Import) -> Network | None:
+    def _build(self, file: CircFile, parameters: Mapping[str, Value], statement: syntax.Import) -> BuiltFile | None:
         self._session.spend(len(file.statements))
         self._session.stack.append((statement.path.name, None, statement.path))
         program = Program(self._session, file, parameters, self.value_of)
         program.run()
         self._session.stack.pop()
-        return None if program.has_failed else program.network()
+        return None if program.has_failed else BuiltFile(program.network(), program.families)
 
 
 def path_of(statement: syntax.Import, folder: Path | None) -> Path:

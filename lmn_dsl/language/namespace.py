@@ -14,12 +14,13 @@ from .builtins import builtin_named
 from .compiler import Compiler, Scope
 from .diagnostics import Consequence, Mistake
 from .files import CircFile
+from .imported import ImportedFile
 from .indexing import checked_position, item_at
 from .inputs import declare_indexed, declare_vector
 from .loops import Code, Frame
 from .parameters import as_parameter
 from .resolver import split_vector, unknown_name
-from .routines import BuiltinRoutine, DefRoutine, ImportedFile
+from .routines import BuiltinRoutine, DefRoutine
 from .session import Session
 from .syntax import Name, Node
 from .values import Routine, Value, as_integer, as_items, describe

@@ -13,12 +13,13 @@ from ..network.trees import CONSTANT_TREE, INPUT_TREE, TreeSize, tree_size
 from . import syntax
 from .diagnostics import MOST_DIAGNOSTICS, Consequence, Diagnostic, Mistake
 from .files import CircFile
+from .imported import InputFamily
 from .namespace import Importer, Namespace
 from .resolver import unknown_name, unknown_references
 from .routines import Runaway
 from .session import Halted, Session
 from .syntax import Name, Node, Statement
-from .values import Items, SparseItems, Value, Wire, as_literal, describe, known_truth
+from .values import Items, Value, Wire, as_literal, describe, known_truth
 
 # Inputs come before gates, so that the network seldom needs renumbering.
 _ORDER = {syntax.Assertion: 0, syntax.Input: 1, syntax.IndexedInputs: 1}
@@ -29,6 +30,7 @@ class Program:
         self.file = file
         self.namespace = Namespace(session, NetworkBuilder(), file, parameters, importer)
         self.outputs: dict[str, None] = {}
+        self.families: dict[int, InputFamily] = {}
         self.has_failed = False
         self._is_finished = False
         self._session = session
@@ -60,11 +62,11 @@ class Program:
             session.calls = calls
         self._is_finished = True
 
-    def network(self, notes: tuple[str, ...] = ()) -> Network:
+    def network(self) -> Network:
         """After a mistake, it holds the wires that could be built."""
         order = self._inputs if self._is_finished and not self.has_failed else None
         return self.namespace.builder.finish(
-            self._wires, self.outputs, trees=self._trees, input_order=order, notes=notes
+            self._wires, self.outputs, trees=self._trees, input_order=order, notes=self._session.notes
         )
 
     def unreached_names(self) -> Iterator[Diagnostic]:
@@ -99,13 +101,22 @@ class Program:
             self._add_output(statement)
         elif isinstance(statement, syntax.Assertion):
             self._require(statement)
+        elif isinstance(statement, syntax.Input):
+            self._inputs += self._element_names(statement.name)
+        elif isinstance(statement, syntax.IndexedInputs):
+            self._add_families(statement)
         else:
-            for name in syntax.declared_names(statement):
-                elements = self._elements(name.name, self.namespace.value_of(name), name)
-                if isinstance(statement, syntax.Input):
-                    self._inputs += [element for element, _ in elements]
-            if isinstance(statement, syntax.IndexedInputs):
-                self._inputs += self.namespace.input_orders.get(statement, [])
+            self.namespace.value_of(statement.name)
+
+    def _add_families(self, statement: syntax.IndexedInputs) -> None:
+        earlier = len(self._inputs)
+        for name in syntax.declared_names(statement):
+            family = self.families[earlier] = InputFamily(name.name, set(self._element_names(name)))
+            earlier += len(family.elements)
+        self._inputs += self.namespace.input_orders.get(statement, [])
+
+    def _element_names(self, name: Name) -> list[str]:
+        return [element for element, _ in self._elements(name.name, self.namespace.value_of(name), name)]
 
     def _require(self, assertion: syntax.Assertion) -> None:
         condition = assertion.condition
@@ -146,13 +157,13 @@ class Program:
             limits.require_at_most(len(self.outputs), limits.OUTPUTS, "outputs")
 
     def _elements(self, name: str, value: Value, owner: Name) -> list[tuple[str, Value]]:
-        """The value under its name or, for a list, each item under its element's name."""
+        """As `named_elements`, but it counts the steps, and refuses an element that is also declared on its own."""
         if not isinstance(value, Items):
             return [(name, value)]
         self._session.place = owner
         self._session.spend(len(value) // 2)
         elements = []
-        for position, item in value.by_index.items() if isinstance(value, SparseItems) else enumerate(value):
+        for position, item in value.indexed():
             element = element_name(name, position)
             if element in self.file.declarations:
                 raise self.file.defined_twice(element, owner, self.file.declared_at(element))

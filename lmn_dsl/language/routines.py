@@ -1,25 +1,20 @@
-"""What a program can call: its defs, the built-ins, and the files that it imports."""
+"""What a program can call: its defs and the built-ins."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any
 
 from ..base import limits
-from ..base.text import listed, quoted
+from ..base.text import quoted
 from ..network.builder import NetworkBuilder
-from ..network.gates import Network
-from ..network.instances import add_instance
 from . import syntax
 from .builtins import Builtin, require_argument_count
 from .compiler import Body, Compiler
 from .diagnostics import Mistake
 from .keys import as_key
 from .session import Session
-from .syntax import Call, Name
+from .syntax import Call
 from .values import Items, Routine, Sum, Value, Wire, as_literals
-
-_STEPS_TO_COPY_A_GATE = 4
 
 
 class Runaway(Mistake):
@@ -106,47 +101,3 @@ class BuiltinRoutine(Routine):
         if builtin.making and isinstance(value, Items):
             session.spend(int(builtin.making * value.size))
         return value
-
-
-class ImportedFile(Routine):
-    """A call copies its gates. `member` gives what a `.circ` file declares, and is None for a netlist."""
-
-    __slots__ = ("_builder", "_name", "_network", "_results", "_session", "description", "member")
-
-    def __init__(
-        self,
-        session: Session,
-        builder: NetworkBuilder,
-        name: str,
-        network: Network,
-        member: Callable[[Name], Value] | None,
-    ) -> None:
-        self.description = f"the imported file {quoted(name)}"
-        self.member = member
-        self._name = name
-        self._session = session
-        self._builder = builder
-        self._network = network
-        self._results: dict[tuple[int, ...], Value] = {}
-
-    def apply(self, arguments: tuple[Value, ...], call: Call) -> Value:
-        network = self._network
-        self._session.place = call
-        if not network.outputs:
-            raise Mistake(f"{self.description} has no output; call one of its defs, as in {self._name}.f(x)")
-        literals = tuple(
-            literal
-            for argument, place in zip(arguments, call.arguments, strict=True)
-            for literal in as_literals([argument], place)
-        )
-        if len(literals) != len(network.inputs):
-            raise Mistake(
-                f"{self.description} takes one wire for each of its {len(network.inputs):,} inputs "
-                f"({listed(network.inputs, 4)}), but is given {len(literals):,}"
-            )
-        self._session.spend(len(literals))
-        if literals not in self._results:
-            self._session.spend(_STEPS_TO_COPY_A_GATE * len(network.gates) + len(network.outputs))
-            outputs = [Wire(literal) for literal in add_instance(self._builder, network, literals)]
-            self._results[literals] = outputs[0] if len(outputs) == 1 else Items.of(outputs)
-        return self._results[literals]

@@ -25,7 +25,7 @@ class Halted(Exception):
 
 
 class Session:
-    __slots__ = ("calls", "errors", "is_past_limit", "most_steps", "place", "sources", "stack", "steps")
+    __slots__ = ("calls", "errors", "is_past_limit", "most_steps", "notes", "place", "sources", "stack", "steps")
 
     def __init__(self) -> None:
         self.sources = SourceMap()
@@ -35,6 +35,7 @@ class Session:
         self.stack: list[Pending] = []
         self.place = Node(0, 0)  # of the operation under way
         self.errors: dict[int, Diagnostic] = {}  # by offset, so that one place gives one error
+        self.notes: dict[str, None] = {}  # for the circuit, each once
         self.is_past_limit = False
 
     def spend(self, steps: int) -> None:

@@ -9,6 +9,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple, TypeAlias, TypeGuard
 
 from ..base import limits
+from ..base.names import element_name
 from ..base.text import shorten
 from ..network.gates import TRUE
 from .diagnostics import Mistake
@@ -97,6 +98,9 @@ class Items:
             return self.store
         return self._at(span) if span else ()
 
+    def indexed(self) -> Iterable[tuple[int, Value]]:
+        return enumerate(self)
+
     def is_same_slice(self, other: Items) -> bool:
         return self.store is other.store and self.span == other.span
 
@@ -142,6 +146,9 @@ class SparseItems(Items):
         if self.has_rows:  # then these are inputs, and this is the order in which they were declared
             wires.sort(key=as_literal)
         super().__init__(wires, range(len(wires)), 1, len(wires))
+
+    def indexed(self) -> Iterable[tuple[int, Value]]:
+        return self.by_index.items()
 
     def __eq__(self, other: object) -> bool:
         return self is other
@@ -190,6 +197,13 @@ def spliced(values: Iterable[Value]) -> list[Value]:
         else:
             flat.append(value)
     return flat
+
+
+def named_elements(name: str, value: Value) -> list[tuple[str, Value]]:
+    """The value under its name or, for a list, each innermost item under its element's name."""
+    if not isinstance(value, Items):
+        return [(name, value)]
+    return [each for index, item in value.indexed() for each in named_elements(element_name(name, index), item)]
 
 
 def describe(value: Value) -> str:

@@ -18,7 +18,7 @@ from .values import Items, Remainder, Sum, Value, Wire, as_integer, as_items, as
 def number(word: Value) -> Value:
     items = as_items(word, "the argument of number")
     limits.require_at_most(len(items), limits.INTEGER_BITS, "bits in a word")
-    literals = [as_literal(item) for item in items]
+    literals = [as_literal(item) for _, item in sorted(items.indexed())]  # a loop may declare the highest index first
     return weighted_sum(
         (1 << place, Wire(literal) if literal > TRUE else literal) for place, literal in enumerate(literals)
     )

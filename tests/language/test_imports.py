@@ -159,3 +159,48 @@ def test_a_decimal_param_is_not_taken_for_an_earlier_whole_one(write):
     imports = 'import "any.circ"(n=2) as whole import "any.circ"(n=2.0) as decimal'
     with pytest.raises(lmn.ReadError, match="size must be a whole number"):
         lmn.load(write(f"{imports} input x[2] output f = whole(x) & decimal(x)"))
+
+
+LOOPS = {
+    "backwards": ("v[i] for i in reversed(range(3))", "v[0] & ~v[2]"),
+    "by columns": ("v[i][j] for j in range(3) for i in range(2)", "v[0][1] & ~v[1][0]"),
+    "from one": ("v[i] for i in range(3, 0, -1)", "v[1] & ~v[3]"),
+    "edges": ("v[i][j] for j in range(4) for i in range(j)", "v[0][3] & ~v[1][2]"),
+}
+
+
+@pytest.mark.parametrize(("inputs", "formula"), LOOPS.values(), ids=LOOPS)
+@pytest.mark.parametrize("argument", ["v", "~~v", "same(v)"])
+def test_the_same_loop_connects_like_to_like(write, inputs, formula, argument):
+    program = f"input first  input {inputs}  input last[2]  output f = "
+    inner = lmn.load(write(f"{program} first ^ {formula} | last[1]", "inner.circ"))
+    outer = lmn.load(write(f'import "inner.circ" as inner  def same(w) = w  {program} inner(first, {argument}, last)'))
+    assert list(outer.truth_table()) == list(inner.truth_table())
+
+
+@pytest.mark.parametrize(
+    ("inner", "outer", "call", "meant", "is_noted"),
+    [
+        ("u[i], v[i] for i in range(3)", "x[i], y[i] for i in range(3)", "x, y", "x[1] & ~y[0]", True),
+        ("u[i], v[i] for i in range(3)", "x[3], y[3]", "x ^ y, y", "(x[1] ^ y[1]) & ~y[0]", True),
+        ("u[i], v[i] for i in range(3)", "x[3], y[3]", "x, y[0], y[1:]", "x[1] & ~y[0]", True),
+        ("u[i], v[i] for i in range(2)", "x[2], y[2]", "zip(x, y)", "x[1] & ~y[0]", False),
+        ("u[i], v[i] for i in range(2)", "x[4]", "x", "x[2] & ~x[1]", False),
+        ("u[i] for i in [2, 1, 0] input v[1]", "x[3], y", "reversed(x), y", "x[1] & ~y", True),
+        ("u[i] for i in [1, 2, 0] input v[1]", "x[3], y", "x, y", "x[1] & ~y", True),
+        ("u[i] for i in [1, 2, 0] input v[1]", "x[3], y", "x[0], x[1], x[2], y", "x[0] & ~y", False),
+        ("u[i] for i in [3, 1] input v[1]", "x[i] for i in [1, 3] input y", "x, y", "x[1] & ~y", True),
+        ('"u[1]", "u[0]", v[1]', "x[2], y", "x, y", "x[0] & ~y", False),
+    ],
+)
+def test_a_list_with_a_familys_indices_goes_by_index_and_all_else_in_order(write, inner, outer, call, meant, is_noted):
+    write(f"input {inner}  output f = u[1] & ~v[0]", "inner.circ")
+    f = lmn.load(write(f'import "inner.circ" as inner  input {outer}  output f = inner({call}) == ({meant})'))
+    assert all(f.truth_table())
+    assert ["by index" in note for note in f.notes] == [True] * is_noted
+
+
+@pytest.mark.parametrize("loop", ["range(3)", "reversed(range(3))", "range(1, 4)", "range(3, 0, -1)", "[4, 1, 9]"])
+def test_the_lowest_index_is_a_words_lowest_bit(loop):
+    text = f"input v[i] for i in {loop}  output f = bits(number(v), 3)[0] == v[min({loop})]"
+    assert all(lmn.parse(text).truth_table())
