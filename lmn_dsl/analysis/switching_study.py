@@ -58,7 +58,7 @@ def study_runs(f: Circuit, runs: Sequence[Switching], t: int, executor: Executor
     settings = runs[0].settings
     # The depth only serves to cut sampled runs, so it gets no more work than one of their trials.
     is_counted = all(run.method == "exact" for run in runs)
-    depth = written_depth(f) if is_counted else searched_depth(f, settings.budget.trial_work)
+    depth = written_depth(f) if is_counted else searched_depth(f, settings.budget)
     evidence = Evidence(depth, tuple(runs), spectrum_of(f, settings)).reconciled()
     known = evidence.spectrum
     assert known is not None

@@ -12,6 +12,7 @@ from ..base.budget import DEFAULT_BUDGET, Budget
 from ..base.caching import cached_property
 from ..base.errors import ArgumentError
 from ..base.lookup import look_up
+from ..base.meter import Meter
 from ..base.quantity import DEFAULT_CONFIDENCE, Quantity
 from ..base.text import listed
 from ..base.threads import add_up, checkpoint, for_each
@@ -270,7 +271,7 @@ class _Difference:
         """What a SAT solver adds where all samples agreed: a proof, a rare input on which they differ, or nothing."""
         if self._miter is None:
             return undecided
-        verdict = find_row(self._miter, True, self._settings.budget.measure_work)
+        verdict = find_row(self._miter, True, Meter(self._settings.budget.measure_work))
         if verdict.row is not None:
             example = self._assignment(self._miter.input_positions, verdict.row)
             return replace(undecided, equivalent=False, counterexample=example)

@@ -5,12 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..base.budget import Budget
+from ..base.meter import Meter
 from ..engine.bits import Bytes
 from ..engine.cones import Cone
 from ..engine.netlist import FREE
 from ..fourier.parts.base import Part
-from .allowance import Allowance
 from .hard_inputs import SensitivePoint, sensitive_points, values_at
+from .search import kernel_depth
 
 _SETTINGS_TRIED = 64
 _WORK_PER_SUBCUBE = 100_000  # Python's own
@@ -29,11 +31,11 @@ class Subcube(NamedTuple):
     depth: int  # no tree for it is shallower
 
 
-def hardest_row(cone: Cone, find_part: Callable[[], Part | None], work: int) -> HardRow | None:
+def hardest_row(cone: Cone, find_part: Callable[[], Part | None], meter: Meter, budget: Budget) -> HardRow | None:
     random = np.random.default_rng(0)  # a depth has no seed: chance only decides how tight its bounds are
     rows = [
         HardRow(point, len(point.sensitive) + _forces_one_more(cone, point, random))
-        for point in sensitive_points(cone, find_part, random, work)
+        for point in sensitive_points(cone, find_part, random, meter, budget)
         if point is not None
     ]
     return max(rows, key=lambda row: (row.depth, len(row.point.sensitive)), default=None)
@@ -64,12 +66,11 @@ def _forces_one_more(cone: Cone, point: SensitivePoint, random: np.random.Genera
     return varies(settings) or all(map(varies_when_flipped, point.sensitive))
 
 
-def deepest_subcube(cone: Cone, point: SensitivePoint, known: int, work: int) -> Subcube:
+def deepest_subcube(cone: Cone, point: SensitivePoint, known: int, meter: Meter) -> Subcube:
     """Frees ever more inputs of the point, the sensitive ones first, for as long as the kernel proves more.
 
     A subcube of no more inputs than the depth that is `known` would prove nothing new.
     """
-    allowance = Allowance(work)
     order = list(dict.fromkeys([*point.sensitive, *cone.likely_tests()]))
     best = Subcube(point.row, 0)
     free = known + 1
@@ -77,13 +78,12 @@ def deepest_subcube(cone: Cone, point: SensitivePoint, known: int, work: int) ->
     while free < len(order) and idle_steps < _MOST_IDLE_STEPS:
         values = point.row.copy()
         values[order[:free]] = FREE
-        solver = cone.restrict(values).solver()
-        low, high = solver.depth(allowance.left)
+        low, high = kernel_depth(cone.restrict(values), meter)
         idle_steps += low < high
         if low > best.depth:
             best = Subcube(values, low)
             idle_steps = 0
-        if not allowance.spend(_WORK_PER_SUBCUBE + _WORK_PER_OPERAND * cone.size + solver.work):
+        if not meter.try_spend(_WORK_PER_SUBCUBE + _WORK_PER_OPERAND * cone.size):
             break
         free += 1 + free // _GROWTH
     return best

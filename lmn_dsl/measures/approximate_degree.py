@@ -5,9 +5,9 @@ from functools import partial
 from typing import NamedTuple
 
 from ..base.budget import Budget
+from ..base.meter import Meter
 from ..engine.cones import Cone
 from . import chebyshev
-from .allowance import Allowance
 from .composition import Composition, Outer, OuterGate, Symmetric, undivided
 from .remez import Verdict, decide_symmetric
 
@@ -26,24 +26,24 @@ def approximate_degree(cone: Cone, composition: Composition | None, budget: Budg
     inputs = len(cone.inputs)
     if composition is None:
         return DegreeBounds(0, inputs)
-    allowance = Allowance(budget.measure_work)
+    meter = Meter(budget.measure_work)
     whole = composition if len(composition.gates) == 1 else None
     if whole is None and inputs <= chebyshev.MOST_INPUTS:
         whole = undivided(cone, budget)
     if whole:
-        return _of_outer(whole.top.outer, allowance)._replace(gate=whole.top)
+        return _of_outer(whole.top.outer, meter)._replace(gate=whole.top)
     # Each outer function is a restriction of the whole, up to negations.
     outers = sorted(dict.fromkeys(gate.outer for gate in composition.gates.values()), key=lambda outer: -outer.arity)
     low = 0
     for outer in outers:
         if outer.arity > low:
-            low = max(low, _of_outer(outer, allowance).low)
+            low = max(low, _of_outer(outer, meter).low)
     return DegreeBounds(low, inputs)
 
 
-def _of_outer(outer: Outer, allowance: Allowance) -> DegreeBounds:
+def _of_outer(outer: Outer, meter: Meter) -> DegreeBounds:
     values = outer.values
-    decide: Callable[[int, Allowance], Verdict | None]
+    decide: Callable[[int, Meter], Verdict | None]
     if isinstance(outer, Symmetric):
         decide = partial(decide_symmetric, values.tolist())
     elif outer.arity <= chebyshev.MOST_INPUTS:
@@ -53,7 +53,7 @@ def _of_outer(outer: Outer, allowance: Allowance) -> DegreeBounds:
     known = DegreeBounds(0, outer.arity, polynomial=Verdict(True, values.tolist(), 1))
     while known.low < known.high:
         degree = min(known.low + known.low // _SLOW_GROWTH, (known.low + known.high) // 2)
-        verdict = decide(degree, allowance)
+        verdict = decide(degree, meter)
         if verdict is None:
             break
         if verdict.is_reached:

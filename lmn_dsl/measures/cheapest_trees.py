@@ -1,6 +1,7 @@
 """The least size and the least average depth of a decision tree: exact where possible, and else bounded."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
@@ -89,7 +90,9 @@ class CheapestTrees:
             return None
         nodes = min(self._budget.diagram_nodes, self._budget.measure_work // _WORK_PER_DIAGRAM_NODE)
         lengths = [1] * subcircuit.netlist.inputs
-        return find_diagram(subcircuit.netlist, int(subcircuit.roots[0]), lengths, Budget(diagram_nodes=nodes))
+        return find_diagram(
+            subcircuit.netlist, int(subcircuit.roots[0]), lengths, replace(self._budget, diagram_nodes=nodes)
+        )
 
 
 def _diagram_costs(diagram: Diagram) -> TreeCosts:

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.meter import Meter
 from ..engine.biased import exact_transform
 from ..engine.bits import Bytes
 from ..engine.terms import Reals
 from ..engine.walsh import real_walsh_sums
-from .allowance import Allowance
 from .remez import Verdict
 
 Sets = NDArray[np.int32]
@@ -36,18 +36,18 @@ class _Iterate(NamedTuple):
     duals: Reals
 
 
-def decide_table(table: Bytes, degree: int, allowance: Allowance) -> Verdict | None:
+def decide_table(table: Bytes, degree: int, meter: Meter) -> Verdict | None:
     """Returns None past the budget, or if the least error is too near 1/3 to tell and is not exactly that."""
     sets = np.flatnonzero(np.bitwise_count(np.arange(len(table))) <= degree).astype(np.int32)
     work = len(sets) ** 3 // 100 + 10 * len(sets) ** 2 + 1000 * len(table)
-    if len(sets) > _MOST_TERMS or work > allowance.left:
+    if len(sets) > _MOST_TERMS or work > meter.left:
         return None
     for iterate in _iterates(table, sets):
         rounded = np.rint(iterate.coefficients * _SCALE)
         verdict = _checked_polynomial(table, sets, rounded, _SCALE) or _checked_dual(table, sets, iterate.duals)
-        if verdict or not allowance.spend(work):
+        if verdict or not meter.try_spend(work):
             return verdict
-    return _exactly_a_third(table, sets, iterate) if allowance.spend(_MOST_STEPS // 10 * work) else None
+    return _exactly_a_third(table, sets, iterate) if meter.try_spend(_MOST_STEPS // 10 * work) else None
 
 
 def _transform(values: NDArray[Any]) -> NDArray[Any]:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.budget import Budget
+from ..base.meter import Meter
 from ..base.threads import checkpoint
 from ..engine.bits import Bytes, unpack_row
 from ..engine.cones import Cone, NetlistCone, TableCone
@@ -18,7 +19,6 @@ from ..engine.query_measures import row_certificates
 from ..structure.diagrams import find_diagram
 from ..structure.diagrams.layered import Diagram
 from ..structure.modules import Module, ModuleTree, regrouped
-from .allowance import Allowance
 
 Value = TypeVar("Value")
 Node = TypeVar("Node", bound=Hashable)
@@ -118,7 +118,7 @@ def composition_of(cone: Cone, budget: Budget) -> Composition | None:
 
 def undivided(cone: Cone, budget: Budget) -> Composition | None:
     """The whole cone as one outer function."""
-    gate = _gate_of(cone, budget, Allowance(budget.measure_work))
+    gate = _gate_of(cone, budget, Meter(budget.measure_work))
     if gate is None:
         return None
     inputs = len(cone.inputs)
@@ -129,7 +129,7 @@ def _by_modules(subcircuit: Subcircuit, cone: Cone, budget: Budget) -> Compositi
     if not subcircuit.netlist.gate_count:
         return undivided(cone, budget)
     tree = ModuleTree(subcircuit)
-    allowance = Allowance(budget.measure_work)
+    meter = Meter(budget.measure_work)
 
     def compose(module: Module, parts: list[OuterGate | None]) -> OuterGate | None:
         """Its children are positions among the module's, without those that do not matter."""
@@ -139,7 +139,7 @@ def _by_modules(subcircuit: Subcircuit, cone: Cone, budget: Budget) -> Compositi
         outer: Cone = NetlistCone.detached(module.outer)
         if not all(part.children for part in known):
             outer = outer.restrict(np.array([FREE if each.children else each.outer.values[0] for each in known], "B"))
-        gate = _gate_of(outer, budget, allowance)
+        gate = _gate_of(outer, budget, meter)
         return gate and gate._replace(children=tuple(int(outer.inputs[at]) for at in gate.children))
 
     an_input = OuterGate(Symmetric(np.array([0, 1], np.uint8), np.zeros(1, np.uint8)), (0,))
@@ -164,7 +164,7 @@ def _by_modules(subcircuit: Subcircuit, cone: Cone, budget: Budget) -> Compositi
     return Composition(inputs, dict(reversed(gates.items())))
 
 
-def _gate_of(cone: Cone, budget: Budget, allowance: Allowance) -> OuterGate | None:
+def _gate_of(cone: Cone, budget: Budget, meter: Meter) -> OuterGate | None:
     """The cone as an outer function, with the positions of the inputs that it depends on."""
     inputs = len(cone.inputs)
     subcircuit = cone.subcircuit
@@ -173,7 +173,7 @@ def _gate_of(cone: Cone, budget: Budget, allowance: Allowance) -> OuterGate | No
         if gate:
             return gate
     fits = inputs <= min(budget.table_inputs, _MOST_TABLE_INPUTS)
-    if inputs <= 1 or (fits and allowance.spend(_WORK_PER_ROW << inputs)):
+    if inputs <= 1 or (fits and meter.try_spend(_WORK_PER_ROW << inputs)):
         return _table_gate(TableCone(cone.table(), cone.inputs))
     if subcircuit is None:
         return None

@@ -1,8 +1,11 @@
 """The least depth of any decision tree for a function."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from ..base.budget import DEFAULT_BUDGET, Budget, as_budget
+from ..base.caching import cached_property
+from ..base.meter import Meter
 from ..base.quantity import Quantity
 from ..fourier.parts.base import Part
 from ..fourier.parts.decomposition import Decomposer
@@ -11,14 +14,14 @@ from ..functions.settings import Settings
 from ..structure.sat import find_row
 from .adversary import HardRow, deepest_subcube, hardest_row
 from .diagram_search import DiagramSearch
-from .search import DEEPEST_SEARCHED, Bounds, DepthSearch
+from .search import DEEPEST_SEARCHED, Bounds, DepthSearch, Known, kernel_depth
 
 _WORK_PER_DIAGRAM_NODE = 400
 _WORK_PER_TABLE_ROW = 8  # of its transform
-# Each later method gets one part in so many of the budget, on top of it.
-_SAT_SHARE = 3
-_HARD_ROW_SHARE = 100
-SUBCUBE_SHARE = 10
+_SAT_SHARE = 1 / 3
+_PART_SHARE = 1 / 2
+_HARD_ROW_SHARE = 0.08
+SUBCUBE_SHARE = 1 / 10
 
 
 def decision_tree_depth(f: Function, *, budget: Budget | int = DEFAULT_BUDGET) -> Quantity:
@@ -42,66 +45,104 @@ def decision_tree_depth(f: Function, *, budget: Budget | int = DEFAULT_BUDGET) -
     >>> print(lmn.decision_tree_depth(f))
     30
     """
-    budget = as_budget(budget, "depth_work")
-    depth = searched_depth(f, budget.depth_work)
-    if depth.method == "exact":
-        return depth
-    return narrowed_depth(f, depth, affordable_part(f, budget), budget)
+    return DepthFinder(f, as_budget(budget, "depth_work")).depth()
 
 
-def searched_depth(f: Function, work: int) -> Quantity:
-    """What is proved before any large diagram is built: by the kernel of the trials, mostly."""
-    cone = cone_of(f)
-    low, high = cone.solver().depth(work)
-    if low == high:
-        return Quantity.proved(low, high)
-    if low == 0 and cone.subcircuit is not None:
-        verdict = find_row(cone.subcircuit, not cone.first_value(), work // _SAT_SHARE)
-        if verdict.row is not None:
-            low = 1
-        elif verdict.is_settled:
-            high = 0
-    high = min(high, int(written_depth(f).high))
-    if low < high <= DEEPEST_SEARCHED and len(cone.inputs) > DEFAULT_BUDGET.table_inputs:
-        low, high = DepthSearch(work).narrowed(cone, Bounds(low, high))  # a wide, shallow tree may have a huge diagram
-    return Quantity.proved(low, high)
-
-
-def narrowed_depth(f: Function, depth: Quantity, part: Part | None, budget: Budget) -> Quantity:
-    """Goes on from `searched_depth`, with the function's table or diagram if it has one."""
-    cone = cone_of(f)
-    if part is not None:
-        depth = depth.within(part.degree, depth.high if part.degree else 0)
-    if depth.method == "exact":
-        return depth
-    hard_row = hard_row_of(f, part, budget)
-    known = Bounds(max(int(depth.low), hard_row.depth if hard_row else 0), int(depth.high))
-    if known.low == known.high:
-        return Quantity.proved(*known)
-    on_diagram = None if part is None else DiagramSearch(budget).narrowed(cone, part, known)
-    if on_diagram is not None:
-        return Quantity.proved(*on_diagram)
-    if hard_row is not None and part is None:  # with a part, its degree is the better bound
-        subcube = deepest_subcube(cone, hard_row.point, known.low, budget.depth_work // SUBCUBE_SHARE)
-        known = Bounds(max(known.low, subcube.depth), known.high)
-    return Quantity.proved(*DepthSearch(budget.depth_work).narrowed(cone, known))
-
-
-def hard_row_of(f: Function, part: Part | None, budget: Budget) -> HardRow | None:
-    return hardest_row(cone_of(f), lambda: part, budget.depth_work // _HARD_ROW_SHARE)
+def searched_depth(f: Function, budget: Budget | int) -> Quantity:
+    """What the work of one trial proves, with no large diagram."""
+    budget = as_budget(budget, "trial_work")
+    finder = DepthFinder(f, replace(budget, depth_work=budget.trial_work))
+    finder.search_gates()
+    return Quantity.proved(finder.known.low, finder.known.high)
 
 
 def affordable_part(f: Function, budget: Budget) -> Part | None:
-    """The table or the diagram of the function's spectrum, as far as the work for its depth pays for it."""
-    rows = budget.depth_work // _WORK_PER_TABLE_ROW
-    nodes = min(budget.diagram_nodes, budget.depth_work // _WORK_PER_DIAGRAM_NODE)
-    within = replace(
-        budget,
-        table_inputs=min(budget.table_inputs, (rows // 2).bit_length()),
-        structured_inputs=budget.structured_inputs if nodes else 0,
-        diagram_nodes=nodes,
-    )
-    return Decomposer(Settings(budget=within)).exact_part(cone_of(f))
+    return DepthFinder(f, budget).part
+
+
+def narrowed_depth(f: Function, depth: Quantity, part: Part | None, budget: Budget) -> Quantity:
+    return DepthFinder(f, budget, lambda: part).depth()
+
+
+class DepthFinder:
+    """One method after another narrows what is `known`, and all of them spend from one meter."""
+
+    def __init__(self, f: Function, budget: Budget, find_part: Callable[[], Part | None] | None = None) -> None:
+        """`find_part` gives the table or the diagram of the function's spectrum, where another job pays for that."""
+        self._f = f
+        self._budget = budget
+        self._find_part = find_part
+        self.cone = cone_of(f)
+        self.meter = Meter(budget.depth_work)
+        self.known = Known(0, len(self.cone.inputs))
+
+    def depth(self) -> Quantity:
+        for method in (self.search_gates, self._use_degree, self._use_hard_row, self._search_further):
+            if self.known.is_open:
+                method()
+        return Quantity.proved(self.known.low, self.known.high)
+
+    def search_gates(self) -> None:
+        """By the kernel of the trials, mostly."""
+        cone, known = self.cone, self.known
+        known.tighten(*kernel_depth(cone, self.meter))
+        if not known.is_open:
+            return
+        known.tighten(0, int(written_depth(self._f).high))
+        if known.low == 0 and cone.subcircuit is not None:
+            verdict = find_row(cone.subcircuit, not cone.first_value(), self.meter.share(_SAT_SHARE))
+            if verdict.row is not None:
+                known.low = 1
+            elif verdict.is_settled:
+                known.high = 0
+        if known.low < known.high <= DEEPEST_SEARCHED and len(cone.inputs) > self._budget.table_inputs:
+            DepthSearch(self.meter).narrow(cone, known)  # a wide, shallow tree may have a huge diagram
+
+    @cached_property
+    def part(self) -> Part | None:
+        """The table or the diagram of the function's spectrum, as far as the work for its depth pays for it."""
+        if self._find_part:
+            return self._find_part()
+        budget = self._budget
+        work = self.meter.share(_PART_SHARE).left
+        nodes = min(budget.diagram_nodes, work // _WORK_PER_DIAGRAM_NODE)
+        within = replace(
+            budget,
+            table_inputs=min(budget.table_inputs, (work // _WORK_PER_TABLE_ROW // 2).bit_length()),
+            structured_inputs=budget.structured_inputs if nodes else 0,
+            diagram_nodes=nodes,
+        )
+        part = Decomposer(Settings(budget=within)).exact_part(self.cone)
+        if part is not None and part.source == "table":
+            self.meter.charge(_WORK_PER_TABLE_ROW << part.inputs)
+        else:
+            self.meter.charge(_WORK_PER_DIAGRAM_NODE * (nodes if part is None else part.nodes))
+        return part
+
+    @cached_property
+    def hard_row(self) -> HardRow | None:
+        return hardest_row(self.cone, lambda: self.part, self.meter.share(_HARD_ROW_SHARE), self._budget)
+
+    def _use_degree(self) -> None:
+        if self.part is not None:
+            self.known.tighten(self.part.degree, self.known.high if self.part.degree else 0)
+
+    def _use_hard_row(self) -> None:
+        if self.hard_row is not None:
+            self.known.tighten(self.hard_row.depth, self.known.high)
+
+    def _search_further(self) -> None:
+        cone, known = self.cone, self.known
+        if self.part is not None:
+            found = DiagramSearch(self._budget, self.meter).narrowed(cone, self.part, Bounds(known.low, known.high))
+            if found is not None:
+                known.tighten(*found)
+                return
+        elif self.hard_row is not None:  # with a part, its degree is the better bound
+            subcube = deepest_subcube(cone, self.hard_row.point, known.low, self.meter.share(SUBCUBE_SHARE))
+            known.tighten(subcube.depth, known.high)
+        self.known = Known(known.low, known.high)  # without the tests of an earlier search
+        DepthSearch(self.meter).narrow(cone, self.known)
 
 
 def written_depth(f: Function) -> Quantity:

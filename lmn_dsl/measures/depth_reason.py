@@ -8,6 +8,7 @@ import numpy as np
 
 from ..base.budget import DEFAULT_BUDGET, Budget, as_budget
 from ..base.errors import LimitError
+from ..base.meter import Meter
 from ..base.quantity import Quantity
 from ..engine.bits import Bytes
 from ..engine.cones import Cone
@@ -17,9 +18,9 @@ from ..functions.circuit import Circuit
 from ..functions.protocol import Function, class_of, cone_of
 from ..functions.restriction import Restriction, pattern_of
 from .adversary import deepest_subcube
-from .allowance import Allowance
-from .depth import SUBCUBE_SHARE, affordable_part, hard_row_of, narrowed_depth, searched_depth
+from .depth import SUBCUBE_SHARE, DepthFinder
 from .depth_tree import TreeFinder
+from .search import kernel_depth
 from .tree_rules import circuit_of_trees
 
 LowerKind = Literal["degree", "input", "adversary", "restriction", "search"]
@@ -84,11 +85,11 @@ def explain_depth(f: Function, *, budget: Budget | int = DEFAULT_BUDGET) -> Dept
     (3, 'degree', True)
     """
     budget = as_budget(budget, "depth_work")
-    part = affordable_part(f, budget)
-    depth = narrowed_depth(f, searched_depth(f, budget.depth_work), part, budget)
-    kind, values = _lower_reason(f, part, int(depth.low), budget)
+    finder = DepthFinder(f, budget)
+    depth = finder.depth()
+    kind, values = _lower_reason(finder)
     restriction = None if values is None else Restriction(f, pattern_of(cone_of(f).among(len(f.inputs), values)))
-    return DepthReason(depth, _tree(f, part, int(depth.high), budget), kind, restriction)
+    return DepthReason(depth, _tree(f, finder.part, int(depth.high), budget), kind, restriction)
 
 
 def _tree(f: Function, part: Part | None, depth: int, budget: Budget) -> Circuit | None:
@@ -102,27 +103,25 @@ def _tree(f: Function, part: Part | None, depth: int, budget: Budget) -> Circuit
     return None
 
 
-def _lower_reason(f: Function, part: Part | None, depth: int, budget: Budget) -> tuple[LowerKind, Bytes | None]:
+def _lower_reason(finder: DepthFinder) -> tuple[LowerKind, Bytes | None]:
     """The reason that is easiest to check, with values for the inputs of the cone."""
-    if depth <= (part.degree if part else 0):
+    cone, depth = finder.cone, finder.known.low
+    if depth <= (finder.part.degree if finder.part else 0):
         return "degree", None
-    hard_row = hard_row_of(f, part, budget)
+    hard_row = finder.hard_row
     if hard_row and hard_row.depth >= depth:
         return "input" if len(hard_row.point.sensitive) >= depth else "adversary", hard_row.point.row
-    cone = cone_of(f)
-    work = budget.depth_work // SUBCUBE_SHARE
     values = np.full(len(cone.inputs), FREE, np.uint8)
     if hard_row:
-        subcube = deepest_subcube(cone, hard_row.point, depth - 1, work)
+        subcube = deepest_subcube(cone, hard_row.point, depth - 1, finder.meter.share(SUBCUBE_SHARE))
         if subcube.depth >= depth:
             values = subcube.values
-    values = _shrunk(cone, values, depth, work)
+    values = _shrunk(cone, values, depth, finder.meter.share(SUBCUBE_SHARE))
     return ("search", None) if (values == FREE).all() else ("restriction", values)
 
 
-def _shrunk(cone: Cone, values: Bytes, depth: int, work: int) -> Bytes:
+def _shrunk(cone: Cone, values: Bytes, depth: int, meter: Meter) -> Bytes:
     """Fixes one input after another, wherever the kernel still proves this depth for what is left."""
-    allowance = Allowance(work)
     for position in reversed(cone.likely_tests()):
         for value in (0, 1):
             if values[position] != FREE:
@@ -131,10 +130,8 @@ def _shrunk(cone: Cone, values: Bytes, depth: int, work: int) -> Bytes:
                 return values
             tried = values.copy()
             tried[position] = value
-            solver = cone.restrict(tried).solver()
-            low, _ = solver.depth(allowance.left)
-            if low >= depth:
+            if kernel_depth(cone.restrict(tried), meter).low >= depth:
                 values = tried
-            if not allowance.spend(_WORK_PER_RESTRICTION + solver.work):
+            if not meter.try_spend(_WORK_PER_RESTRICTION):
                 return values
     return values

@@ -4,16 +4,15 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from ..base.budget import Budget
-from ..base.errors import LimitError
+from ..base.meter import Meter, TooCostly
 from ..base.threads import checkpoint
 from ..base.trampoline import Steps, run_steps
 from ..engine.cones import Cone, TableCone
 from ..engine.solvers import DiagramSolver
 from ..fourier.parts.base import Part
-from .allowance import Allowance
 from .composition import Symmetric, undivided
 from .diagram_search import DiagramSearch, cone_of_module
-from .search import Bounds, DepthSearch, Known
+from .search import Bounds, DepthSearch, Known, kernel_depth
 from .tree_rules import SharedTests, Tree, require_small_tree, symmetric_tree
 
 TABULATED_INPUTS = 12  # from here down, equal subfunctions are recognised by their tables, and no diagram is needed
@@ -30,17 +29,18 @@ class TreeFinder:
 
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
-        self._diagrams = DiagramSearch(budget)
+        self._meter = Meter(max(budget.depth_work, _LEAST_WORK))
+        self._diagrams = DiagramSearch(budget, self._meter)
         self._modules: dict[Part, Tree] = {}
 
     def tree_within(self, cone: Cone, part: Part | None, depth: int) -> Tree:
-        """A tree over the cone's inputs. Raises a LimitError if none is found, or if it is too large."""
+        """A tree over the cone's inputs. Raises TooCostly if none is found, and a LimitError if it is too large."""
         if depth == 0:
             return Tree([], cone.first_value())
         tree = None
         if part is not None and len(cone.inputs) > TABULATED_INPUTS:
             tree = self._by_counting(cone) if part.source == "symmetry" else self._from_diagram(cone, part, depth)
-        return tree or _Grower(cone, max(self._budget.depth_work, _LEAST_WORK)).tree_within(depth)
+        return tree or _Grower(cone, self._meter).tree_within(depth)
 
     def _by_counting(self, cone: Cone) -> Tree | None:
         """Every order of asking is best for a symmetric function."""
@@ -97,11 +97,10 @@ class _Subfunction(NamedTuple):
 class _Grower:
     """At each node, asks an input whose two halves the kernel or the search proves to be shallower."""
 
-    def __init__(self, cone: Cone, work: int) -> None:
+    def __init__(self, cone: Cone, meter: Meter) -> None:
         self._cone = cone
-        self._work = work
-        self._search = DepthSearch(work)
-        self._allowance = Allowance(work)
+        self._search = DepthSearch(meter)
+        self._meter = meter
         self._positions = {name: position for position, name in enumerate(cone.inputs)}
         self._tests = SharedTests()
         self._grown: dict[Hashable, int] = {}
@@ -109,10 +108,10 @@ class _Grower:
     def tree_within(self, depth: int) -> Tree:
         whole = self._subfunction(self._cone)
         if whole.known.high > depth:
-            self._search.narrowed(self._cone, Bounds(depth, whole.known.high))
-            whole = _Subfunction(self._cone, self._search.known[self._cone.fingerprint])
+            whole = _Subfunction(self._cone, Known(depth, whole.known.high))
+            self._search.narrow(*whole)
         if whole.known.high > depth:
-            raise _past_the_budget()
+            raise TooCostly
         return self._tests.tree(run_steps(self._grow(whole)))
 
     def _grow(self, function: _Subfunction) -> Steps[int]:
@@ -144,7 +143,7 @@ class _Grower:
                 if not weigh_all:
                     break
         if not choices:
-            raise _past_the_budget()
+            raise TooCostly
         return min(choices, key=lambda choice: sum(1 << len(half.cone.inputs) for half in choice[1]))
 
     def _subfunction(self, cone: Cone) -> _Subfunction:
@@ -154,12 +153,5 @@ class _Grower:
                 return _Subfunction(cone, known)
         elif not isinstance(cone, TableCone):
             cone = TableCone(cone.table(), cone.inputs)
-        solver = cone.solver()
-        known = Known(*solver.depth(self._work))
-        if not self._allowance.spend(_WORK_PER_SUBFUNCTION + _WORK_PER_NAME * len(cone.inputs) + solver.work):
-            raise _past_the_budget()
-        return _Subfunction(cone, known)
-
-
-def _past_the_budget() -> LimitError:
-    return LimitError("the depth is known, but finding a tree that attains it is past the work budget")
+        self._meter.spend(_WORK_PER_SUBFUNCTION + _WORK_PER_NAME * len(cone.inputs))
+        return _Subfunction(cone, Known(*kernel_depth(cone, self._meter)))

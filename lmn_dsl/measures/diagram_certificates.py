@@ -7,8 +7,8 @@ whose branch taken implies the other branch, as a false input of a monotone func
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.meter import Meter
 from ..structure.diagrams.layered import Diagram, with_negations
-from .allowance import Allowance
 
 _WORK_PER_PAIR = 400
 _UNREACHABLE = -(1 << 40)
@@ -21,12 +21,12 @@ def certificate_ceilings(diagram: Diagram, work: int) -> list[int]:
     """For the false inputs, and for the true ones."""
     layers = [with_negations(layer).astype(np.int64) for layer in diagram.layers]
     longest = np.array([_UNREACHABLE, 0])  # for each literal, the most tests that a proof of its truth needs
-    for branches, implies in zip(reversed(layers), _implications(layers, Allowance(work)), strict=True):
+    for branches, implies in zip(reversed(layers), _implications(layers, Meter(work)), strict=True):
         longest = (longest[branches] + ~implies).max(axis=1)
     return [max(int(longest[diagram.root ^ 1 ^ value]), 0) for value in (0, 1)]
 
 
-def _implications(layers: list[Integers], allowance: Allowance) -> list[NDArray[np.bool_]]:
+def _implications(layers: list[Integers], meter: Meter) -> list[NDArray[np.bool_]]:
     """From the last layer up, whether each branch of each literal is known to imply the other.
 
     One function implies another if that holds for both values of the next variable. So the questions go down the
@@ -35,7 +35,7 @@ def _implications(layers: list[Integers], allowance: Allowance) -> list[NDArray[
     steps = []
     pairs = np.empty((0, 2), np.int64)
     for branches in layers:
-        is_followed = allowance.spend(_WORK_PER_PAIR * len(pairs))
+        is_followed = meter.try_spend(_WORK_PER_PAIR * len(pairs))
         halves = branches[pairs if is_followed else pairs[:0]].transpose(0, 2, 1).reshape(-1, 2)
         asked = np.concatenate([branches, branches[:, ::-1], halves])
         keys, numbers = np.unique(asked[:, 0] << _LITERAL_BITS | asked[:, 1], return_inverse=True)

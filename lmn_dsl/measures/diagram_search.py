@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.budget import Budget
+from ..base.meter import Meter
 from ..base.threads import checkpoint, with_stack
 from ..engine.cones import Cone, NetlistCone
 from ..engine.solvers import DiagramSolver
@@ -16,7 +17,7 @@ from ..fourier.parts.base import Part
 from ..fourier.parts.diagram import DiagramPart
 from ..structure.diagrams import find_diagram
 from ..structure.diagrams.layered import Diagram
-from .search import Bounds
+from .search import Bounds, kernel_depth
 
 _MOST_NODES = 2_000_000  # which take about 500 MB
 _WORK_PER_BUILT_NODE = 100_000  # where the spectrum needed no diagram, only a small one is worth building
@@ -24,7 +25,7 @@ _LEAST_BUILT_NODES = 1 << 13
 _MOST_TABULATED_INPUTS = 20
 _GAP_WORTH_ALL_WORK = 4  # there is less to gain in a narrower one, and it is the hardest to close
 _STACK_BYTES = 1 << 24  # the search recurses once for each variable
-_SEARCH_SHARE = 20  # the search gets one part in so many of the budget, on top of it
+_SEARCH_SHARE = 1 / 20
 
 
 class Question(NamedTuple):
@@ -49,8 +50,9 @@ class Searched(NamedTuple):
 class DiagramSearch:
     """Remembers the depth of each module, so that equal ones are solved once."""
 
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, budget: Budget, meter: Meter) -> None:
         self._budget = budget
+        self._meter = meter
         self._node_limit = min(_MOST_NODES, budget.diagram_nodes)
         self._modules: dict[Part, Bounds] = {}
 
@@ -79,7 +81,7 @@ class DiagramSearch:
             return Outer(questions, part.composite.diagram)
         inputs = len(cone.inputs)
         if cone.subcircuit is not None:
-            nodes = max(self._budget.depth_work // _WORK_PER_BUILT_NODE, _LEAST_BUILT_NODES)
+            nodes = max(self._meter.cap // _WORK_PER_BUILT_NODE, _LEAST_BUILT_NODES)
             brief = replace(self._budget, diagram_nodes=min(nodes, self._node_limit))
             diagram = find_diagram(cone.subcircuit.netlist, int(cone.subcircuit.roots[0]), [1] * inputs, brief)
             if diagram is not None:
@@ -89,7 +91,7 @@ class DiagramSearch:
         return Outer([Question([position]) for position in reversed(range(inputs))], None)
 
     def costs_of(self, outer: Outer, share: int = 1) -> list[Bounds]:
-        """The depth of each question. The modules share as much work again as the function has."""
+        """The depth of each question. The modules get equal shares of the work."""
         parts = dict.fromkeys(question.part for question in outer.questions)
         unsolved = [part for part in parts if part and part not in self._modules]
         for part in unsolved:
@@ -104,15 +106,16 @@ class DiagramSearch:
         elif not solver.load_table(cone.table(), len(cone.inputs), self._node_limit):
             return None
         gap = min(known.high - known.low, _GAP_WORTH_ALL_WORK)
-        work = self._budget.depth_work * gap // (_GAP_WORTH_ALL_WORK * _SEARCH_SHARE * share)
+        work = self._meter.share(_SEARCH_SHARE * gap / (_GAP_WORTH_ALL_WORK * share)).left
         low, high = with_stack(_STACK_BYTES, lambda: solver.narrow(*known, self._node_limit, work))
+        self._meter.charge(solver.work)
         return Searched(Bounds(low, high), solver)
 
     def _solve_module(self, part: Part, share: int) -> Bounds:
         if part.degree == part.inputs:
             return Bounds(part.inputs, part.inputs)
         cone = cone_of_module(part)
-        low, high = cone.solver().depth(self._budget.depth_work // share)
+        low, high = kernel_depth(cone, self._meter.share(1 / share))
         known = Bounds(max(low, part.degree), high)
         if known.low == known.high:
             return known

@@ -15,8 +15,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.caching import cached_property
+from ..base.meter import Meter, TooCostly
 from ..base.trampoline import Steps, run_steps
-from .allowance import Allowance
 from .composition import Composition, Outer, Symmetric, Tabulated
 from .tree_rules import SharedTests, Tree, TreeCosts, affordable_costs, read_once_dnf_costs
 
@@ -37,10 +37,6 @@ class _Gate(NamedTuple):
     values: bytes  # by the number of true children, or by row
     children: tuple[int, ...]  # sorted if the gate is symmetric
     is_symmetric: bool
-
-
-class _OutOfWork(Exception):
-    pass
 
 
 class _Formulas:
@@ -135,7 +131,7 @@ class FormulaSearch:
 
     def __init__(self, composition: Composition, work: int) -> None:
         self._composition = composition
-        self._allowance = Allowance(work)
+        self._meter = Meter(work)
         self._formulas = _Formulas()
         leaf = TreeCosts(1, Fraction(0))
         self._costs = {0: leaf, 1: leaf, self._formulas.any_input: TreeCosts(2, Fraction(1))}
@@ -149,12 +145,12 @@ class FormulaSearch:
         shape = composition.solve(self._formulas.any_input, self._formulas.of_outer)[composition.root]
         try:
             return run_steps(self._solve(shape))
-        except _OutOfWork:
+        except TooCostly:
             return None
 
     def tree(self, for_average: bool) -> Tree:
         """One that attains a cost that `least_costs` has found."""
-        self._allowance = Allowance(sys.maxsize)  # the limit on a tree's size bounds this
+        self._meter = Meter(sys.maxsize)  # the limit on a tree's size bounds this
         formulas = self._formulas
         named = {at + 1: formulas.number(_Literal(at, False)) for at in range(self._composition.inputs)}
         for node, (outer, children) in self._composition.gates.items():
@@ -185,13 +181,13 @@ class FormulaSearch:
         is_flat = gate.children.count(self._formulas.any_input) == arity
         widths = self._term_widths(gate)
         if widths:
-            self._spend(sum(widths) * (_WORK_PER_OPERAND + len(widths) // 8))
+            self._meter.spend(sum(widths) * (_WORK_PER_OPERAND + len(widths) // 8))
             costs = read_once_dnf_costs(widths)
         elif is_flat:
             outer = Symmetric(values, np.zeros(arity, np.uint8)) if gate.is_symmetric else Tabulated(values)
-            found = affordable_costs(outer, self._allowance)
+            found = affordable_costs(outer, self._meter)
             if found is None:
-                raise _OutOfWork
+                raise TooCostly
             costs = found
         elif gate.is_symmetric and b"\0\0" not in gate.values and b"\1\1" not in gate.values:
             parts = []  # of a parity, each of which every path must settle
@@ -200,10 +196,10 @@ class FormulaSearch:
             average = sum((part.average_depth for part in parts), Fraction(0))
             costs = TreeCosts(math.prod(part.leaves for part in parts), average)
         else:
-            if self._formulas.subfunctions(shape) * _WORK_PER_MOVE > self._allowance.left:
-                raise _OutOfWork
+            if self._formulas.subfunctions(shape) * _WORK_PER_MOVE > self._meter.left:
+                raise TooCostly
             moves = self._formulas.moves(shape)
-            self._spend(len(moves) * (_WORK_PER_MOVE + _WORK_PER_OPERAND * len(gate.values)))
+            self._meter.spend(len(moves) * (_WORK_PER_MOVE + _WORK_PER_OPERAND * len(gate.values)))
             for _, *halves in moves:
                 for half in halves:
                     if half not in self._costs:
@@ -211,10 +207,6 @@ class FormulaSearch:
             costs = self._best_of(moves)
         self._costs[shape] = costs
         return costs
-
-    def _spend(self, work: int) -> None:
-        if not self._allowance.spend(work):
-            raise _OutOfWork
 
     def _best_of(self, moves: list[tuple[int, int, int]]) -> TreeCosts:
         halves = [(self._costs[if_false], self._costs[if_true]) for _, if_false, if_true in moves]

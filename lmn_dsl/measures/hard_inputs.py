@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..base.budget import Budget
+from ..base.meter import Meter
 from ..engine.bits import LANE_BITS, Bytes, pack, unpack_row, words_for
 from ..engine.cones import Cone
 from ..engine.query_measures import fill_neighbours
@@ -13,7 +15,6 @@ from ..fourier.parts.base import Part
 from ..fourier.parts.decomposition import Decomposer
 from ..functions.settings import Settings
 from ..structure.sat import find_row
-from .allowance import Allowance
 from .pointwise import Point, Side
 
 _MOST_INPUTS = 8192  # a path between two points takes the square of this in bytes
@@ -21,9 +22,9 @@ _ROWS_PER_STEP = 4096
 _MOST_STEPS = 400
 _MOST_IDLE_STEPS = 150
 _WORK_PER_STEP = 100_000
-_BUDGET_SHARE = 8  # climbing towards each value gets one part in so many
+_CLIMB_SHARE = 1 / 8  # towards each value
 _STARTS = 256
-_SAT_SHARES = 8  # finding a rare value at all may take so many times the work of a climb
+_SAT_SHARE = 3 / 4  # for finding a rare value at all
 
 
 class SensitivePoint(NamedTuple):
@@ -35,23 +36,28 @@ def climbed_sides(cone: Cone, settings: Settings) -> list[Side]:
     """The sensitivity for the value false, and for true. Only the lower ends say anything."""
     inputs = len(cone.inputs)
     random = np.random.default_rng(settings.key("hard inputs"))
-    work = settings.budget.measure_work // _BUDGET_SHARE
+    budget = settings.budget
+    points = sensitive_points(
+        cone, lambda: Decomposer(settings).exact_part(cone), random, Meter(budget.measure_work), budget
+    )
     return [
         Side(len(point.sensitive), inputs, partial(Point, point.row, [[at] for at in point.sensitive]))
         if point
         else Side(0, inputs, None)
-        for point in sensitive_points(cone, lambda: Decomposer(settings).exact_part(cone), random, work)
+        for point in points
     ]
 
 
 def sensitive_points(
-    cone: Cone, find_part: Callable[[], Part | None], random: np.random.Generator, work: int
+    cone: Cone, find_part: Callable[[], Part | None], random: np.random.Generator, meter: Meter, budget: Budget
 ) -> list[SensitivePoint | None]:
-    """The best point found for the value false, and for true, with so much work for each."""
+    """The best point found for the value false, and for true."""
     if len(cone.inputs) > _MOST_INPUTS:
         return [None, None]
-    starts = _starts(cone, find_part, random, _SAT_SHARES * work)
-    return [None if start is None else _climb(cone, start, random, Allowance(work)) for start in starts]
+    starts = _starts(cone, find_part, random, meter.share(_SAT_SHARE))
+    return [
+        None if start is None else _climb(cone, start, random, meter.share(_CLIMB_SHARE), budget) for start in starts
+    ]
 
 
 def values_at(cone: Cone, rows: Bytes) -> Bytes:
@@ -67,14 +73,14 @@ def _values_around(cone: Cone, points: Bytes) -> Bytes:
     return unpack_row(cone.evaluate(columns), rows).reshape(count, -1)
 
 
-def _rare_point(cone: Cone, part: Part | None, value: bool, work: int) -> Bytes | None:
+def _rare_point(cone: Cone, part: Part | None, value: bool, meter: Meter) -> Bytes | None:
     if part is not None:
         return part.example(value) if part.degree else None
-    return None if cone.subcircuit is None else find_row(cone.subcircuit, value, work).row
+    return None if cone.subcircuit is None else find_row(cone.subcircuit, value, meter).row
 
 
 def _starts(
-    cone: Cone, find_part: Callable[[], Part | None], random: np.random.Generator, work: int
+    cone: Cone, find_part: Callable[[], Part | None], random: np.random.Generator, meter: Meter
 ) -> list[Bytes | None]:
     """A point with each value. Where both are found, they are neighbours."""
     inputs = len(cone.inputs)
@@ -82,7 +88,7 @@ def _starts(
     found = dict(zip(values_at(cone, rows).tolist(), rows, strict=True))
     if len(found) == 1:
         rare = 0 in found
-        point = _rare_point(cone, find_part(), rare, work)
+        point = _rare_point(cone, find_part(), rare, meter)
         if point is None:
             return [found.get(0), found.get(1)]
         found[rare] = point
@@ -91,7 +97,7 @@ def _starts(
     return [path[first_true - 1].copy(), path[first_true].copy()]
 
 
-def _climb(cone: Cone, point: Bytes, random: np.random.Generator, allowance: Allowance) -> SensitivePoint:
+def _climb(cone: Cone, point: Bytes, random: np.random.Generator, meter: Meter, budget: Budget) -> SensitivePoint:
     """Flips a few inputs at a time, and moves on whenever the value stays and the sensitivity does not fall."""
     inputs = len(point)
     (values,) = _values_around(cone, point[None])
@@ -101,7 +107,7 @@ def _climb(cone: Cone, point: Bytes, random: np.random.Generator, allowance: All
     work = _WORK_PER_STEP + count * len(values) * (inputs + cone.work_per_lane // LANE_BITS)
     last_gain = 0
     for step in range(_MOST_STEPS):
-        if len(sensitive) == inputs or step > last_gain + _MOST_IDLE_STEPS or not allowance.spend(work):
+        if len(sensitive) == inputs or step > last_gain + _MOST_IDLE_STEPS or not meter.try_spend(work):
             break
         # Half of the candidates go further, up to a fresh point, since a few flips may all lead back to one summit.
         reach = random.uniform(-1, 1, (count, 1)).clip(0)

@@ -2,14 +2,15 @@
 
 from typing import Literal
 
-from ..base.budget import DEFAULT_BUDGET
+from ..base.budget import DEFAULT_BUDGET, Budget
 from ..base.errors import ArgumentError, LimitError
+from ..base.meter import TooCostly
 from ..base.text import quoted
 from ..functions.circuit import Circuit
-from ..functions.protocol import Function, as_boolean, cone_of
+from ..functions.protocol import Function, as_boolean
 from .cheapest_trees import CheapestTrees
 from .composition import composition_of
-from .depth import affordable_part, narrowed_depth, searched_depth
+from .depth import DepthFinder
 from .depth_tree import TABULATED_INPUTS, TreeFinder
 from .tree_rules import Tree, circuit_of_trees
 
@@ -51,20 +52,23 @@ def optimal_tree(f: Function, minimize: Literal["depth", "size", "average"] = "d
         return circuit_of_trees(f.inputs, {name: _cheapest_tree(f, name, minimize == "average") for name in f.outputs})
     if minimize != "depth":
         raise ArgumentError(f"minimize must be 'depth', 'size' or 'average', not {quoted(str(minimize))}")
-    finder = TreeFinder(DEFAULT_BUDGET)
-    return circuit_of_trees(f.inputs, {name: _shallowest_tree(f.select(name), finder) for name in f.outputs})
+    return circuit_of_trees(f.inputs, {name: _shallowest_tree(f.select(name), DEFAULT_BUDGET) for name in f.outputs})
 
 
-def _shallowest_tree(f: Function, finder: TreeFinder) -> Tree:
-    cone = cone_of(f)
-    part = affordable_part(f, DEFAULT_BUDGET) if len(cone.inputs) > TABULATED_INPUTS else None
-    depth = narrowed_depth(f, searched_depth(f, DEFAULT_BUDGET.depth_work), part, DEFAULT_BUDGET)
+def _shallowest_tree(f: Function, budget: Budget) -> Tree:
+    finder = DepthFinder(f, budget)
+    depth = finder.depth()
     if depth.low < depth.high:
         raise LimitError(
             f"the decision-tree depth of {quoted(f.only_output())} is only known to lie from {depth.low:,} to "
             f"{depth.high:,}, so no tree can be called optimal; fix more of its inputs"
         )
-    return finder.tree_within(cone, part, int(depth.high)).renamed(cone.positions.tolist())
+    cone = finder.cone
+    part = finder.part if len(cone.inputs) > TABULATED_INPUTS else None
+    try:
+        return TreeFinder(budget).tree_within(cone, part, int(depth.high)).renamed(cone.positions.tolist())
+    except TooCostly:
+        raise LimitError("the depth is known, but finding a tree that attains it is past the work budget") from None
 
 
 def _cheapest_tree(f: Function, output: str, for_average: bool) -> Tree:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..base.meter import Meter
 from ..engine.bits import Bytes
-from .allowance import Allowance
 from .composition import Composition, Outer
 from .pointwise_rules import Extreme, Pointwise, extremes
 
@@ -34,15 +34,15 @@ def composed_sides(measure: Pointwise, composition: Composition, work: int) -> l
     if not top.children:
         point = Point(np.zeros(composition.inputs, np.uint8), [[]] if measure is Pointwise.CERTIFICATE else [])
         return [Side(0, 0, (lambda: point) if top.outer.values[0] == value else None) for value in (0, 1)]
-    allowance = Allowance(work)
+    meter = Meter(work)
 
     def compose(outer: Outer, parts: list[list[Extreme]]) -> list[Extreme]:
         lows = np.array([(if_false.low, if_true.low) for if_false, if_true in parts], np.int32)
         highs = np.array([(if_false.high, if_true.high) for if_false, if_true in parts], np.int32)
-        found = extremes(measure, outer, lows, allowance)
+        found = extremes(measure, outer, lows, meter)
         if np.array_equal(lows, highs):
             return found
-        ceilings = extremes(measure, outer, highs, allowance)
+        ceilings = extremes(measure, outer, highs, meter)
         blocks_are_known = measure is not Pointwise.CERTIFICATE  # the cheapest for the lows need not be the cheapest
         return [
             each._replace(high=ceiling.high, blocks=each.blocks if blocks_are_known else None)

@@ -18,11 +18,11 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.meter import Meter
 from ..base.threads import checkpoint
 from ..engine.bits import Bytes
 from ..engine.query_measures import Packing, minimal_blocks, row_sensitivities
 from ..engine.sets import members_of
-from .allowance import Allowance
 from .composition import Costs, Outer, Symmetric, Tabulated
 
 Block: TypeAlias = tuple[Sequence[int], int]  # some inputs, and how often they are used
@@ -47,14 +47,14 @@ class Extreme(NamedTuple):
     blocks: list[Block] | None  # `low` sensitive blocks; or one cheapest certificate, if that was found
 
 
-def extremes(measure: Pointwise, outer: Outer, costs: Costs, allowance: Allowance) -> list[Extreme]:
+def extremes(measure: Pointwise, outer: Outer, costs: Costs, meter: Meter) -> list[Extreme]:
     """For the value false, and for true. The outer function is no constant."""
     if isinstance(outer, Tabulated):
-        return _of_table(measure, outer, costs, allowance)
+        return _of_table(measure, outer, costs, meter)
     found = [_of_symmetric(measure, outer, costs, value) for value in (0, 1)]
     is_open = any(each.low < each.high for each in found)
-    if is_open and outer.arity <= _MOST_RETABULATED and allowance.spend(_WORK_PER_SUBSET * 3**outer.arity):
-        return _of_table(measure, outer.tabulated(), costs, allowance)
+    if is_open and outer.arity <= _MOST_RETABULATED and meter.try_spend(_WORK_PER_SUBSET * 3**outer.arity):
+        return _of_table(measure, outer.tabulated(), costs, meter)
     return found
 
 
@@ -122,7 +122,7 @@ def _dealt(members: NDArray[np.intp], capacities: NDArray[np.int64], size: int) 
     return [(block, 1) for block in cards.reshape(size, count).T.tolist()]
 
 
-def _of_table(measure: Pointwise, outer: Tabulated, costs: Costs, allowance: Allowance) -> list[Extreme]:
+def _of_table(measure: Pointwise, outer: Tabulated, costs: Costs, meter: Meter) -> list[Extreme]:
     table = outer.values
     sensitivities = row_sensitivities(table, costs, checkpoint)
     sensitive = [_sensitive_at(table, costs, _best_row(table, sensitivities, value)) for value in (0, 1)]
@@ -131,8 +131,8 @@ def _of_table(measure: Pointwise, outer: Tabulated, costs: Costs, allowance: All
     most = int(costs.max(axis=1).sum())
     certificates = None
     if any(each.low < most for each in sensitive) or measure is Pointwise.CERTIFICATE:
-        certificates, work = outer.certificates(costs, allowance.left)
-        allowance.left -= work if measure is Pointwise.CERTIFICATE else work // 2  # so that some is left for packing
+        certificates, work = outer.certificates(costs, meter.left)
+        meter.charge(work if measure is Pointwise.CERTIFICATE else work // 2)  # so that some is left for packing
     if measure is Pointwise.CERTIFICATE:
         if certificates is None:
             return [each._replace(high=most, blocks=None) for each in sensitive]
@@ -140,7 +140,7 @@ def _of_table(measure: Pointwise, outer: Tabulated, costs: Costs, allowance: All
     ceilings = (sensitivities + most) // 2  # any other block has two inputs or more
     if certificates is not None:
         ceilings = np.minimum(ceilings, certificates)  # a certificate meets every block
-    return [_most_blocks(table, costs, np.where(table == b, ceilings, 0), sensitive[b], allowance) for b in (0, 1)]
+    return [_most_blocks(table, costs, np.where(table == b, ceilings, 0), sensitive[b], meter) for b in (0, 1)]
 
 
 def _best_row(table: Bytes, scores: Costs, value: int) -> int:
@@ -180,7 +180,7 @@ def _certificate_at(table: Bytes, costs: Costs, row: int) -> Extreme:
     return Extreme(total, total, point, [(fixed, 1)])
 
 
-def _most_blocks(table: Bytes, costs: Costs, ceilings: Costs, best: Extreme, allowance: Allowance) -> Extreme:
+def _most_blocks(table: Bytes, costs: Costs, ceilings: Costs, best: Extreme, meter: Meter) -> Extreme:
     """Packs the minimal blocks of each row whose ceiling beats the best so far, the highest ceiling first."""
     rows = np.flatnonzero(ceilings > best.low)
     for row in map(int, rows[np.argsort(-ceilings[rows], kind="stable")]):
@@ -190,13 +190,13 @@ def _most_blocks(table: Bytes, costs: Costs, ceilings: Costs, best: Extreme, all
         singles = _sensitive_at(table, costs, row)
         assert singles.blocks is not None
         others = len(table) - 1 - sum(1 << members[0] for members, _ in singles.blocks)
-        if not allowance.spend(_WORK_PER_PACKED_ROW + (_WORK_PER_SUBSET << others.bit_count())):
+        if not meter.try_spend(_WORK_PER_PACKED_ROW + (_WORK_PER_SUBSET << others.bit_count())):
             return best._replace(high=ceiling)
         masks = minimal_blocks(table, row, others)
         masks = masks[np.argsort(np.bitwise_count(masks), kind="stable")]
         _, capacities = _point_and_costs(costs, row)
-        packing = Packing(masks, capacities, best.low - singles.low, ceiling - singles.low, allowance.left, checkpoint)
-        allowance.left -= packing.work
+        packing = Packing(masks, capacities, best.low - singles.low, ceiling - singles.low, meter.left, checkpoint)
+        meter.charge(packing.work)
         total = singles.low + packing.best
         if total > best.low:
             repeats = zip(masks.tolist(), packing.repeats.tolist(), strict=True)

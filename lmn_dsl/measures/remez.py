@@ -7,7 +7,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from .allowance import Allowance
+from ..base.meter import Meter
 
 _WORK_PER_POINT = 2000
 
@@ -20,13 +20,13 @@ class Verdict(NamedTuple):
     denominator: int
 
 
-def decide_symmetric(values: Sequence[int], degree: int, allowance: Allowance) -> Verdict | None:
+def decide_symmetric(values: Sequence[int], degree: int, meter: Meter) -> Verdict | None:
     """`values` are by count, and there are at least degree + 2. Returns None past the budget."""
     from flint import fmpz_poly  # only approximate degrees need it
 
     reference = _chebyshev_points(len(values), degree + 2)
     bits = len(reference) * len(values).bit_length()
-    while allowance.spend(len(values) * (_WORK_PER_POINT + len(reference) * (30 + bits // 8))):
+    while meter.try_spend(len(values) * (_WORK_PER_POINT + len(reference) * (30 + bits // 8))):
         # The weights of the divided difference alternate in sign, and annihilate every polynomial of this degree.
         vanishing = math.prod((fmpz_poly([-point, 1]) for point in reference), start=fmpz_poly([1]))
         derivative = vanishing.derivative()

@@ -5,15 +5,16 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..base.meter import Meter, TooCostly
 from ..base.trampoline import Steps, run_steps
 from ..engine.bits import unpack_row
 from ..engine.cones import Cone
 from ..engine.netlist import FREE
 from ..engine.seeds import random_bits
 
-_SEARCH_SHARE = 6  # the search gets one part in so many of the budget, on top of it
+_SEARCH_SHARE = 1 / 6
 _WORK_PER_STEP = 150_000  # Python's own, for each subfunction
-_BUDGET_PER_STEP = 2 * 10**7
+_KERNEL_WORK_PER_STEP = 2 * 10**7
 DEEPEST_SEARCHED = 20  # a tree that must be deeper is too large to be found this way
 _WIDEST_GAP_CLOSED = 3
 _DEEP_GAP_SHARE = 16  # a gap past that depth closes at once or not at all
@@ -33,43 +34,50 @@ class Known:
     test: int | None = None  # an input to ask first that attains `high`, where the search found that bound
     greedy_failed_at: int = -1
 
+    @property
+    def is_open(self) -> bool:
+        return self.low < self.high
 
-class _OutOfBudget(Exception):
-    pass
+    def tighten(self, low: int, high: int) -> None:
+        self.low = max(self.low, low)
+        self.high = min(self.high, high)
+
+
+def kernel_depth(cone: Cone, meter: Meter) -> Bounds:
+    """What the kernel of the trials proves with the work that is left."""
+    solver = cone.solver()
+    bounds = Bounds(*solver.depth(meter.left))
+    meter.charge(solver.work)
+    return bounds
 
 
 class DepthSearch:
     """Every bound that it records is proved, so stopping at any moment is safe."""
 
-    def __init__(self, budget: int) -> None:
+    def __init__(self, meter: Meter) -> None:
         self.known: dict[Hashable, Known] = {}
-        self._left = budget // _SEARCH_SHARE
+        self._meter = meter.share(_SEARCH_SHARE)
 
-    def narrowed(self, cone: Cone, bounds: Bounds) -> Bounds:
+    def narrow(self, cone: Cone, known: Known) -> None:
         """Tries a greedy tree for the upper bound, its deepest path for the lower, and then closes a small gap."""
-        known = self.known[cone.fingerprint] = Known(*bounds)
-        with suppress(_OutOfBudget):
+        self.known[cone.fingerprint] = known
+        with suppress(TooCostly):
             self._probe_deepest_path(cone, known)
             improved = True
-            while improved and known.low < known.high:
+            while improved and known.is_open:
                 improved = run_steps(self._fits(cone, min(known.high - 1, DEEPEST_SEARCHED), greedy=True))
             if known.test is not None:
                 self._probe_deepest_path(cone, known)
             if known.low > DEEPEST_SEARCHED:
-                self._left //= _DEEP_GAP_SHARE
+                self._meter = Meter(self._meter.left // _DEEP_GAP_SHARE, self._meter)
             while 0 < known.high - known.low <= _WIDEST_GAP_CLOSED:
                 run_steps(self._fits(cone, known.high - 1, greedy=False))
-        return Bounds(known.low, known.high)
 
     def _look(self, cone: Cone) -> Known:
-        self._left -= _WORK_PER_STEP + cone.size * 20
-        if self._left < 0:
-            raise _OutOfBudget
+        self._meter.spend(_WORK_PER_STEP + cone.size * 20)
         key = cone.fingerprint
         if key not in self.known:
-            solver = cone.solver()
-            self.known[key] = Known(*solver.depth(_BUDGET_PER_STEP))
-            self._left -= solver.work
+            self.known[key] = Known(*kernel_depth(cone, Meter(_KERNEL_WORK_PER_STEP, self._meter)))
         return self.known[key]
 
     def _fits(self, cone: Cone, depth: int, greedy: bool) -> Steps[bool]:

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from .allowance import Allowance
+from ..base.meter import Meter
 from .composition import Composition, Outer, Symmetric, Tabulated
 from .tree_rules import affordable_costs
 
@@ -19,14 +19,14 @@ def fewest_leaves(composition: Composition, work: int) -> int:
     """The weight of a fractional fooling set: the points get weights so that no leaf can cover more than 1."""
     if not composition.top.children:
         return 1
-    allowance = Allowance(work)
+    meter = Meter(work)
 
     def compose(outer: Outer, parts: list[tuple[int, int]]) -> tuple[int, int]:
         """The weight on the false points, and that on the true ones."""
         if isinstance(outer, Symmetric) and len(outer.runs()) == 2:
             return _threshold_weights(outer, parts)
         least = max(map(min, parts))  # a restriction leaves any part, or its negation
-        sizes = _certificate_sizes(outer, allowance)
+        sizes = _certificate_sizes(outer, meter)
         if sizes is None:
             return least, least
         # A leaf that covers a point with a certificate of size c has at most 2**(arity - c) points.
@@ -41,12 +41,12 @@ def least_average_depth(composition: Composition, influences: Sequence[Fraction]
 
     `influences` are lower bounds on those of the inputs. An input's is its module's times its own within the module.
     """
-    allowance = Allowance(work)
+    meter = Meter(work)
 
     @cache
     def depth_per_influence(outer: Outer) -> Fraction:
-        costs = affordable_costs(outer, allowance)
-        sizes = None if costs else _certificate_sizes(outer, allowance)
+        costs = affordable_costs(outer, meter)
+        sizes = None if costs else _certificate_sizes(outer, meter)
         mean_certificate = Fraction(0) if sizes is None else Fraction(int(sizes.sum()), len(sizes))
         return (costs.average_depth if costs else mean_certificate) / _first_influence(outer)
 
@@ -68,11 +68,11 @@ def _first_influence(outer: Outer) -> Fraction:
     return Fraction(changes, 1 << outer.arity - 1)
 
 
-def _certificate_sizes(outer: Outer, allowance: Allowance) -> NDArray[np.int64] | None:
+def _certificate_sizes(outer: Outer, meter: Meter) -> NDArray[np.int64] | None:
     if isinstance(outer, Symmetric):
         return None
-    sizes, work = outer.certificates(np.ones((outer.arity, 2), np.int32), allowance.left)
-    allowance.left -= work
+    sizes, work = outer.certificates(np.ones((outer.arity, 2), np.int32), meter.left)
+    meter.charge(work)
     return None if sizes is None else sizes.astype(np.int64)
 
 

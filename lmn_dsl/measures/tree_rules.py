@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base import limits
+from ..base.meter import Meter
 from ..base.threads import checkpoint
 from ..engine.bits import allocate
 from ..engine.query_measures import CheapestTree
 from ..functions.circuit import Circuit
 from ..network.builder import NetworkBuilder
-from .allowance import Allowance
 from .composition import Outer, Symmetric, Tabulated
 
 _MOST_TABLE_INPUTS = 19  # the search takes 4 * 3**inputs bytes
@@ -78,14 +78,14 @@ def require_small_tree(tests: int) -> None:
     limits.require_at_most(tests, limits.TREE_NODES, "different subtrees")
 
 
-def affordable_costs(outer: Outer, allowance: Allowance) -> TreeCosts | None:
+def affordable_costs(outer: Outer, meter: Meter) -> TreeCosts | None:
     """Both least costs of an outer function of plain inputs. They need not belong to one tree."""
     arity = outer.arity
     if isinstance(outer, Symmetric):
-        return _symmetric_costs(outer) if allowance.spend(arity * (2000 + arity)) else None
-    if not affords_table(arity, allowance.left):
+        return _symmetric_costs(outer) if meter.try_spend(arity * (2000 + arity)) else None
+    if not affords_table(arity, meter.left):
         return None
-    allowance.spend(_table_work(arity))
+    meter.spend(_table_work(arity))
     smallest, shallowest = (table_tree(outer, for_average).costs(arity) for for_average in (False, True))
     return TreeCosts(smallest.leaves, shallowest.average_depth)
 

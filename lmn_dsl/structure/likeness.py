@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.meter import Meter
 from ..engine.cones import Cone, NetlistCone, TableCone
 from ..engine.netlist import Netlist, Subcircuit, miter
 from ..network.gates import Network
@@ -198,7 +199,7 @@ def _proved_negation(first: _Labelled, other: _Labelled) -> bool | None:
     value = bool(NetlistCone(difference, first.cone.inputs).first_value())
     if not difference.netlist.inputs:
         return value
-    verdict = find_row(difference, not value, _PROOF_WORK)
+    verdict = find_row(difference, not value, Meter(_PROOF_WORK))
     return value if verdict.is_settled and verdict.row is None else None
 
 

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.threads import checkpoint, with_stack
+from ..base.meter import Meter
+from ..base.threads import with_stack
 from ..engine.bits import Bytes
 from ..engine.evaluator import Evaluator, Opcode
 from ..engine.netlist import Subcircuit
@@ -22,7 +23,7 @@ class Verdict(NamedTuple):
     is_settled: bool  # with no row, whether it is proved that there is none
 
 
-def find_row(subcircuit: Subcircuit, value: bool, work: int) -> Verdict:
+def find_row(subcircuit: Subcircuit, value: bool, meter: Meter) -> Verdict:
     """An input on which the subcircuit's only root has this value.
 
     The work is turned into a number of conflicts, so the verdict is the same on every machine.
@@ -30,22 +31,23 @@ def find_row(subcircuit: Subcircuit, value: bool, work: int) -> Verdict:
     inputs = subcircuit.netlist.inputs
     evaluator = Evaluator(subcircuit, np.arange(inputs, dtype=np.int32))
     size = _CLAUSES_PER_INSTRUCTION * evaluator.work_per_lane
-    conflicts = (work - _WORK_PER_CLAUSE * size) // (_WORK_PER_CONFLICT + _CONFLICT_WORK_PER_CLAUSE * size)
-    if conflicts <= 0:
+    conflict_work = _WORK_PER_CONFLICT + _CONFLICT_WORK_PER_CLAUSE * size
+    if meter.left < _WORK_PER_CLAUSE * size + conflict_work:
         return Verdict(None, False)
+    meter.spend(_WORK_PER_CLAUSE * size)
     clauses, root = _tseitin(evaluator.listing(), inputs)
     clauses.append([root if value else -root])
     # On the main thread, the library would turn Ctrl-C into an error of its own.
-    return with_stack(_STACK_BYTES, lambda: _solve(clauses, inputs, conflicts))
+    return with_stack(_STACK_BYTES, lambda: _solve(clauses, inputs, meter, conflict_work))
 
 
-def _solve(clauses: list[list[int]], inputs: int, conflicts: int) -> Verdict:
+def _solve(clauses: list[list[int]], inputs: int, meter: Meter, conflict_work: int) -> Verdict:
     from pysat.solvers import Cadical195  # slow to import
 
     with Cadical195(bootstrap_with=clauses) as solver:
-        for spent in range(0, conflicts, _CONFLICTS_BETWEEN_CHECKPOINTS):
-            checkpoint()
-            solver.conf_budget(min(conflicts - spent, _CONFLICTS_BETWEEN_CHECKPOINTS))
+        while conflicts := min(meter.left // conflict_work, _CONFLICTS_BETWEEN_CHECKPOINTS):
+            meter.spend(conflicts * conflict_work)
+            solver.conf_budget(conflicts)
             is_satisfiable = solver.solve_limited()
             if is_satisfiable:
                 return Verdict((np.array(solver.get_model()[:inputs]) > 0).astype(np.uint8), True)

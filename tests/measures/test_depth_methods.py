@@ -11,12 +11,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lmn_dsl as lmn
+from lmn_dsl.base.meter import Meter
 from lmn_dsl.engine.solvers import DiagramSolver
 from lmn_dsl.functions.protocol import cone_of
 from lmn_dsl.measures.adversary import deepest_subcube, hardest_row
-from lmn_dsl.measures.depth import affordable_part
+from lmn_dsl.measures.depth import DepthFinder
 from lmn_dsl.measures.diagram_search import DiagramSearch
-from lmn_dsl.measures.search import Bounds, DepthSearch
+from lmn_dsl.measures.search import Bounds, DepthSearch, Known
 
 
 @settings(max_examples=200)
@@ -53,9 +54,9 @@ def test_every_budget_holds_the_depth(case):
 @given(wide_outputs(9, 13), st.sampled_from([3 * 10**4, 10**6, 10**10]))
 def test_the_spectrum_s_diagram_alone_holds_the_depth(case, work):
     truth = counted_depth(case.table)
-    part = affordable_part(case.circuit, lmn.Budget(table_inputs=2))
+    part = DepthFinder(case.circuit, lmn.Budget(table_inputs=2)).part
     cone = cone_of(case.circuit)
-    low, high = DiagramSearch(lmn.Budget(depth_work=work)).narrowed(cone, part, Bounds(0, 99))
+    low, high = DiagramSearch(lmn.Budget(), Meter(work)).narrowed(cone, part, Bounds(0, 99))
     assert low <= truth <= high
     assert low == high or work < 10**10
 
@@ -66,16 +67,18 @@ def test_the_search_on_gates_alone_holds_the_depth(case):
     truth = counted_depth(case.table)
     for f in (case.circuit, lmn.TruthTable(case.table)):
         cone = cone_of(f)
-        low, high = DepthSearch(10**8).narrowed(cone, Bounds(0, len(cone.inputs)))
+        known = Known(0, len(cone.inputs))
+        DepthSearch(Meter(10**8)).narrow(cone, known)
+        low, high = known.low, known.high
         assert low <= truth <= high
 
 
 @given(single_outputs(6))
 def test_a_hard_input_never_proves_too_much(case):
     cone = cone_of(case.circuit)
-    row = hardest_row(cone, lambda: None, 10**6)
+    row = hardest_row(cone, lambda: None, Meter(10**7), lmn.Budget())
     assert row.depth <= naive.depth(case.table)
-    assert deepest_subcube(cone, row.point, 0, 10**7).depth <= naive.depth(case.table)
+    assert deepest_subcube(cone, row.point, 0, Meter(10**7)).depth <= naive.depth(case.table)
 
 
 @pytest.mark.parametrize(("inputs", "width", "p"), [(13, 3, 0.6), (70, 5, 0.15), (140, 6, 0.08)])

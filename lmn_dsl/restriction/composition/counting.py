@@ -48,7 +48,7 @@ def parity_gate(convolver: Convolver, operands: Counter[Outcomes]) -> Outcomes:
     groups = alike(operands)
     operand, count = groups.most_common(1)[0]
     if _is_like_an_input(operand) and (~operand).fingerprint == operand.fingerprint:
-        convolver.spend(0, 4 * count)
+        convolver.reserve(4 * count)
         by_undecided, _ = _binomials(operand, count)
         undecided = np.array([0, *range(count + 1)])
         logs = by_undecided[undecided] - math.log(2) * (undecided == 0)  # a constant is false or true, evenly
@@ -63,7 +63,7 @@ def and_gate(convolver: Convolver, operands: Counter[Outcomes]) -> Outcomes:
     groups = alike(operands)
     operand, count = groups.most_common(1)[0]
     if _is_like_an_input(operand) and min(count, convolver.cap) > _SHORT_CONVOLUTION and not convolver.counts_free:
-        convolver.spend(0, 4 * count)
+        convolver.reserve(4 * count)
         false, true, undecided = _verdict_chances(operand)
         not_false = math.log1p(-math.exp(false)) if false < -1 else float(np.logaddexp(true, undecided))
         any_false = false + math.log(count) if false < _RARE_LOG else math.log(-math.expm1(count * not_false))
@@ -79,7 +79,7 @@ def _of_alike_operands(convolver: Convolver, accepts: bytes, operand: Outcomes) 
     fan_in = len(accepts) - 1
     most_undecided = convolver.most_undecided(fan_in)
     undecided = np.arange(most_undecided + 1)
-    convolver.spend(int(np.sum(_WORK_PER_ROW + _WORK_PER_TERM * (fan_in - undecided))))
+    convolver.meter.spend(int(np.sum(_WORK_PER_ROW + _WORK_PER_TERM * (fan_in - undecided))))
     by_undecided, shares = _binomials(operand, fan_in)
     logs = by_undecided[undecided, None] + _verdict_logs(accepts, shares, most_undecided)
     rounding = operand.rounding.after_binomials(fan_in)
@@ -136,7 +136,7 @@ def _of_any_operands(convolver: Convolver, accepts: bytes, groups: Counter[Outco
 
 def _tally_of_inputs(convolver: Convolver, operand: Outcomes, count: int, per_undecided: int) -> Outcomes:
     rows = convolver.most_undecided(count) + 1
-    convolver.spend(0, rows * (count + 1))
+    convolver.reserve(rows * (count + 1))
     by_undecided, shares = _binomials(operand, count)
     factorials = log_factorials(count)
     logs = np.full((rows, count + 1), -np.inf)

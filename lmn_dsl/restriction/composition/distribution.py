@@ -11,12 +11,13 @@ import numpy as np
 
 from ...base.caching import cached_property
 from ...base.enclosure import Enclosure
+from ...base.meter import Meter, TooCostly
 from ...base.quantity import Quantity
 from ...functions.protocol import Function, cone_of
 from ...functions.settings import Settings
 from ..depth_distribution import ExactSwitching, Switching
 from ..models import RestrictionModel
-from .outcomes import Convolver, Outcomes, Rounding, Unaffordable, log_factorials
+from .outcomes import Convolver, Outcomes, Rounding, log_factorials
 from .plan import CompositionPlan
 
 _FIRST_CAP = 8
@@ -38,11 +39,11 @@ class ComposedDepth:
     def capped(self, cap: int) -> Outcomes | None:
         """With all depths from `cap` up counted as `cap`. None if that is past the budget."""
         if cap not in self._by_cap:
-            convolver = Convolver(cap, self.most_depth if self.counts_free else None, self._work)
+            convolver = Convolver(cap, self.most_depth if self.counts_free else None, Meter(self._work))
             try:
                 outcomes = self.plan.outcomes(convolver, self.model.input_chances)
                 self._by_cap[cap] = convolver.collected(self._given_k(outcomes) if self.counts_free else outcomes)
-            except Unaffordable:
+            except TooCostly:
                 self._by_cap[cap] = None
         return self._by_cap[cap]
 

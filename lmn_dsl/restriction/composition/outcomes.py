@@ -18,6 +18,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ...base.caching import cached_property
 from ...base.enclosure import DOWN, ROUNDOFF, UP, Enclosure
+from ...base.meter import Meter, TooCostly
 from ...base.threads import checkpoint
 from ...engine.outcomes import Join, convolve
 
@@ -28,10 +29,6 @@ _WORK_PER_CALL = 30_000
 _WORK_PER_PAIR = 5
 _WORK_PER_CELL = 25
 _MOST_CELLS = 1 << 24  # of any one array, which bounds the memory
-
-
-class Unaffordable(Exception):
-    """The composition would take more work or memory than it may."""
 
 
 class Rounding(NamedTuple):
@@ -130,16 +127,17 @@ class Convolver:
     that is None.
     """
 
-    def __init__(self, cap: int, most_free: int | None, work: int) -> None:
+    def __init__(self, cap: int, most_free: int | None, meter: Meter) -> None:
         self.cap = cap
         self.counts_free = most_free is not None
         self.most_free = most_free or 0
-        self._work_left = work
+        self.meter = meter
 
-    def spend(self, work: int, cells: int = 0) -> None:
-        self._work_left -= work + _WORK_PER_CELL * cells
-        if self._work_left < 0 or cells > _MOST_CELLS:
-            raise Unaffordable
+    def reserve(self, cells: int) -> None:
+        """Before an array is made."""
+        if cells > _MOST_CELLS:
+            raise TooCostly
+        self.meter.spend(_WORK_PER_CELL * cells)
 
     def most_undecided(self, operands: int) -> int:
         return min(operands, self.most_free) if self.counts_free else operands
@@ -153,7 +151,8 @@ class Convolver:
             last_state = min(first.last_state + second.last_state, self.cap + 1)
         most_free = min(first.most_free + second.most_free, self.most_free)
         pairs = len(first) * len(second)
-        self.spend(_WORK_PER_CALL + _WORK_PER_PAIR * pairs, (last_state + 1) * (most_free + 1))
+        self.meter.spend(_WORK_PER_CALL + _WORK_PER_PAIR * pairs)
+        self.reserve((last_state + 1) * (most_free + 1))
         if len(first) > len(second):  # the kernel's inner loop should be the long one
             first, second = second, first
         logs = convolve(join, first, second, last_state, most_free, checkpoint)

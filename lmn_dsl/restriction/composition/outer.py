@@ -34,7 +34,8 @@ def outer_function(convolver: Convolver, rows: bytes, children: Sequence[Outcome
     """`rows` is the outer function's truth table, in which the first child is the lowest bit of a row's number."""
     costs = tuple(tuple(sorted(set(child.depths.tolist()) - {0})) for child in children)
     states = math.prod(2 + len(each) for each in costs)
-    convolver.spend(table_work(len(children), states), states)
+    convolver.meter.spend(table_work(len(children), states))
+    convolver.reserve(states)
     tabulate = _remembered_states if states <= _MOST_STATES_REMEMBERED else _states
     table = tabulate(rows, costs, measure)
 
@@ -43,7 +44,7 @@ def outer_function(convolver: Convolver, rows: bytes, children: Sequence[Outcome
     free = np.zeros(1, np.int64)
     logs = np.zeros(1)
     for child, its_costs in zip(children, costs, strict=True):
-        convolver.spend(0, len(places) * len(child))
+        convolver.reserve(len(places) * len(child))
         digits = np.where(child.states < 2, child.states, 2 + np.searchsorted(its_costs, child.depths))
         places = np.add.outer(places * (2 + len(its_costs)), digits).ravel()
         free = np.add.outer(free, child.free).ravel()

@@ -14,6 +14,7 @@ import numpy as np
 
 from ...base.budget import Budget
 from ...base.caching import cached_property
+from ...base.meter import TooCostly
 from ...engine.bits import unpack_row
 from ...engine.cones import NetlistCone
 from ...engine.netlist import Netlist, Subcircuit
@@ -25,7 +26,7 @@ from ..biased_census import census_of
 from ..census import Census, census_work
 from ..models import InputChances, log_of
 from .counting import and_gate, counting_gate, parity_gate
-from .outcomes import Convolver, Outcomes, Rounding, Unaffordable, log_power
+from .outcomes import Convolver, Outcomes, Rounding, log_power
 from .outer import Measure, outer_function, table_work
 
 _MOST_OUTER_INPUTS = 15  # 3^16 states would not fit the memory that a composition may take
@@ -133,7 +134,7 @@ class CompositionPlan:
         self._coins = coins
         self.inputs = self._tree.netlist.inputs
         if _WORK_PER_MODULE * np.count_nonzero(self._tree.input_counts > 1) > budget.composition_work:
-            raise Unaffordable
+            raise TooCostly
         labels = None if coins.is_fair else coins.biases
         operands = self._tree.solve(lambda at: self._added(_Input((), coins.biases[at])), self._operand_for, labels)
         root = self._tree.root
@@ -154,7 +155,7 @@ class CompositionPlan:
         """Those of the whole circuit."""
         steps = self._needed_steps
         counted = [step.census for step in steps.values() if isinstance(step, _CountedModule)]
-        convolver.spend(sum(census_work(census.inputs) for census in counted))
+        convolver.meter.spend(sum(census_work(census.inputs) for census in counted))
         found: dict[int, Outcomes] = {}
 
         def outcomes_of(operand: Operand) -> Outcomes:
@@ -229,7 +230,7 @@ class CompositionPlan:
                 census = census_of(NetlistCone.detached(whole), self._coins.at(whole.input_positions))
                 return _CountedModule((), census, self._measure)
         if not can_compose:
-            raise Unaffordable
+            raise TooCostly
         rows = unpack_row(NetlistCone.detached(module.outer).table(), 1 << len(children)).tobytes()
         return _OuterFunction(tuple((child, 1) for child in children), rows, self._measure)
 
@@ -237,5 +238,5 @@ class CompositionPlan:
 def _plan_if_any(tree: ModuleTree, coins: Coins, measure: Measure, budget: Budget) -> CompositionPlan | None:
     try:
         return CompositionPlan(tree, coins, measure, budget)
-    except Unaffordable:
+    except TooCostly:
         return None

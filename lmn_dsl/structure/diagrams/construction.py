@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...base.meter import TooCostly
 from ...base.threads import checkpoint
 from ...engine.bits import allocate
 from ...engine.netlist import Netlist
@@ -63,10 +64,6 @@ class Attempt:
         return Diagram.of_nodes(self.order, table[:, 0], table[:, 1:], root)
 
 
-class _Outgrown(Exception):
-    """One gate's diagram is too large to be of use."""
-
-
 def attempt(netlist: Netlist, root: int, order: Sequence[int], node_limit: int) -> Attempt:
     from oxidd.util import DDMemoryError  # slow to import, and a table never needs it
 
@@ -88,7 +85,7 @@ def attempt(netlist: Netlist, root: int, order: Sequence[int], node_limit: int) 
                 nodes.append(builder.fold(_OPERATORS[kind], read))
         function = ~nodes[root >> 1] if root & 1 else nodes[root >> 1]
         return Attempt(order, 1.0, function, builder.size(function))
-    except (DDMemoryError, _Outgrown) as failure:
+    except (DDMemoryError, TooCostly) as failure:
         read_so_far = starts[min(len(nodes), len(starts) - 2)] + builder.operands_read
         return Attempt(order, read_so_far / len(operands), ran_out_of_nodes=isinstance(failure, DDMemoryError))
 
@@ -114,7 +111,7 @@ class _Builder:
         if function not in self._sizes:
             self._sizes[function] = function.node_count()
         if self._sizes[function] > _MOST_NODES_PER_GATE:
-            raise _Outgrown
+            raise TooCostly
         return self._sizes[function]
 
     def fold(self, combine: Callable[..., BCDDFunction], operands: list[BCDDFunction]) -> BCDDFunction:
@@ -149,7 +146,7 @@ class _Builder:
             rest -= weight
             decisions += len(open_sums)
             if decisions > 2 * _MOST_NODES_PER_GATE:
-                raise _Outgrown
+                raise TooCostly
         self.operands_read = len(steps)  # the decisions are few enough, so a higher node limit is worth a try
         below: dict[int, BCDDFunction] = {}
 
