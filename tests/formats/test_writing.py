@@ -239,7 +239,7 @@ def test_random_thresholds_that_fit_both_spellings_need_signed():
     with pytest.raises(lmn.ArgumentError, match="signed=True for ±1"):
         lmn.from_sklearn(positive)
     assert list(lmn.from_sklearn(positive, signed=True).truth_table()) == [False, True]
-    assert list(lmn.from_sklearn(negative).truth_table()) == [False, True]
+    assert list(lmn.from_sklearn(negative, X=X).truth_table()) == [False, True]
 
 
 def test_scikit_learn_names_classes_and_mistakes():
