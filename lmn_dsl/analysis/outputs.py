@@ -1,5 +1,6 @@
 """The whole report as data: each output's structure, spectrum, switching behaviour and learnability."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, nullcontext
@@ -30,6 +31,7 @@ from .output_analysis import OutputAnalysis, with_function
 from .overview import Overview, groups_of
 
 SECTION_NAMES = tuple(section.name for section in SECTIONS)
+_SECTION_OF_SETTING = {"p": "switching", "trials": "switching", "degree": "learning", "samples": "learning"}
 _MOST_NARROW_INPUTS = 12  # such an output costs so little that it gets neither another's results nor a thread
 
 
@@ -147,7 +149,7 @@ def analyze(
     trials : int, optional
         The restrictions to draw for each p.
     degree, samples : int, optional
-        The learner's degree and its number of examples.
+        The learner's degree and its number of examples. Any of these four gives a warning if its section is not run.
     budget : Budget
     summary_only : bool
         Compute just what the command's table of outputs shows. A spectrum then has no coefficients, bounds or noise,
@@ -178,19 +180,32 @@ def analyze(
     3 2 0.0
     """
     as_function(f).require_outputs()
-    sections = {look_up(name, {each: each for each in SECTION_NAMES}, "section") for name in several(only)}
-    if f.is_real:
-        if "spectrum" not in sections:
-            raise ArgumentError("a real function has only the section 'spectrum'; for the others, take its sign")
-        sections = {"spectrum"}
+    sections = sections_run(f, only)
     rates = tuple(probability("p", rate) for rate in several(p))
     epsilon = checked_epsilon(epsilon)
     settings = Settings.checked(seed, budget=budget).with_bias(bias, f.inputs)
     trials = None if trials is None else draw_count("trials", trials)
     samples = None if samples is None else draw_count("samples", samples)
     degree = None if degree is None else whole_number("degree", degree)
-    request = Request(frozenset(sections), settings, epsilon, rates, trials, degree, samples, summary_only)
+    given = {"p": rates or None, "trials": trials, "degree": degree, "samples": samples}
+    for name, reason in idle_settings(sections).items():
+        if given[name] is not None:
+            warnings.warn(f"{name} has no effect, since {reason}", stacklevel=2)
+    request = Request(sections, settings, epsilon, rates, trials, degree, samples, summary_only)
     return _AnalysisRun(f, request, checked_executor(executor)).result(on_output)
+
+
+def sections_run(f: Function, only: str | Iterable[str]) -> frozenset[str]:
+    sections = frozenset(look_up(name, {each: each for each in SECTION_NAMES}, "section") for name in several(only))
+    if f.is_real and "spectrum" not in sections:
+        raise ArgumentError("a real function has only the section 'spectrum'; for the others, take its sign")
+    return frozenset({"spectrum"}) if f.is_real else sections
+
+
+def idle_settings(sections: frozenset[str]) -> dict[str, str]:
+    """The arguments of `analyze` that have no effect on these sections, each with the reason."""
+    idle = {name: section for name, section in _SECTION_OF_SETTING.items() if section not in sections}
+    return {name: f"the section {section} is not run" for name, section in idle.items()}
 
 
 class _AnalysisRun:

@@ -67,6 +67,10 @@ class SwitchingSummary:
         return common_run(self.experiments)
 
 
+def common_rate(rates: Sequence[float]) -> float:
+    return COMMON_RATE if not rates or COMMON_RATE in rates else rates[0]
+
+
 def common_run(runs: Sequence[Switching]) -> Switching:
     return next((run for run in runs if run.p == COMMON_RATE), runs[0])
 
@@ -93,7 +97,7 @@ class Survey:
 
     def evidence(self, rates: Sequence[float], spectrum: Spectrum | None, summary_only: bool) -> Evidence:
         """A summary needs the common run, and that at the highest rate only where it might prove a greater depth."""
-        common = COMMON_RATE if not rates or COMMON_RATE in rates else rates[0]
+        common = common_rate(rates)
         runs = self._runs([common] if summary_only else rates or self._pilot.choose_rates())
         depth = runs[0].at(1.0).deepest if isinstance(runs[0], CountedSwitching) else self._depth(spectrum)
         if summary_only and depth.method != "exact" and depth.low < _BEYOND_TRIALS:

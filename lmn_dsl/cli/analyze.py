@@ -9,8 +9,10 @@ from typing import Any
 import click
 
 from ..analysis.facts.sections import SECTIONS
-from ..analysis.outputs import SECTION_NAMES, Analysis, analyze
+from ..analysis.outputs import SECTION_NAMES, Analysis, analyze, idle_settings, sections_run
 from ..analysis.sweeps import Sweep, sweep
+from ..analysis.switching_summary import common_rate
+from ..base.arguments import argument_text
 from ..base.assignments import parse_assignments
 from ..base.errors import ArgumentError
 from ..base.text import quoted, shorten
@@ -21,14 +23,14 @@ from ..report.json_report import analysis_json, sweep_json
 from ..restriction.switching import Interrupted
 from .bias import Biases, bias_options
 from .cluster import cluster_executor
-from .options import Job, chosen_outputs, circuit_command, exact_number, print_json, print_notes, rational_option
+from .notes import BIAS_FLAGS, note_idle
+from .options import Job, chosen_outputs, circuit_command, exact_number, print_json, rational_option
 from .origin import page_origin
 from .progress import progress_bar
 from .sorting import chosen_order, sort_options
 from .targets import drawing_options, drawing_targets, note_written, report_stream, require_one_output
 
 _NUMBER = r"\s*([-+]?[0-9]{1,18})\s*"
-_SECTION_OF_OPTION = {"-p": "switching", "--trials": "switching", "--degree": "learning", "--samples": "learning"}
 
 ShowProgress = Callable[[str, int, int], None]
 
@@ -81,18 +83,21 @@ def analyze_command(
       lmndsl analyze examples/tribes.circ --html tribes.html
       lmndsl analyze examples/majority.circ --sweep n=3:101:2 --only spectrum
     """
-    sections = SECTION_NAMES if only is None else [section.strip().lower() for section in only.split(",")]
+    named = SECTION_NAMES if only is None else [section.strip().lower() for section in only.split(",")]
+    sections = sections_run(job.function, named)
     page, plot = drawing_targets(page_name, plot_name, [job.path])
     report = report_stream(page, plot, as_json=job.as_json)
     if swept is None:
         require_one_output(plot, job.function.outputs)
-    elif sort is not None:
-        raise ArgumentError("--sort orders outputs, and the rows of a sweep follow its values")
-    order = chosen_order(sort, reverse, [section for section in SECTIONS if section.name in sections])
-    _note_idle_options(sections, settings)
+    else:
+        note_idle("--sort", "--reverse", "--full", since="a sweep has a row for each value, in their order")
+    shown = [section for section in SECTIONS if section.name in sections]
+    order = chosen_order(sort, reverse, shown, len(job.function.outputs))
     settings |= {"only": sections, "seed": job.seed, "bias": biases.mapping(job.function.inputs, job.file) or None}
     is_table = swept is not None or len(job.function.outputs) > 1
     settings["summary_only"] = is_table and not (job.as_json or page or plot)
+    _note_idle_options(job, named, settings, is_table)
+    settings = {name: value for name, value in settings.items() if name not in idle_settings(sections)}
     with progress_bar() as show:
         result = _run(job, swept, scheduler, settings, show)
         if order and isinstance(result, Analysis):
@@ -111,16 +116,31 @@ def analyze_command(
         if isinstance(result, Sweep):
             print_sweep(result, job.file.name, report, rational)
         else:
-            print_analysis(result, job.file.name, report, rational, full or len(set(sections)) == 1, bool(order))
+            print_analysis(result, job.file.name, report, rational, full or len(set(named)) == 1, bool(order))
     if result.unfinished:
         sys.stdout.flush()
         raise KeyboardInterrupt
 
 
-def _note_idle_options(sections: Sequence[str], settings: dict[str, Any]) -> None:
-    for option, section in _SECTION_OF_OPTION.items():
-        if settings[option.lstrip("-")] not in (None, ()) and section not in sections:
-            print_notes(f"{option} has no effect, since --only leaves out the section {section}")
+def _note_idle_options(job: Job, named: Sequence[str], settings: dict[str, Any], is_table: bool) -> None:
+    sections = settings["only"]
+    if job.function.is_real and len(set(named)) > 1:
+        note_idle("--only", since="a real function has only the section spectrum")
+    for name, reason in idle_settings(sections).items():
+        note_idle("-p" if name == "p" else f"--{name}", since=reason)
+    if sections == {"structure"}:
+        note_idle("--seed", "--rational", *BIAS_FLAGS, since="the structure depends on the gates alone")
+    if not sections & {"spectrum", "learning"}:
+        note_idle("--epsilon", since="the sections spectrum and learning are not run")
+    if "spectrum" not in sections and not job.as_json:
+        note_idle("--rational", since="the section spectrum is not run")
+    if job.as_json:
+        note_idle("--full", since="the JSON always has everything")
+    elif len(set(named)) == 1 and not is_table:
+        note_idle("--full", since="a single section is always shown in full")
+    if settings["summary_only"] and len(set(settings["p"])) > 1:
+        rate = argument_text(common_rate(settings["p"]))
+        note_idle("-p", since="a table shows one p; --json and --html show all", part=f"other than {rate}")
 
 
 def _run(

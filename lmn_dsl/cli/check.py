@@ -11,7 +11,7 @@ from ..base.text import counted, printable
 from ..io.checking import check_file
 from ..io.loading import CIRCUIT_FORMATS
 from ..language.diagnostics import Diagnostic, Span
-from .options import folder_option, format_option, json_option, open_input, print_json, set_option
+from .options import folder_option, format_option, json_option, note_idle_reading, open_input, print_json, set_option
 
 
 @click.command("check")
@@ -31,12 +31,15 @@ def check_command(files: tuple[str, ...], settings: tuple[str, ...], format: str
     """
     parameters = parse_assignments(settings, "--set")
     found: list[Diagnostic] = []
+    opened = []
     for path in files:
         file = open_input(path, format or ("circ" if path == STREAM else None))
+        opened.append(file._replace(data=b""))
         diagnostics = check_file(file, parameters)
         found += diagnostics
         if not as_json:
             click.echo("\n".join([*map(str, diagnostics), f"{printable(file.name)}: {_tally(diagnostics)}"]))
+    note_idle_reading(*opened)
     if as_json:
         print_json({"diagnostics": [_as_json(each) for each in found]})
     if any(each.severity == "error" for each in found):

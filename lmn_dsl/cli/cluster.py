@@ -10,6 +10,7 @@ from typing import Any
 from ..base.errors import ArgumentError, LmnError
 from ..base.text import printable, quoted, shorten
 from ..restriction.remote import cluster_failure
+from .notes import note_idle
 
 _CONNECT_SECONDS = 10
 
@@ -19,8 +20,10 @@ class _DaskExecutor(Executor):
 
     def __init__(self, client: Any) -> None:
         self._client = client  # named as in Dask's executor, so that `remote` finds the client of both
+        self.is_used = False
 
     def submit(self, task: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Any:
+        self.is_used = True
         return self._client.submit(task, *arguments, pure=False, **keywords)
 
 
@@ -35,12 +38,15 @@ def cluster_executor(address: str | None) -> Iterator[Executor | None]:
     except ImportError:
         raise LmnError('--scheduler needs Dask; install it with `pip install ".[dask]"` in a clone') from None
     with _connect(address) as client:
+        executor = _DaskExecutor(client)
         try:
             for versions in client.get_versions()["workers"].values():
                 _require_same_dask("worker", versions)
-            yield _DaskExecutor(client)
+            yield executor
         except (KilledWorker, ClosedClientError, CancelledError, OSError) as error:
             raise cluster_failure(error) from None
+    if not executor.is_used:
+        note_idle("--scheduler", since="this run has no trials or other tasks to hand out")
 
 
 def _connect(address: str) -> Any:

@@ -15,7 +15,8 @@ from ..io.loading import CIRCUIT_FORMATS
 from ..report.json_values import distribution_json, quantity_json
 from ..report.phrases import distribution_sentences
 from .bias import Biases, bias_options
-from .options import Job, circuit_command, circuit_in, print_json, print_notes, rational_option
+from .notes import print_notes
+from .options import Job, circuit_command, circuit_in, print_json, rational_option
 from .progress import progress_bar
 
 _MOST_NAMES = 200

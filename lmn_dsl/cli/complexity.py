@@ -10,7 +10,8 @@ from ..plots.canvas import image
 from ..report.complexity import OutputComplexity, complexity_blocks, complexity_json, complexity_page
 from ..report.figures import complexity_figure
 from ..report.layout import print_blocks
-from .options import Job, circuit_command, print_json, print_notes, rational_option
+from .notes import print_notes
+from .options import Job, circuit_command, print_json, rational_option
 from .origin import page_origin
 from .progress import progress_bar
 from .sorting import chosen_order, sort_options
@@ -44,7 +45,7 @@ def complexity_command(
     page, plot = drawing_targets(page_name, plot_name, [job.path])
     report = report_stream(page, plot, as_json=job.as_json)
     require_one_output(plot, circuit.outputs)
-    order = chosen_order(sort, reverse, [COMPLEXITY])
+    order = chosen_order(sort, reverse, [COMPLEXITY], len(circuit.outputs))
     outputs = {}
     with progress_bar() as show:
         for number, name in enumerate(circuit.outputs):

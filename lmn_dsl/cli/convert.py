@@ -5,7 +5,8 @@ import click
 from ..base.errors import ArgumentError
 from ..base.files import STREAM
 from ..io.saving import WRITERS, circuit_target, save_to
-from .options import Job, circuit_command, print_json, print_notes
+from .notes import note_idle, print_notes
+from .options import Job, circuit_command, print_json
 from .targets import TARGET_PATH, report_stream
 
 
@@ -27,6 +28,7 @@ def convert_command(job: Job, target: str, to: str | None) -> None:
     """
     if target == STREAM and to is None:
         raise ArgumentError("writing to standard output needs --to FORMAT")
+    note_idle("--seed", since="nothing is drawn at random")
     checked = circuit_target(target, to, [job.path])
     report_stream(checked, as_json=job.as_json)
     notes = [*job.circuit.notes, *save_to(job.circuit, checked)]

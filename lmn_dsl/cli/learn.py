@@ -32,14 +32,15 @@ from ..learning.storage import hypothesis_target, save_hypothesis
 from ..report.json_report import learning_json, plan_json
 from ..report.json_values import distribution_json, quantity_json
 from .bias import Biases, bias_options
+from .notes import note_idle, print_notes
 from .options import (
     exact_number,
     format_option,
     gates_of,
     load_outputs,
+    note_idle_reading,
     open_input,
     print_json,
-    print_notes,
     shared_options,
 )
 from .origin import page_origin
@@ -54,6 +55,7 @@ _CLASSES = {
     "circuit_size": "AND/OR circuits of N gates; needs --circuit-depth",
     "circuit_depth": "AND/OR circuits of depth N; needs --circuit-size",
 }
+_OF_A_RUN = ("--samples", "--max-gates", "--noise", "--test", "--curve", "--save", "--html", "--plot")
 _MOST_ROWS_KEPT_WHOLE = 64  # a fifth of a smaller table is too few rows to test on, and too many to lose
 
 
@@ -144,17 +146,27 @@ def learn_command(
     given = {name: run.pop(name) for name in _CLASSES}
     classes = {name: value for name, value in given.items() if value is not None and value is not False}
     method = method or ("lmn" if classes or only_plan else "auto")
+    if only_plan:
+        note_idle(*_OF_A_RUN, *(["--method"] if method != "lmn" else []), since="--plan runs no learner")
+        save = page_name = plot_name = None
+    elif method != "lmn":
+        note_idle("--epsilon", "--delta", since="only the method lmn follows a plan")
+    if method == "queries":
+        note_idle("--curve", "--html", "--plot", since="a learning curve is for the methods auto, tree and lmn")
+        curve = False
+        page_name = plot_name = None
     needs_curve = curve or page_name is not None or plot_name is not None
-    if needs_curve and method == "queries":
-        raise ArgumentError("--curve, --html and --plot are for the methods that take examples: auto, tree and lmn")
     saved = None if save is None else hypothesis_target(save, [file, test_file])
-    if saved and real and saved.format != "json":
-        raise ArgumentError("a hypothesis with real values is no circuit; save it as .json")
     page, plot = drawing_targets(page_name, plot_name, [file, test_file])
     report = report_stream(saved, page, plot, as_json=as_json)
     with use_threads(threads):
         opened = open_input(file, format)
+        note_idle_reading(opened)
         if holds_examples(opened) and not is_saved_hypothesis(opened):
+            if real and saved and saved.format != "json":
+                raise ArgumentError("a hypothesis with real values is no circuit; save it as .json")
+            if real and only_plan:
+                raise ArgumentError("a plan is for Boolean labels, so --plan and --real exclude each other")
             if settings or len(outputs) + (label is not None) > 1:
                 raise ArgumentError(f"{printable(file)} holds examples, which take one --label and no --set")
             needs_function = method == "queries" or bool(run["noise"])
@@ -162,10 +174,9 @@ def learn_command(
             target, schema = _table_task(opened, label, outputs, ignore, cone, needs_function, real)
             label = outputs[0] if outputs else label
             all_inputs = schema.inputs
-        elif ignore or real:
-            option = "--ignore" if ignore else "--real"
-            raise ArgumentError(f"{printable(file)} is a circuit, and {option} is for the columns of examples")
         else:
+            note_idle("--label", "--ignore", "--real", since=f"{printable(file)} is a circuit, which has no columns")
+            label = None
             circuit = _circuit(opened, settings, outputs)
             all_inputs = circuit.inputs
             target = circuit.cone() if cone else circuit
@@ -184,6 +195,8 @@ def learn_command(
                 **classes,
             )
         if plan and only_plan:
+            if isinstance(target, Examples):
+                note_idle("--seed", since="a plan for examples draws nothing at random")
             if as_json:
                 return print_json(plan_json(plan) | distribution_json(distribution))
             from ..report.learning_text import print_plan  # rich is slow to import
@@ -259,8 +272,7 @@ def _table_task(
             circuit = circuit.cone() if cone else circuit
             unread = [cells.names[at] for at in cells.columns if cells.names[at] not in circuit.inputs]
             return _Task(circuit, training_examples(cells, chosen, unread).schema)
-    if cone:
-        raise ArgumentError(f"{cells.file} holds examples, and --cone is for a circuit or a complete truth table")
+    note_idle("--cone", since=f"{cells.file} holds examples, and is no circuit or complete truth table")
     examples = training_examples(cells, name, ignore, real)
     return _Task(examples, examples.schema)
 

@@ -23,12 +23,14 @@ from ..base.wildcards import matching
 from ..formats.recognition import is_saved_hypothesis
 from ..functions.circuit import Circuit
 from ..functions.protocol import Function
-from ..io.loading import CIRCUIT_FORMATS, read_circuit
+from ..io.loading import CIRCUIT_FORMATS, is_program, read_circuit
 from ..report.json_values import FORMAT
+from .notes import note_idle
 
 Command = Callable[..., None]
 
 _HAS_NO_FRACTION = re.compile(r"nan|inf|e[-+]?[\d_]{4}", re.IGNORECASE)  # or one too long to write out
+_STANDARD_INPUT = "<stdin>"
 _FOLDER = "lmndsl.folder"  # the key under which --folder is kept for open_input
 
 
@@ -74,11 +76,6 @@ class Job:
         return gates_of(self.function, self.file)
 
 
-def print_notes(*notes: str) -> None:
-    for note in notes:
-        click.echo(f"Note: {note}.", err=True)
-
-
 def format_option(formats: Iterable[str]) -> Callable[[Command], Command]:
     choice = click.Choice(list(dict.fromkeys(formats)), case_sensitive=False)
     return click.option("--format", type=choice, help="The file's format, if not its extension; needed for -.")
@@ -91,7 +88,15 @@ def open_input(file: str, format: str | None) -> InputFile:
         return opened._replace(folder=opened.folder or folder)
     if format is None or not sys.stdin:
         raise ArgumentError("reading standard input needs --format, as in --format blif, and something to read")
-    return InputFile.of(sys.stdin.buffer, "<stdin>", format)._replace(folder=folder)
+    return InputFile.of(sys.stdin.buffer, _STANDARD_INPUT, format)._replace(folder=folder)
+
+
+def note_idle_reading(*files: InputFile) -> None:
+    folder = click.get_current_context().meta.get(_FOLDER)
+    if not any(file.folder is folder and is_program(file) for file in files):
+        note_idle("--folder", since="it is for a .circ program that comes from standard input or a pipe")
+    if all(file.name != _STANDARD_INPUT and is_saved_hypothesis(file) for file in files):
+        note_idle("--format", since="the file is a saved hypothesis")
 
 
 def shared_options(command: Command) -> Command:
@@ -178,6 +183,7 @@ def circuit_command(command: Command) -> Command:
     ) -> None:
         with use_threads(threads):
             opened = open_input(file, format)
+            note_idle_reading(opened)
             whole, chosen = load_outputs(opened, settings, outputs)
             job = Job(
                 path=file,

@@ -8,6 +8,7 @@ import click
 
 from ..base.arguments import argument_text
 from ..base.files import InputFile
+from .notes import given_options
 
 if TYPE_CHECKING:
     from ..report.page import Origin
@@ -41,10 +42,8 @@ def _as_typed(names: set[str]) -> list[str]:
     """Those of these options that were given, in the order of the command's help."""
     context = click.get_current_context()
     words = []
-    for option in context.command.params:
-        if not isinstance(option, click.Option) or option.name not in names:
-            continue
-        if context.get_parameter_source(option.name) == click.core.ParameterSource.COMMANDLINE:
+    for option in given_options():
+        if option.name in names:
             given = context.params[option.name]
             words += [_word(option, value) for value in (given if option.multiple else [given])]
     return words

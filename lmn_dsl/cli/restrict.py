@@ -10,6 +10,7 @@ from ..base.assignments import parse_assignments
 from ..base.errors import ArgumentError
 from ..base.names import spell
 from ..base.wildcards import matching
+from ..functions.distribution import UNIFORM
 from ..functions.restriction import Restriction
 from ..measures.depth import decision_tree_depth
 from ..measures.optimal_tree import optimal_tree
@@ -20,7 +21,8 @@ from ..restriction.layer_switch import switch
 from ..restriction.random import random_restriction
 from ..restriction.rounds import Round, RoundFailed, restrict_in_rounds
 from .bias import Biases, bias_options
-from .options import Job, circuit_command, exact_number, print_json, print_notes
+from .notes import BIAS_FLAGS, note_idle, print_notes
+from .options import Job, circuit_command, exact_number, print_json
 
 _COMMENT_WIDTH = 98  # after the `# `
 
@@ -73,13 +75,14 @@ def restrict_command(
         raise click.UsageError("give one of --fix, --pattern, -p and -k; -p 1 leaves every input free")
     if tree + canonical + switches > 1:
         raise click.UsageError("--tree, --canonical and --switch exclude each other")
-    if trial is not None and random_rounds != 1:
-        raise click.UsageError("--trial needs -p or -k, once")
-    if width is not None and not switches:
-        raise click.UsageError("--width needs --switch")
-    if biases.are_given and not random_rounds:
-        raise click.UsageError("a bias is for the inputs that are fixed at random, so it needs -p or -k")
-    bias = biases.distribution(f.inputs, job.file)
+    if not random_rounds:
+        note_idle("--seed", "--trial", *BIAS_FLAGS, since="only -p and -k fix inputs at random")
+    elif random_rounds > 1:
+        note_idle("--trial", since="a trial of `lmndsl switching` has one round")
+    if not switches:
+        note_idle("--width", since="it limits --switch, which is not given")
+        width = None
+    bias = biases.distribution(f.inputs, job.file) if random_rounds else UNIFORM
 
     if random_rounds > 1:
         try:

@@ -11,7 +11,8 @@ from ..functions.settings import Settings
 from ..report.json_values import distribution_json
 from ..report.rows import bit_lines, csv_header
 from .bias import Biases, bias_options
-from .options import Job, circuit_command, exact_number, print_json, print_notes
+from .notes import print_notes
+from .options import Job, circuit_command, exact_number, print_json
 
 
 @click.command("sample")

@@ -7,6 +7,7 @@ import click
 
 from ..analysis.facts.fact import Section
 from ..report.sorting import Order
+from .notes import note_idle
 from .options import Command
 
 
@@ -16,7 +17,10 @@ def sort_options(command: Command) -> Command:
     return sort(reverse(command))
 
 
-def chosen_order(sort: str | None, reverse: bool, sections: Iterable[Section[Any]]) -> Order | None:
-    if sort is None and reverse:
-        raise click.UsageError("--reverse needs --sort")
-    return None if sort is None else Order.by(sort, sections, reverse)
+def chosen_order(sort: str | None, reverse: bool, sections: Iterable[Section[Any]], outputs: int) -> Order | None:
+    if outputs == 1:
+        note_idle("--sort", "--reverse", since="there is only one output")
+    if sort is None:
+        note_idle("--reverse", since="--sort is not given")
+        return None
+    return Order.by(sort, sections, reverse)

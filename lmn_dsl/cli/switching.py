@@ -19,7 +19,8 @@ from ..restriction.switching import Interrupted, switching_sweep
 from ..theory.switching_lemma import checked_depth
 from .bias import Biases, bias_options
 from .cluster import cluster_executor
-from .options import Job, circuit_command, exact_number, print_json, print_notes
+from .notes import print_notes
+from .options import Job, circuit_command, exact_number, print_json
 from .origin import circuit_arguments, page_origin
 from .progress import progress_bar
 from .targets import drawing_options, drawing_targets, note_written, report_stream, require_one_output

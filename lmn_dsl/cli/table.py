@@ -10,7 +10,8 @@ import numpy as np
 from ..engine.bits import Bytes
 from ..functions.truth_table import TruthTable
 from ..report.rows import bit_lines, csv_header
-from .options import Job, circuit_command, print_json, print_notes
+from .notes import note_idle, print_notes
+from .options import Job, circuit_command, print_json
 
 _VALUES_PER_CHUNK = 1 << 21
 
@@ -25,6 +26,7 @@ def table_command(job: Job, cone: bool) -> None:
     Example:
       lmndsl table examples/adder.circ --output 's[1]' --cone
     """
+    note_idle("--seed", since="nothing is drawn at random")
     circuit = job.circuit.cone() if cone else job.circuit
     tables = circuit.truth_tables()
     print_notes(*job.circuit.notes)

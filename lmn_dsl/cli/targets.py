@@ -11,7 +11,8 @@ from ..base.errors import ArgumentError
 from ..base.files import format_of
 from ..base.text import printable, quoted, shorten
 from ..base.writing import OutputFile
-from .options import Command, print_notes
+from .notes import print_notes
+from .options import Command
 
 TARGET_PATH = click.Path(readable=False, allow_dash=True)  # `OutputFile` does the checking
 

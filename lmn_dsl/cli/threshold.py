@@ -13,7 +13,8 @@ from ..plots.canvas import image
 from ..plots.threshold import plot_threshold
 from ..report.layout import print_blocks
 from ..report.threshold import threshold_blocks, threshold_json, threshold_page
-from .options import Job, circuit_command, exact_number, print_json, print_notes, rational_option
+from .notes import print_notes
+from .options import Job, circuit_command, exact_number, print_json, rational_option
 from .origin import page_origin
 from .progress import progress_bar
 from .targets import drawing_options, drawing_targets, note_written, report_stream

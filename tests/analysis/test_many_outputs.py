@@ -137,7 +137,7 @@ def test_ctrl_c_prints_what_is_finished(tmp_path, monkeypatch, more, word, cover
 
 def test_an_option_of_a_section_that_is_left_out_is_noted():
     result = commands.run("analyze", commands.EXAMPLES[0], "--only", "structure,learning", "--trials=50", "--degree=1")
-    assert result.stderr == "Note: --trials has no effect, since --only leaves out the section switching.\n"
+    assert result.stderr == "Note: --trials has no effect, since the section switching is not run.\n"
 
 
 @pytest.mark.parametrize("bias", [None, 0.3])
