@@ -43,7 +43,7 @@ cdef class ClauseScanner:
         cdef const Characters* text = &self.characters
         while at < text.size:
             at = after_blanks(text, at)
-            if character(text, at) in "cC%":
+            if character(text, at) in "cCwW%":
                 return at
             at = next_line_start(text, self.read_line(at))
         return text.size

@@ -11,9 +11,11 @@ import click
 
 from ..base.errors import ArgumentError
 from ..base.files import InputFile
+from ..base.fraction_text import number_in
 from ..base.text import quoted
+from ..formats.weights import read_weights
 from ..functions.distribution import Distribution, members_by_name
-from ..io.biases import dimacs_biases, number_in, read_biases
+from ..io.biases import read_biases
 from .options import Command
 
 # A comma after a number starts another item if an equals sign follows, and it is not a decimal comma.
@@ -38,7 +40,7 @@ class Biases:
         if self.uses_weights:
             if circuit_file.format not in ("cnf", "dnf", "dimacs"):
                 raise ArgumentError("--weights reads the `c p weight` lines of a DIMACS file, and this is none")
-            biases |= dimacs_biases(circuit_file.source, inputs)
+            biases |= read_weights(circuit_file.source, inputs).biases
         if self.path is not None:
             biases |= read_biases(InputFile.at(self.path), inputs)
         typed = self._typed()

@@ -9,23 +9,17 @@ from ..base.text import quoted
 from ..engine.reading import ClauseScanner
 from ..network.gates import Gates, Network
 from .signals import network_of
+from .weights import WEIGHT_LINE
 
 _HEADER = re.compile(r"p\s+([cd]nf)\s+([0-9]{1,18})\s+([0-9]{1,18})\s*", re.IGNORECASE)
-WEIGHT_LINE = re.compile(r"c\s+(p\s+weight|weights)\s+(?=[-+.0-9])(.*)", re.IGNORECASE)
 _REST_OF_LINE = re.compile(r"[^\n#]*")
+_PROJECTION = re.compile(r"c\s+(p\s+show|ind)\s+[0-9]", re.IGNORECASE)
+UNUSED_WEIGHTS = "the file gives the literals weights; they count only on request, as biases (--weights)"
 
-# Comments that a model counter obeys, and what it would do.
-_DIRECTIVES = {
-    re.compile(r"c\s+(p\s+show|ind)\s+[0-9]", re.IGNORECASE): (
-        "projects the formula onto some of its variables; it was read as it stands, over all of them"
-    ),
-    WEIGHT_LINE: "gives the literals weights; they count only on request, as biases (--weights)",
-}
 # Formats that look like this one and state something other than a Boolean function.
 _RELATIVES = {
     re.compile(r"p\s+wcnf\b|h\s+-?[0-9]"): "this is a weighted MaxSAT problem (WCNF), not one formula",
     re.compile(r"[aer]\s+[0-9]"): "this line quantifies variables (QDIMACS), and quantifiers are not read",
-    re.compile(r"w\s+-?[0-9]"): "this line gives a literal a weight, and weights are not read; delete such lines",
 }
 
 
@@ -47,8 +41,10 @@ class _DimacsReader:
         while True:
             at = clauses.read_lines(at)
             line = self._rest_of_line(at)
-            if not line or not self._is_comment(line):  # SATLIB's trailer starts with %, and its 0 is no empty clause
+            if not line or line[0] == "%":  # SATLIB's trailer, whose 0 is no empty clause
                 break
+            if not self._is_comment(line):
+                self._refuse_word(at, at)
             at += len(line)
         kinds, starts, operands, root, count = clauses.finish()
 
@@ -67,13 +63,16 @@ class _DimacsReader:
         return match[0]
 
     def _is_comment(self, text: str) -> bool:
-        if text[0] not in "cC":
-            return False
-        for pattern, effect in _DIRECTIVES.items():
-            directive = pattern.match(text)
-            if directive:
-                self._notes.setdefault(effect, f"the comment `c {' '.join(directive[1].split())}` {effect}")
-        return True
+        """A line of weights counts as one. Those that a model counter would obey get a note."""
+        if WEIGHT_LINE.match(text):
+            self._notes["weights"] = UNUSED_WEIGHTS
+            return True
+        if projection := _PROJECTION.match(text):
+            self._notes["projection"] = (
+                f"the comment `c {' '.join(projection[1].split())}` projects the formula onto some of its variables; "
+                "it was read as it stands, over all of them"
+            )
+        return text[0] in "cC"
 
     def _read_header(self) -> tuple[bool, int, int, int]:
         """Whether it is a DNF, the numbers of variables and of clauses, and where the header ends."""

@@ -203,6 +203,8 @@ def _coins(distribution: Distribution, inputs: tuple[str, ...]) -> Coins:
 
 
 def _as_mapping(bias: Any, inputs: Sequence[str]) -> dict[object, object]:
+    if hasattr(bias, "_asdict"):  # a named tuple
+        return dict(bias._asdict())
     if hasattr(bias, "items"):  # a mapping, or a pandas Series
         return dict(bias.items())
     if isinstance(bias, list | tuple) or np.ndim(bias) == 1:

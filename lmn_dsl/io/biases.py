@@ -1,28 +1,21 @@
 """Reads biases: from a table of names and probabilities, or from the weights in a DIMACS file."""
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
+from itertools import takewhile
 
 from ..base.errors import ArgumentError, ReadError
 from ..base.files import FilePath, InputFile
+from ..base.fraction_text import number_in
 from ..base.lookup import look_up
-from ..base.source import Source
 from ..base.text import listed, quoted
-from ..formats.dimacs import WEIGHT_LINE
+from ..formats.weights import is_dimacs, read_weights
 from ..functions.distribution import members_by_name
 from ..functions.protocol import Function, as_function
-
-_SEPARATORS = "\t;,|=: "
-_FRACTION = r"[0-9]{1,99}/[1-9][0-9]{0,99}"
-_DECIMAL = r"(?=\.?[0-9])[0-9]{0,99}(?:\.[0-9]{0,99})?(?:[eE][-+]?[0-9]{1,3})?"
-_NUMBER = re.compile(f"[-+]?(?:{_FRACTION}|{_DECIMAL})")
-_DIMACS_HEADER = re.compile(r"^\s*p\s+[cd]nf\s+[0-9]", re.IGNORECASE | re.MULTILINE)
-_LINES = re.compile(r"([^\r\n]+)")
-_LITERAL = re.compile(r"[-+]?0*[1-9][0-9]{0,17}")
+from .datasets.text_table import SEPARATORS, TextRow, read_text_table
+from .units import is_unit, says_percent, unit_in
 
 
 def load_biases(path: FilePath, f: Function) -> dict[str, Fraction]:
@@ -43,7 +36,7 @@ def load_biases(path: FilePath, f: Function) -> dict[str, Fraction]:
     Raises
     ------
     ReadError
-        If a name is unknown or has two different numbers, or a number is no probability.
+        If a name is unknown or has two different numbers, a number is no probability, or its unit is in doubt.
 
     Examples
     --------
@@ -59,150 +52,101 @@ def load_biases(path: FilePath, f: Function) -> dict[str, Fraction]:
 
 def read_biases(file: InputFile, inputs: Sequence[str]) -> dict[str, Fraction]:
     source = file.source
-    return dimacs_biases(source, inputs) if _DIMACS_HEADER.search(source.text) else _Table(source, inputs).biases()
+    return read_weights(source, inputs).biases if is_dimacs(source) else _BiasTable(file, inputs).biases()
 
 
-def number_in(text: str) -> Fraction | None:
-    """A decimal with a point or a comma, a fraction or a percentage."""
-    digits = re.sub(r"\s*([/%])\s*", r"\1", text.strip()).replace("−", "-").replace(",", ".")
-    number = digits.removesuffix("%")
-    return Fraction(number) / (1 if number == digits else 100) if _NUMBER.fullmatch(number) else None
-
-
-def dimacs_biases(source: Source, inputs: Sequence[str]) -> dict[str, Fraction]:
-    """A variable's bias is its positive literal's share of both weights. A lone weight w leaves 1 - w to the other."""
-    known = set(inputs)
-    weights: dict[int, Fraction] = {}
-    places: dict[int, int] = {}
-    for line in source.lines():
-        at = line.start(1)
-        for literal, text in _weights_on(line[1], source, at):
-            weight = number_in(text)
-            if weight is None or weight < 0:
-                raise source.error(at, f"a weight is a number of at least 0, and not {quoted(text)}")
-            if f"x{abs(literal)}" not in known:
-                raise source.error(at, f"variable {abs(literal)} has a weight, and there is no input x{abs(literal)}")
-            if weights.setdefault(literal, weight) != weight:
-                raise source.error(at, f"literal {literal} has two different weights")
-            places[abs(literal)] = at
-    if not weights:
-        raise ReadError(f"{source.name}: there are no weights here: no line such as `c p weight 1 0.9 0`")
-    biases = {}
-    for variable, at in places.items():
-        if_true = weights[variable] if variable in weights else 1 - weights[-variable]
-        if_false = weights.get(-variable, 1 - if_true)
-        if min(if_true, if_false) < 0 or not if_true + if_false:
-            raise source.error(at, f"variable {variable} needs one weight of at most 1, or two that are not both 0")
-        biases[f"x{variable}"] = if_true / (if_true + if_false)
-    return biases
-
-
-def _weights_on(line: str, source: Source, at: int) -> list[tuple[int, str]]:
-    """`c p weight` gives one literal's. `c weights` lists those of 1, -1, 2, -2 and so on."""
-    found = WEIGHT_LINE.match(line)
-    if not found:
-        return []
-    words = found[2].split()
-    if found[1].lower() == "weights":
-        return [((place // 2 + 1) * (-1) ** place, word) for place, word in enumerate(words)]
-    if len(words) < 2 or words[2:] not in ([], ["0"]) or not _LITERAL.fullmatch(words[0]):
-        raise source.error(at, "a weight is written as `c p weight LITERAL WEIGHT 0`")
-    return [(int(words[0]), words[1])]
-
-
-class _Row(NamedTuple):
-    start: int
-    text: str
-    cells: list[str]
-
-    def cell(self, column: int) -> str:
-        return self.cells[column] if column < len(self.cells) else ""
-
-
-class _Table:
+class _BiasTable:
     """The inputs' names show which separator divides the rows, which column has them, and where the data starts."""
 
-    def __init__(self, source: Source, inputs: Sequence[str]) -> None:
-        self._source = source
+    def __init__(self, file: InputFile, inputs: Sequence[str]) -> None:
         self._known = members_by_name(inputs)
         spellings = Counter(name.casefold() for name in self._known)
         self._folded = {name.casefold(): name for name in self._known if spellings[name.casefold()] == 1}
-        lines = [(line.start(1), line[1]) for line in _LINES.finditer(source.text)]
-        readings = (self._divided(lines, separator) for separator in _SEPARATORS if separator in source.text)
-        self._rows: list[_Row] = max(readings, key=self._fit, default=[])
-        named = Counter(at for row in self._rows for at, cell in enumerate(row.cells) if self._name(cell))
+        self._table = read_text_table(file, lambda cell: self._name(cell) is not None, (*SEPARATORS, b"=", b":"))
+        self._rows = [row for row in self._table.rows() if not row.is_rule]
+        rows = [row for row in self._rows if not self._is_comment(row)]
+        named = Counter(at for row in rows for at, cell in enumerate(row.cells) if self._name(cell))
         self._names_at = min(named, key=lambda column: (-named[column], column), default=0)
+        self._values_at = self._value_column([row for row in rows if self._name(row.cell(self._names_at))] or rows)
 
     def biases(self) -> dict[str, Fraction]:
-        data = [row for row in self._rows if self._name(row.cell(self._names_at))]
-        values_at = self._value_column(data or self._rows)
-        first_start = data[0].start if data else len(self._source.text)
-        top = [row for row in self._rows if row.start < first_start and not self._looks_like_data(row, values_at)]
-        in_percent = bool(top) and "%" in top[-1].cell(values_at)
-        skipped = {row.text for row in top}  # a header may come again
+        above = list(takewhile(lambda row: self._is_comment(row) or not self._could_be_data(row), self._rows))
+        column_name = next(filter(None, map(self._column_name, reversed(above))), "")
+        in_percent = says_percent(column_name)
+        repeatable = {row.text for row in above}  # a header may come again
+        remarks = [row for row in self._rows if row.text in repeatable or self._is_comment(row)]
+        with_unit = next((row for row in remarks if unit_in(" ".join(row.cells))), None)
+        skipped = {row.start for row in remarks}
         biases: dict[str, Fraction] = {}
         for row in self._rows:
-            if row.text not in skipped:
-                name, bias = self._entry(row, values_at, in_percent)
+            if row.start not in skipped:
+                name = self._input_of(row)
+                bias = self._bias_of(row, name, in_percent, with_unit)
                 if biases.setdefault(name, bias) != bias:
-                    raise self._source.error(row.start, f"{quoted(name)} has two different biases")
+                    raise self._table.error(row, f"{quoted(name)} has two different biases")
         if not biases:
-            raise ReadError(f"{self._source.name}: there are no biases here: no row has an input's name and a number")
+            raise ReadError(f"{self._table.name}: there are no biases here: no row has an input's name and a number")
         return biases
-
-    def _divided(self, lines: list[tuple[int, str]], separator: str) -> list[_Row]:
-        rows = []
-        for start, text in lines:
-            spaced = text.replace("\t", " ").strip() if separator == " " else text
-            try:
-                cells = [
-                    cell.strip() for cell in next(csv.reader([spaced], delimiter=separator, skipinitialspace=True), [])
-                ]
-            except csv.Error as error:
-                raise self._source.error(start, f"this line cannot be read: {error}") from None
-            is_comment = text.lstrip(' "').startswith("#") and not self._name(cells[0])
-            if text.strip(f'{_SEPARATORS}"-') and not is_comment:
-                rows.append(_Row(start, text, cells))
-        return rows
-
-    def _fit(self, rows: list[_Row]) -> tuple[int, int]:
-        """The rows with a name and a number, and failing any, those with two cells."""
-        numbered = [row for row in rows if any(number_in(cell) is not None for cell in row.cells)]
-        return sum(any(map(self._name, row.cells)) for row in numbered), sum(len(row.cells) == 2 for row in rows)
 
     def _name(self, cell: str) -> str | None:
         return cell if cell in self._known else self._folded.get(cell.casefold())
 
-    def _value_column(self, data: list[_Row]) -> int:
+    def _is_comment(self, row: TextRow) -> bool:
+        return row.cells[0].startswith("#") and not self._name(row.cells[0])
+
+    def _value_column(self, data: list[TextRow]) -> int:
         columns = {at for row in data for at, cell in enumerate(row.cells) if number_in(cell) is not None}
         columns.discard(self._names_at)
-        if len(columns) > 1 and self._names_at and all(row.cell(0).isdigit() for row in data):
-            columns.discard(0)  # it numbers the rows
+        row_numbers = {row.cells[0] for row in data if row.cells[0].isdigit()}
+        if len(columns) > 1 and len(row_numbers) == len(data):
+            columns.discard(0)
         if len(columns) > 1:
             numbers = listed([str(column + 1) for column in sorted(columns)])
             raise ReadError(
-                f"{self._source.name}: columns {numbers} have numbers, and only one may; keep just the names and the "
+                f"{self._table.name}: columns {numbers} have numbers, and only one may; keep just the names and the "
                 "probabilities, and put a number with a decimal comma in quotes"
             )
         return min(columns, default=int(not self._names_at))
 
-    def _looks_like_data(self, row: _Row, values_at: int) -> bool:
-        """So that a mistyped first row is not taken for a title."""
-        if row.cell(self._names_at) and number_in(row.cell(values_at)) is not None:
+    def _could_be_data(self, row: TextRow) -> bool:
+        """So that a first row with a mistyped name, number or separator is not taken for a title."""
+        name = row.cell(self._names_at)
+        if self._name(name) or (name and number_in(row.cell(self._values_at)) is not None):
             return True
-        words = re.split(f"[{_SEPARATORS}]+", row.text.strip(_SEPARATORS))
-        return bool(self._name(words[0])) and number_in(words[-1]) is not None
+        words = re.findall(r"[^\s;,|=:]+", " ".join(row.cells))
+        return len(words) > 1 and bool(self._name(words[0])) and number_in(words[-1]) is not None
 
-    def _entry(self, row: _Row, values_at: int, in_percent: bool) -> tuple[str, Fraction]:
+    def _column_name(self, row: TextRow) -> str:
+        """What a header calls the numbers. Spaces divide a name such as `rate (%)`, so the rest of the row counts."""
+        if self._is_comment(row) or len(row.cells) < 2:
+            return ""
+        return " ".join(row.cells[self._values_at :]) if row.is_spaced else row.cell(self._values_at)
+
+    def _input_of(self, row: TextRow) -> str:
         written = row.cell(self._names_at)
         name = self._name(written) or written
         try:
             look_up(name, self._known, "input")
         except ArgumentError as error:
-            raise self._source.error(row.start, str(error)) from None
-        text = row.cell(values_at)
-        bias = number_in(f"{text}%" if in_percent and "%" not in text else text)
+            raise self._table.error(row, str(error)) from None
+        return name
+
+    def _bias_of(self, row: TextRow, name: str, in_percent: bool, remark_with_unit: TextRow | None) -> Fraction:
+        """A number's unit stands in its own cell, or else elsewhere in its row, or else above its column."""
+        text = row.cell(self._values_at)
+        others = [cell for at, cell in enumerate(row.cells) if at not in (self._names_at, self._values_at)]
+        unit = " ".join(others) if row.is_spaced else next(filter(is_unit, others), "")
+        if "%" not in text:
+            if says_percent(unit) if is_unit(unit) else in_percent:
+                text += "%"
+            elif doubt := row if is_unit(unit) else remark_with_unit:
+                raise self._table.error(
+                    doubt,
+                    f"{quoted(doubt.text.strip())} may give the biases a unit. Write them as probabilities and "
+                    "remove those words, or put % after each",
+                )
+        bias = number_in(text)
         if bias is None or not 0 <= bias <= 1:
-            found = quoted(text) if text else "an empty cell"
-            raise self._source.error(row.start, f"the bias of {quoted(name)} must be a number from 0 to 1, not {found}")
-        return name, bias
+            found = quoted(row.cell(self._values_at)) if row.cell(self._values_at) else "an empty cell"
+            raise self._table.error(row, f"the bias of {quoted(name)} must be a number from 0 to 1, not {found}")
+        return bias

@@ -101,9 +101,10 @@ def read_cells(file: InputFile, label: str | None, model: Schema | None = None, 
         return read_pla_rows(file.source, label, needs_label)
     if not holds_examples(file):
         raise ReadError(f"{name} is a circuit, not a file of examples; `lmndsl sample` makes one from it")
+    expected = model.inputs if model and model.has_names else ()
     if file.format == "npz":
-        return read_npz(file.data, name, label, needs_label)
-    return read_delimited(file, model.inputs if model and model.has_names else ())
+        return read_npz(file.data, name, label, needs_label, needs_names=bool(expected))
+    return read_delimited(file, expected)
 
 
 def training_examples(cells: Cells, label: str | None, ignore: str | Iterable[str], real: bool = False) -> Examples:

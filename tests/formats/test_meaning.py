@@ -97,7 +97,7 @@ def test_a_plas_names_may_wrap(names):
         ("pla", ".i 2\n.o 3\n.ob f\n1x 100\n", "not 'x'"),
         ("cnf", "p wcnf 2 1 9\n9 1 2 0\n", "MaxSAT"),
         ("cnf", "p cnf 2 1\na 1 0\n1 2 0\n", "QDIMACS"),
-        ("cnf", "p cnf 2 1\nw 1 0.3\n1 2 0\n", "weight"),
+        ("cnf", "p cnf 2 1\nwhy 1 0\n1 2 0\n", "found 'why'"),
     ],
 )
 def test_what_is_ambiguous_or_no_function_is_refused(format, text, message):

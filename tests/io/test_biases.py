@@ -28,6 +28,16 @@ def read(tmp_path, text, f=F, encoding="utf-8"):
         "pump = 1e-4\nmain valve = 0.02\n",
         ",name,p,remark\n0,pump,1e-4,new\n1,main valve,0.02,\n",
         ",0\npump,1e-4\nmain valve,0.02\npump,0.0001\n",
+        "part,95% upper bound\npump,1e-4\nmain valve,0.02\n",
+        "Limits at 90 % confidence\npart,95th percentile,remark\npump,1e-4,5% worse\nmain valve,0.02,see the log\n",
+        "part,Percent\npump,0.01\nmain valve,2\n",
+        "part;rate_pct\npump;0,01\nmain valve;2 %\n",
+        "part,95% upper bound in %\npump,0.01\nmain valve,2\n",
+        "part,rate,unit\npump,1e-4,\nmain valve,2,%\n",
+        "Rates in percent\npump,0.01%\nmain valve,2%\n",
+        'part rate (%)\npump 0,01\n"main valve" 2\n',
+        'pump 0.01 %\n"main valve" 2 percent\n',
+        "pump: 0,0001\nmain valve: 0,02\n",
         "| part | rate (%) |\n|---|---|\n| pump | 0.01 |\n| main valve | 2 |\n",
     ],
 )
@@ -42,7 +52,7 @@ def test_utf_16_and_vectors(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("pmup,0.1\nx,0.2", "1:1: there is no input named 'pmup'; did you mean 'pump'"),
+        ("pmup,0.1\nx,0.2", "csv:1: there is no input named 'pmup'; did you mean 'pump'"),
         ("name,p\npmup,0.1", "did you mean 'pump'"),
         ("pump,n/a\nx,0.2", "the bias of 'pump' must be a number from 0 to 1, not 'n/a'"),
         ("x,0.2\npump,", "not an empty cell"),
@@ -51,6 +61,13 @@ def test_utf_16_and_vectors(tmp_path):
         ("pump,0,1\nx,0,2", "columns 2, 3 have numbers"),
         ("pump 0.1\nx[0],0.2\nx[1],0.2", "no input named 'pump 0.1'"),
         ("pump,1e-99999999", "from 0 to 1"),
+        ("part,ppm\npump,0.5", "csv:1: 'part,ppm' may give the biases a unit"),
+        ("part,failures per 1000\npump,0.5", "a unit"),
+        ("part,rate (x 1e-6)\npump,0.5", "a unit"),
+        ("part,bound 95 %\npump,0.5", "a unit"),
+        ("Rates in percent\npart,rate\npump,0.5", "a unit"),
+        ("# all in %\npump,0.5", "a unit"),
+        ("part,%,unit\npump,0.5,%\nx,0.5,‰", "csv:3: .* a unit"),
         ("", "no biases here"),
         ("name,p\n", "no biases here"),
     ],
@@ -66,6 +83,8 @@ def test_what_is_unclear_is_refused(tmp_path, text, message):
         "c p weight 1 0.9 0\nc p weight -2 1/4 0",
         "c p weight 1 9\nc p weight -1 1\nc p weight 2 7.5e-1 0",
         "c weights 9 1 3 1",
+        "w 1 0.9\nw\t2\t0.75",
+        "w 1 9 0\nw -1 1 0\nw -2 0.25 0",
     ],
 )
 def test_dimacs_weights(tmp_path, lines):

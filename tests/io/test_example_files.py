@@ -83,7 +83,11 @@ def test_names_that_look_like_values(write, header):
 
 @pytest.mark.parametrize(
     ("title", "separator"),
-    [("My truth table", " "), ("Results of 2024:", " "), ("Survey, spring, final", ","), ("Export, May 3, Lab 2", ",")],
+    [
+        *((title, " ") for title in ("My truth table", "Results of 2024:", "NAND gate outputs", "odd truth table")),
+        ("Survey, spring, final", ","),
+        ("Export, May 3, Lab 2", ","),
+    ],
 )
 def test_a_title_as_wide_as_the_table_is_not_taken_for_names(write, title, separator):
     rows = CLEAN.partition("\n")[2].replace(",", separator)
@@ -97,6 +101,51 @@ def test_words_that_are_no_sentence_are_names(write, header):
     *inputs, label = header.replace('"', "").split()
     text = CLEAN.replace("a,b,out", header).replace(",", " ")
     assert contents(lmn.load_examples(write(text))) == (tuple(inputs), label, BITS)
+
+
+@pytest.mark.parametrize("separator", [", ", "; ", "\t", " | ", ","])
+@pytest.mark.parametrize("names", [["Case 1", "Case 2", "Case 3", "Case 4"], ["Arm 0", "Arm 1", "Arm 0", "Arm 1"]])
+def test_a_space_inside_a_cell_divides_nothing(write, separator, names):
+    rows = [["who", "a", "b", "out"], *([name, *map(str, bits)] for name, bits in zip(names, BITS, strict=True))]
+    path = write("\n".join(map(separator.join, rows)))
+    assert contents(lmn.load_examples(path, ignore="who")) == (("a", "b"), "out", BITS)
+
+
+@pytest.mark.parametrize(
+    ("separator", "labels", "expected"),
+    [
+        (";", "3.400 720", None),
+        (";", "3.400 1.250", None),
+        (";", "3,400 720", None),
+        (",", "3.400 0", None),
+        (";", "3.5 7,5", None),
+        (",", "3.400 1.250", [3.4, 1.25]),
+        (";", "3.400 0.125", [3.4, 0.125]),
+        (";", "3.4000 720", [3.4, 720]),
+        (";", "3,125 7200", [3.125, 7200]),
+        (" ", "3,5 720", [3.5, 720]),
+    ],
+)
+def test_a_mark_that_may_divide_thousands_is_refused(write, separator, labels, expected):
+    path = write("a b cost\n0 1 {}\n1 1 {}\n".format(*labels.split()).replace(" ", separator))
+    if expected:
+        assert lmn.load_examples(path, real=True).labels.tolist() == expected
+    else:
+        with pytest.raises(lmn.ReadError, match="decimals or thousands"):
+            lmn.load_examples(path, real=True)
+
+
+def test_a_first_row_of_numbers_above_real_labels(write):
+    assert lmn.load_examples(write("0,1,7\n1,1,2.5\n1,0,1\n"), real=True).labels.tolist() == [7, 2.5, 1]
+    assert lmn.load_examples(write("0,1,cost\n1,1,2.5\n1,0,4\n"), real=True).label == "cost"
+    with pytest.raises(lmn.ReadError, match="may be an example or the names"):
+        lmn.load_examples(write("0,1,2\n1,1,2.5\n1,0,4\n"), real=True)
+
+
+def test_names_that_cannot_be_opened_are_not_replaced_by_positions(tmp_path):
+    np.savez(tmp_path / "a.npz", X=[[1, 0]], y=[1], columns=np.array(["b", "a"], object))
+    with pytest.raises(lmn.ReadError, match="names as Python objects"):
+        lmn.load_examples(tmp_path / "a.npz", like=lmn.parse("input a, b  output y = a"))
 
 
 def test_quoted_cells_hold_anything(write):
@@ -148,6 +197,9 @@ def test_npz_and_pla(write, tmp_path):
         ("a.csv", "a,b,y\n0,1,2\n0,1,1\n", r"row 1, column 3 \('y'\) is '2'"),
         ("a.csv", "a,b,y\n1,1,1\n#N/A,0,1\n0,1,1\n", r"row 2, column 1 \('a'\) is '#N/A'"),
         ("a.csv", "a,b,y\nja,ja,nein\nnein,ja,ja\n", "a.csv:2: row 1 starts with 'ja'.*yes or no"),
+        ("a.csv", "yes,no,oops\nno,no,yes\n", "a.csv:1: row 1, column 3 is 'oops'"),
+        ("a.csv", ",b,y\n0,1,1\n1,1,0\n?,0,1\n1,0,0\n", r"row 3, column 1 is '\?'"),
+        ("a.csv", "a,b\n0,1,1\n1,1,0\n", "row 1 has 3 columns and the header has 2"),
         ("a.csv", 'a,b,y\n0,"1,1\n0,1,1\n', "row 1, column 2"),
         ("a.txt", "1 0 1 0 0\n0 1 0 1 0\n1 1 0 0 1\n" * 4, "one-hot group.*--label 1"),
         ("a.csv", "id,a,y\np,0,1\nq,1,0\n", "is 'p'.*--ignore"),

@@ -16,7 +16,7 @@ class ClauseScanner:
         """`refuse_word` gets the offsets of a line's first number and of a word in it that is no number."""
 
     def read_lines(self, at: int) -> int:
-        """Reads up to a line that starts with c or %, or to the end, and returns that offset."""
+        """Reads up to a line that starts with c, w or %, or to the end, and returns that offset."""
 
     def finish(self) -> tuple[Bytes, Int32s, Int32s, int, int]:
         """The kinds, starts and operands of the gates, the formula's literal, and the number of clauses."""

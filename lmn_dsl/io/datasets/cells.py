@@ -1,6 +1,7 @@
 """A file's table of values, before it is known which columns matter."""
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,6 +24,7 @@ _HOW_TO_CHOOSE = "; --ignore leaves a column out, and --label chooses the label,
 _TRUE_WORDS = ("true", "yes", "t", "y", "wahr", "vrai", "verdadero", "vero", "verdadeiro", "waar")
 _FALSE_WORDS = ("false", "no", "f", "n", "falsch", "faux", "falso", "onwaar")
 _WORDS = {"": EMPTY} | dict.fromkeys(_TRUE_WORDS, TRUE) | dict.fromkeys(_FALSE_WORDS, FALSE)
+_NUMBER = re.compile(r"[-+−]?[.,]?\d+(?:[.,/]\d+)*\.?(?:[eE][-+]?\d+)? ?%?")
 
 
 def number_of(text: str) -> float:
@@ -40,6 +42,11 @@ def code_of(text: str) -> int:
 
 def is_value(text: str) -> bool:
     return code_of(text) < EMPTY
+
+
+def is_number(text: str) -> bool:
+    """Whether it is written as one, with whatever marks between its digits."""
+    return _NUMBER.fullmatch(text) is not None
 
 
 def numbered_name(column: int) -> str:

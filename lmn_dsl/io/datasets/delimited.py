@@ -1,10 +1,7 @@
-"""Tables as CSV, TSV or the like, as people and spreadsheets save them."""
+"""The cells of a table of examples, as CSV, TSV or the like."""
 
-import codecs
 import re
-from collections.abc import Collection
-from functools import lru_cache
-from statistics import mode
+from collections.abc import Collection, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,186 +10,118 @@ from ...base import limits
 from ...base.errors import ReadError
 from ...base.files import InputFile
 from ...base.names import distinct
-from ...base.source import Source
-from ...base.text import printable, quoted
+from ...base.text import quoted
 from ...engine.bits import Bytes
-from ...engine.cells import CellScanner, with_line_feeds
 from ...engine.terms import Reals
-from ...formats.recognition import refuse_foreign
-from .cells import EMPTY, ONE, OTHER, SPELLINGS, ZERO, Cells, code_of, is_value, number_of, numbered_name
-from .header import Row, read_top
+from .cells import EMPTY, SPELLINGS, Cells, code_of, is_value, number_of, numbered_name
+from .header import DataShape, find_heading, is_mostly_values
+from .text_table import TextRow, TextTable, read_text_table
 
-_SPACE = b""  # as a separator: any run of spaces, tabs and bars
-_SEPARATORS = (b"\t", b";", b",", b"|", _SPACE)  # a comma comes late, since it may be a decimal point
-_TOP_ROWS = 100
-_TOP_CELLS = 20_000
-_TOP_BYTES = 1 << 20
-_LEAST_TOP_ROWS = 8
-_THOUSANDS = re.compile(r"[-+−]?[1-9]\d{0,2}(,\d{3})+")
-_INDEX_NAMES = ("", "Unnamed: 0")  # of the column in which pandas and R number the rows
-
-
-@lru_cache(maxsize=1000)
-def _code_of(cell: bytes) -> int:
-    return code_of(cell.decode())
-
-
-class _Text:
-    """Text as one separator divides it."""
-
-    def __init__(self, name: str, data: bytes, separator: bytes) -> None:
-        self.name = name
-        self.data = data
-        self.is_spaced = separator == _SPACE
-        self.scanner = CellScanner(data, separator, b" \t|" if self.is_spaced else b" \t", _code_of)
-        self.top = self._top_rows()
-
-    def row(self, start: int) -> Row:
-        cells, end = self.scanner.row(start)
-        while cells and not cells[-1]:
-            cells.pop()
-        return Row(start, end, self.data[start:end].decode(), cells, self.is_spaced)
-
-    def place(self, start: int) -> str:
-        line = self.data.count(b"\n", 0, start) + 1
-        return f"{self.name}:{line}"
-
-    def fit(self) -> tuple[int, bool]:
-        """The values that this separator reveals in a row at the top or, failing any, whether it divides most rows."""
-        rows = [row.cells for row in self.top if not row.is_comment()]
-        counts = [(len(cells), sum(map(is_value, cells[:_TOP_ROWS]))) for cells in reversed(rows)]
-        # Only rows of the commonest width count, since a title or a name may have a number in it.
-        width = mode([length for length, values in counts if values] or [0])
-        most = max((values for length, values in counts if length == width), default=0)
-        return most, not most and 2 * sum(len(cells) > 1 for cells in rows) > len(rows)
-
-    def _top_rows(self) -> list[Row]:
-        rows = []
-        at = count = 0
-        while at < self.scanner.size and count < _TOP_ROWS:
-            if count >= _LEAST_TOP_ROWS and at > 2 * _TOP_CELLS:
-                break
-            row = self.row(at)
-            at = row.end
-            if row.cells:
-                rows.append(row)
-                count += not row.is_comment(max(len(row.cells), 2)) or len(rows) > _TOP_CELLS
-        return rows
+_JUDGED_ROWS = 100
+_INDEX_NAMES = ("", "Unnamed: 0")  # of the column in which pandas and R name the rows
+_MAY_BE_THOUSANDS = re.compile(r"[-+−]?(?:[1-9]\d{0,2}(?:[.,]\d{3})*|0)")
 
 
 def looks_like_table(file: InputFile) -> bool:
     """Whether most of its first rows are mostly values."""
-    rows = [row for row in _divided(file).top if not row.is_comment()]
-    return 2 * sum(len(row.cells) > 1 and row.is_mostly_values for row in rows) > len(rows)
+    rows = [row for row in read_text_table(file, is_value).sample if not row.is_comment()]
+    return 2 * sum(len(row.cells) > 1 and is_mostly_values(row) for row in rows) > len(rows)
 
 
 def read_delimited(file: InputFile, expected: Collection[str] = ()) -> Cells:
     """`expected` has the names that a header should have, where those are known."""
-    text = _divided(file)
-    names, start, first, width, first_output, doubtful = read_top(text.top, expected)
+    table = read_text_table(file, is_value)
+    no_examples = f"there are no examples here: no row of {SPELLINGS}"
+    if not table.sample:
+        raise ReadError(f"{table.name}: {no_examples}")
+    shape = DataShape(table.sample)
+    heading, rows_above = find_heading(table.sample, shape, expected)
+    first = next((row for row in table.sample[rows_above:] if not shape.is_remark(row)), None)
     if first is None:
-        raise ReadError(f"{text.name}: there are no examples here: no row of {SPELLINGS}")
-    if doubtful:
-        raise ReadError(
-            f"{text.place(doubtful.start)}: {quoted(doubtful.text.strip())} may be a title or the names of the "
-            "columns. Start a title with #, or put the last name in double quotes"
-        )
-    if names and first_output is None and all(name in ("0", "1") for name in names):
-        raise ReadError(f"{text.name}: its first row may be the names 0 and 1 or an example; rename those columns")
-    lacks_first_name = names is not None and len(names) == width - 1
-    if names is not None:
-        names = ["", *names] if lacks_first_name else names
-        width = len(names)
-    limits.require_at_most(width - 1, limits.INPUTS, "inputs")
-    codes, starts, empty_row = _read_rows(text, start, width, "the header" if names else "a typical row")
-    if lacks_first_name and not (codes[:, 0] == OTHER).any():  # so those are not R's names for the rows
-        raise _ragged(text, first, 1, width - 1, "the header")
+        raise ReadError(f"{table.name}: {no_examples}")
+    if heading.row and heading.doubt:
+        raise table.error(heading.row, f"{quoted(heading.row.text.strip())} {heading.doubt}")
+
+    names = heading.names or [""] * shape.width
+    if len(names) == shape.width - 1 and not is_value(shape.typical.cells[0]):
+        names = ["", *names]  # R writes no name above the names of the rows
+    limits.require_at_most(len(names) - 1, limits.INPUTS, "inputs")
+    start = table.sample[table.sample.index(first) - 1].end if heading.row else first.start
+    codes, starts, empty_row = _read_codes(table, start, len(names), "the header" if heading.row else "a typical row")
 
     def locate(row: int, column: int) -> tuple[str, str]:
-        return f"{text.place(starts[row])}: row {row + 1:,}", text.scanner.row(starts[row])[0][column]
+        return f"{table.place(starts[row])}: row {row + 1:,}", table.row(starts[row]).cell(column)
 
-    if codes[:_TOP_ROWS].min() >= EMPTY:
+    if codes[:_JUDGED_ROWS].min() >= EMPTY:
         place, cell = locate(0, 0)
-        raise ReadError(f"{place} starts with {quoted(cell)}. There are no examples here: no row of {SPELLINGS}")
-    given = names or [""] * width
-    gaps = [at for at in np.flatnonzero(codes[0] == EMPTY).tolist() if not given[at] and (codes[:, at] == EMPTY).all()]
-    has_index = names is not None and names[0] in _INDEX_NAMES and _numbers_rows(codes[:, 0])
-    if gaps and gaps[-1]:
-        first_output = gaps[-1] + 1
+        raise ReadError(f"{place} starts with {quoted(cell)}, and {no_examples}")
+    gaps = [at for at in np.flatnonzero(codes[0] == EMPTY).tolist() if not names[at] and (codes[:, at] == EMPTY).all()]
+    may_have_index = heading.row is not None and names[0] in _INDEX_NAMES
+    has_index = may_have_index and _are_row_names(table.scanner.column(starts[:_JUDGED_ROWS], 0))
+    column_after_gap = gaps[-1] + 1 if any(gaps) else None  # a gap in column 0 sets nothing apart
     return Cells(
-        text.name,
-        tuple(distinct([name or numbered_name(at) for at, name in enumerate(given)])),
-        names is not None,
+        table.name,
+        tuple(distinct([name or numbered_name(at) for at, name in enumerate(names)])),
+        heading.row is not None,
         codes,
         locate,
         unused=frozenset([0, *gaps] if has_index else gaps),
-        first_output=_column_after_bar(first) or first_output,
+        first_output=_column_after_bar(first) or column_after_gap or heading.first_output,
         empty_row=empty_row,
-        numbers=lambda column: _numbers(text.scanner.column(starts, column), text.name),
+        numbers=lambda column: _real_labels(table, table.scanner.column(starts, column)),
     )
 
 
-def _numbers(cells: list[str], file: str) -> Reals:
-    with_comma = [cell for cell in cells if "," in cell]
-    if with_comma and (all(map(_THOUSANDS.fullmatch, with_comma)) or any("." in cell for cell in cells)):
-        raise ReadError(
-            f"{file}: the comma in the label {quoted(with_comma[0])} may mark decimals or thousands; write the labels "
-            "with a decimal point and no other mark"
-        )
-    return np.array(list(map(number_of, cells)))
-
-
-def _divided(file: InputFile) -> _Text:
-    data = file.data.removeprefix(codecs.BOM_UTF8)
-    is_plain = data.isascii() and b"\0" not in data  # decoding would only copy it, several times
-    data = with_line_feeds(data) if is_plain else file.source.text.encode()
-    top = data[:_TOP_BYTES]
-    refuse_foreign(Source(top.decode(errors="ignore"), file.name))  # the cut may split a character
-    data = data if data.endswith(b"\n") else data + b"\n"
-    # Only a separator that occurs is worth trying, but text with none of them is still one column.
-    separators = [each for each in _SEPARATORS if each == b"," or each in top]
-    return max((_Text(printable(file.name), data, separator) for separator in separators), key=_Text.fit)
-
-
-def _read_rows(text: _Text, at: int, width: int, model: str) -> tuple[Bytes, NDArray[np.int64], str | None]:
+def _read_codes(table: TextTable, at: int, width: int, model: str) -> tuple[Bytes, NDArray[np.int64], str | None]:
     """The codes, where each row starts, and the place of the first row of empty cells that has data after it."""
-    most = (text.scanner.size - at) // width + 1  # a cell takes a byte or more. Pages that stay unused cost nothing
+    most = (table.scanner.size - at) // width + 1  # a cell takes a byte or more. Pages that stay unused cost nothing
     codes = np.empty((most, width), np.uint8)
     starts = np.empty(most, np.int64)
     count = 0
     first_empty = None
     while True:
-        added, at = text.scanner.read_codes(at, EMPTY, codes[count:], starts[count:])
+        added, at = table.scanner.read_codes(at, EMPTY, codes[count:], starts[count:])
         count += added
-        if at == text.scanner.size:
+        if at == table.scanner.size:
             break
-        row = text.row(at)
+        row = table.row(at)  # the kernel stops at each unusual row
         at = row.end
         if not row.cells:
-            first_empty = row.start if first_empty is None else first_empty
+            first_empty = first_empty or row
         elif not row.is_rule and not row.is_comment(width):
-            if len(row.cells) != width:
-                raise _ragged(text, row, count + 1, width, model)
+            found = len(row.cells)
+            if found != width:
+                fault = f"column {found + 1:,} is missing" if found < width else f"column {width + 1:,} is extra"
+                raise table.error(row, f"row {count + 1:,} has {found:,} columns and {model} has {width:,}; {fault}")
             codes[count] = [code_of(cell) for cell in row.cells]
             starts[count] = row.start
             count += 1
-    is_among_data = first_empty is not None and first_empty < starts[count - 1]
-    return codes[:count], starts[:count], text.place(first_empty) if first_empty and is_among_data else None
+    empty_row = table.place(first_empty.start) if first_empty and first_empty.start < starts[count - 1] else None
+    return codes[:count], starts[:count], empty_row
 
 
-def _ragged(text: _Text, row: Row, number: int, width: int, model: str) -> ReadError:
-    count = len(row.cells)
-    return ReadError(
-        f"{text.place(row.start)}: row {number:,} has {count:,} columns and {model} has {width:,}; "
-        f"column {min(count, width) + 1:,} is {'missing' if count < width else 'extra'}"
-    )
+def _real_labels(table: TextTable, cells: Sequence[str]) -> Reals:
+    """Refuses a mark that may divide thousands. One label such as 0.125, 1.5 or 1200 shows that it does not."""
+    with_comma = [cell for cell in cells if "," in cell]
+    with_point = [cell for cell in cells if "." in cell]
+    marked = with_comma or with_point
+    # A point is in doubt beside whole numbers, and among semicolons, which go with decimal commas.
+    is_plain_point = len(with_point) == len(cells) and table.separator != b";"
+    may_be_thousands = not is_plain_point and all(map(_MAY_BE_THOUSANDS.fullmatch, cells))
+    if (with_comma and with_point) or (marked and may_be_thousands):
+        raise ReadError(
+            f"{table.name}: the {'comma' if with_comma else 'point'} in the label {quoted(marked[0])} may mark decimals "
+            "or thousands. Write thousands with no mark, or give one label a fourth decimal"
+        )
+    return np.array(list(map(number_of, cells)))
 
 
-def _numbers_rows(codes: Bytes) -> bool:
-    return bool((codes == OTHER).any()) or codes[:3].tolist() in ([ZERO], [ONE], [ZERO, ONE])
+def _are_row_names(cells: Sequence[str]) -> bool:
+    """They all differ, or at least are mostly no values. A column of bits with a mistake is neither."""
+    return len(set(cells)) == len(cells) or 2 * sum(map(is_value, cells)) < len(cells)
 
 
-def _column_after_bar(row: Row) -> int | None:
+def _column_after_bar(row: TextRow) -> int | None:
     if not row.is_spaced:
         return None
     before = row.text.strip().strip("|").rpartition("|")[0]

@@ -14,7 +14,7 @@ from ...base.lookup import look_up
 from ...base.names import input_names
 from ...base.text import quoted
 from ...engine.bits import Bytes
-from ...functions.frames import as_frame, as_numbers, match_columns, require_width
+from ...functions.frames import as_frame, as_numbers, as_unnamed_rows, match_columns, require_width
 from .encoding import BITS, Encoding
 from .schema import Layout, Schema
 
@@ -78,7 +78,7 @@ def as_examples(X: Any, y: Any, inputs: Iterable[str] | None = None, real: bool 
             raise ArgumentError("the labels of these examples were read as bits; load them with real=True")
         if inputs is None:
             return X
-        return replace(X, schema=X.schema._replace(inputs=input_names(inputs, len(X.inputs)), has_names=True))
+        return replace(X, schema=X.schema._replace(inputs=_renamed(X.inputs, inputs), has_names=True))
     if y is None:
         raise ArgumentError("the labels y are missing; only what load_examples returns brings its own")
     frame = as_frame(X)
@@ -86,7 +86,7 @@ def as_examples(X: Any, y: Any, inputs: Iterable[str] | None = None, real: bool 
     names = None
     layout = None
     if frame is None:
-        rows = as_numbers(X, "X")
+        rows = as_unnamed_rows(X)
     else:
         columns = list(range(len(frame.names)))
         if isinstance(y, str):
@@ -102,7 +102,7 @@ def as_examples(X: Any, y: Any, inputs: Iterable[str] | None = None, real: bool 
         raise ArgumentError(
             f"X must have shape (m, n) and y shape (m,), with m at least 1, not {rows.shape} and {labels.shape}"
         )
-    given = names if inputs is None else inputs
+    given = names if inputs is None else _renamed(names, inputs) if names else inputs
     schema = Schema(
         input_names(given, rows.shape[1]),
         label if isinstance(label, str) and label else None,
@@ -113,6 +113,18 @@ def as_examples(X: Any, y: Any, inputs: Iterable[str] | None = None, real: bool 
         is_real=real,
     )
     return Examples(schema, schema.row_encoding.decode(rows, "X", names), schema.decode_labels(labels, "y"))
+
+
+def _renamed(columns: tuple[str, ...], inputs: Iterable[str]) -> tuple[str, ...]:
+    names = input_names(inputs, len(columns))
+    taken = set(columns)
+    for column, name in zip(columns, names, strict=True):
+        if name != column and name in taken:
+            raise ArgumentError(
+                f"inputs renames the columns in order, and would give {quoted(column)} the name of the column "
+                f"{quoted(name)}; put the columns in that order, or leave inputs out"
+            )
+    return names
 
 
 def as_labels(y: Any) -> NDArray[Any]:

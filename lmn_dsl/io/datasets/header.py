@@ -1,208 +1,213 @@
-"""What stands above a table's data: titles, comments, a header and rules. No row that could be data is one of them."""
+"""Finds the header of a table of examples, among the titles, comments and rules above its data.
+
+A row that could be an example, even one with mistakes, is never skipped: it is read, and its mistakes are reported.
+"""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Sequence
-from itertools import pairwise, takewhile
+from itertools import pairwise
+from statistics import multimode
 from typing import NamedTuple
 
 from ...base.text import FORMULA_STARTS
-from .cells import is_value
+from .cells import is_number, is_value
+from .text_table import TextRow
 
 _MISSING = frozenset(("na", "n/a", "#n/a", "<na>", "nan", "null", "none", "?", "-", "."))
-_LETTER_PAIRS = [frozenset(pair) for pair in ("TF", "tf", "YN", "yn")]
-_NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,]*(?:[eE][-+]?\d+)?")
-_RULE = re.compile(r"[-~=_+|:` ]*")
+_OTHER_LETTER = dict(zip("TFtfYNyn", "FTftNYny", strict=True))
 _SEPARATOR = re.compile("[\t;,|]")
-_PROSE_WORD = re.compile(r"\(?(?:[^\W\d_]{2,}|\d[\d./:-]*)[).,:;!?]*|-")
+_PROSE_WORD = re.compile(r"\(?(?:[^\W\d_]{2,}|\d[\d./:-]*|\w+-[^\W\d_]{2,})[).,:;!?]*|-")
+_TITLE_WORDS = re.compile(r"(?i:truth table)| (?:of|for|the|with) ")
+_TITLE_OR_NAMES = (
+    "may be a title or the names of the columns. Start a title with #, or put the last name in double quotes"
+)
+_EXAMPLE_OR_NAMES = "may be an example or the names of the columns. Give the columns names that are not numbers"
 
 
-class Row(NamedTuple):
-    start: int  # in the text
-    end: int
-    text: str
-    cells: list[str]  # up to the last that is not empty
-    is_spaced: bool  # whether blanks divide its cells
+class Heading(NamedTuple):
+    row: TextRow | None = None  # the one with the names
+    first_output: int | None = None  # where its quotes set the outputs apart
+    doubt: str | None = None  # what else that row may be, and what would settle it
 
-    def is_comment(self, width: int | None = None) -> bool:
-        """A row as wide as the data may start with a cell such as #N/A or #17."""
-        first = self.cells[0]
-        if not first.startswith("#"):
+    @property
+    def names(self) -> list[str] | None:
+        if self.row is None:
+            return None
+        return _names(self.row) if self.first_output is None else _unescaped(self.row.cells)
+
+
+class DataShape:
+    """What the examples look like, judged by the commonest kind of row in a sample."""
+
+    def __init__(self, sample: Sequence[TextRow]) -> None:
+        rows = [row for row in sample if not row.is_rule and not row.is_comment()]
+        with_values = [row for row in rows if any(map(_is_plain_value, row.cells))]
+        rows = list(filter(is_mostly_values, rows)) or with_values or rows or list(sample)
+        self.width = max(multimode(len(row.cells) for row in rows))
+        self._rows = [row for row in rows if len(row.cells) == self.width]
+        self.typical = self._rows[-1]  # the furthest from any header
+        # A column of remarks says nothing about what kind of row one is.
+        columns = [at for at, cell in enumerate(self.typical.cells) if is_value(cell) or is_number(cell)]
+        self._columns = columns or range(self.width)
+        self._letters = {each for letter in self.typical.cells for each in (letter, _OTHER_LETTER.get(letter))}
+
+    def is_remark(self, row: TextRow) -> bool:
+        return row.is_rule or row.is_comment(self.width)
+
+    def is_too_short(self, row: TextRow) -> bool:
+        """For a header or a whole example. R writes no name above the names of the rows, so one cell may be missing."""
+        missing = self.width - len(row.cells)
+        if missing == 1:
+            return len(row.cells) == 1 or (row.is_spaced and is_value(self.typical.cells[0]))
+        return missing > 1
+
+    def could_be_example(self, row: TextRow) -> bool:
+        cells = self._telling_cells(row)
+        names = self._names_among(cells)
+        if self.is_too_short(row):
+            return not names and any(map(is_value, cells))
+        if self._numbers_the_columns(row):
             return False
-        return len(self.cells) != width or first.startswith("# ") or (first == "#" and self.is_spaced)
+        if not names or any(is_value(cell) and is_number(cell) for cell in cells):
+            return True
+        values = [cell for cell in cells if is_value(cell) and cell not in names]
+        repeats_two_words = len(cells) > 3 and len(set(cells)) <= 2  # such as on and off, which are not read
+        return repeats_two_words or 2 * len(values) > len(cells) or 2 * sum(map(_is_plain_value, cells)) >= len(cells)
 
-    @property
-    def quoted_from(self) -> int:
-        """The first of the columns at its end that are all in quotes."""
-        unquoted = (at for at, cell in enumerate(self.cells, 1) if f'"{cell}"' not in self.text)
-        return max(unquoted, default=0)
+    def is_surely_names(self, row: TextRow) -> bool:
+        """Three words that all differ cannot be the values of an example, however those are spelled."""
+        cells = self._telling_cells(row)
+        return len(self._names_among(cells)) == len(cells) > 2
 
-    @property
-    def is_mostly_values(self) -> bool:
-        return 2 * sum(map(is_value, self.cells)) > len(self.cells)
+    def _telling_cells(self, row: TextRow) -> list[str]:
+        return [row.cell(at) for at in self._columns if row.cell(at)]
 
-    @property
-    def is_rule(self) -> bool:
-        return any(len(cell) > 2 for cell in self.cells) and all(map(_RULE.fullmatch, self.cells))
+    def _names_among(self, cells: Sequence[str]) -> set[str]:
+        """A letter such as y is a name, unless the row repeats a cell or the data has that letter for a value."""
+        all_differ = len(set(cells)) == len(cells)
+        letters = {cell for cell in cells if all_differ and cell in _OTHER_LETTER and cell not in self._letters}
+        return letters | {cell for cell in cells if _is_name(cell)}
+
+    def _numbers_the_columns(self, row: TextRow) -> bool:
+        """Whether it counts upwards, to a number that its column cannot hold. pandas also writes 0, 1 and a name."""
+        cells = self._telling_cells(row)
+        if len(cells) == 3 and cells[:2] == ["0", "1"] and self._names_among(cells):
+            return True
+        numbers = {at: row.cell(at) for at in self._columns if is_number(row.cell(at))}
+        if len(numbers) < 2 or not all(number.isdecimal() and len(number) < 10 for number in numbers.values()):
+            return False
+        if not all(int(low) < int(high) for low, high in pairwise(numbers.values())):
+            return False
+        others = [other for other in self._rows if other is not row]
+        columns_of_bits = (at for at in numbers if all(is_value(other.cells[at]) for other in others))
+        return any(int(numbers[at]) > 1 for at in columns_of_bits)
 
 
-class Top(NamedTuple):
-    names: list[str] | None
-    start: int  # of what follows the header
-    first: Row | None  # of the data
-    width: int  # of a typical row of data
-    first_output: int | None = None  # where the header's quotes set the outputs apart
-    doubtful: Row | None = None  # a header that could just as well be a title
-
-
-def read_top(rows: Sequence[Row], expected: Collection[str] = ()) -> Top:
-    """From a file's first rows that are not empty. A row that has all the `expected` names is the header."""
-    typical = _typical_row(rows)
-    if typical is None:
-        return Top(None, 0, None, 0)
-    width = len(typical.cells)
-    if _is_quoted_header(rows, width):
-        return Top(_unescaped(rows[0].cells), rows[0].end, rows[1], width, rows[0].quoted_from)
-    # A column of identifiers or remarks says nothing about what kind of row one is.
-    telling = [at for at, cell in enumerate(typical.cells) if is_value(cell)]
-    if not telling or (typical is rows[0] and not any(map(_is_plain_value, typical.cells))):
-        telling = list(range(width))
-    letters = {letter for pair in _LETTER_PAIRS if not pair.isdisjoint(typical.cells) for letter in pair}
+def find_heading(sample: Sequence[TextRow], shape: DataShape, expected: Collection[str] = ()) -> tuple[Heading, int]:
+    """The heading, and the number of rows before the data. A row with all the `expected` names is the header."""
+    if _is_quoted_header(sample, shape.width):
+        return Heading(sample[0], first_output=_quoted_from(sample[0])), 1
     header = None
     comment = None
-    first_data = None
-    for row in rows:
-        cells = [row.cells[at] for at in telling if at < len(row.cells) and row.cells[at]]
-        has_full_header = header is not None and len(header.cells) >= width
-        if header is None and _has_all(row, expected):
-            header = row
-        elif row.is_comment(width):
-            comment = row
-        elif row.is_rule:
-            continue
-        elif has_full_header and len(row.cells) >= width and not _are_surely_names(cells):
+    count = 0
+    for row in sample:
+        has_full_header = header is not None and len(header.cells) >= shape.width
+        is_full = len(row.cells) >= shape.width
+        if _has_all(row, expected) and not has_full_header:
+            is_bits = set(row.cells) <= {"0", "1"}
+            return Heading(row, doubt=_EXAMPLE_OR_NAMES if is_bits else None), count + 1
+        if shape.is_remark(row):
+            comment = comment if row.is_rule else row
+        elif shape.could_be_example(row) or (has_full_header and is_full and not shape.is_surely_names(row)):
             break
-        elif row.is_spaced and len(row.cells) < width and is_value(typical.cells[0]) and _is_name(row.cells[0]):
-            continue  # the words of a title
-        elif _could_be_data(cells, len(row.cells), width, letters):
-            first_data = row
-            break
-        elif _is_wide_enough(row, width) and (not has_full_header or len(row.cells) >= width):
+        elif is_full or (not has_full_header and _is_faulty_header(row, shape)):
             header = row  # any earlier one was a title
+        count += 1
     if header is not None:
-        later = [row for row in rows if row.start > header.start]
-        skipped = list(takewhile(lambda row: row.is_rule or row.is_comment(width), later))
-        first = later[len(skipped)] if len(skipped) < len(later) else None
-        is_doubtful = _reads_as_prose(header, typical) and not _has_all(header, expected)
-        return Top(_names(header), [header, *skipped][-1].end, first, width, doubtful=header if is_doubtful else None)
-    # numpy.savetxt writes a header as a comment.
-    names = None if comment is None or _reads_as_prose(comment, typical) else _names(comment)
-    if names is not None and (len(names) != width or width == 1 or any(map(_is_plain_value, names))):
-        names = None
-    return Top(names, first_data.start if first_data else 0, first_data, width)
+        is_doubtful = _reads_as_prose(header, shape) and not _has_all(header, expected)
+        return Heading(header, doubt=_TITLE_OR_NAMES if is_doubtful else None), sample.index(header) + 1
+    if comment is not None and _is_commented_header(comment, shape):
+        return Heading(comment), count
+    if count < len(sample) and _counts_from_zero(sample[count]):  # pandas' header, above labels that are real
+        return Heading(sample[count], doubt=_EXAMPLE_OR_NAMES), count
+    return Heading(), count
 
 
 def are_plain_names(names: list[str]) -> bool:
     """Whether these are read as a header with no help from quotes. Names such as 7, 1 and 5 look like an example."""
-    rows = [Row(at, at + 1, "", cells, False) for at, cells in enumerate([names, ["0"] * len(names)])]
-    return bool(names[0]) and not set(names) <= {"0", "1"} and read_top(rows).names == _unescaped(names)
+    rows = [TextRow(at, at + 1, "", cells, False) for at, cells in enumerate([names, ["0"] * len(names)])]
+    heading, _ = find_heading(rows, DataShape(rows))
+    return bool(names[0]) and not heading.doubt and heading.names == _unescaped(names)
 
 
-def _is_quoted_header(rows: Sequence[Row], width: int) -> bool:
+def is_mostly_values(row: TextRow) -> bool:
+    return 2 * sum(map(is_value, row.cells)) > len(row.cells)
+
+
+def _is_quoted_header(sample: Sequence[TextRow], width: int) -> bool:
     """Quotes that the last cell does not need, and that no other row has, say that the first row holds names."""
-    first, *others = rows
-    if len(first.cells) != width or first.quoted_from == width or _SEPARATOR.search(first.cells[-1]):
+    first, *others = sample
+    last = first.cells[-1]
+    needs_quotes = _SEPARATOR.search(last) or (first.is_spaced and " " in last)
+    if needs_quotes or f'"{last}"' not in first.text or not len(set(first.cells)) == len(first.cells) == width:
         return False
-    has_plain_data = bool(others) and others[0].is_mostly_values and not any('"' in row.text for row in others)
-    return has_plain_data and len(set(first.cells)) == width and not (first.is_spaced and " " in first.cells[-1])
+    return bool(others) and is_mostly_values(others[0]) and not any('"' in row.text for row in others)
 
 
-def _reads_as_prose(row: Row, typical: Row) -> bool:
-    """Whether it is words in the letter case of a sentence, with spaces where the data has none or only spaces."""
+def _quoted_from(row: TextRow) -> int:
+    """The first of the columns at its end that are all in quotes."""
+    return max((at for at, cell in enumerate(row.cells, 1) if f'"{cell}"' not in row.text), default=0)
+
+
+def _is_faulty_header(row: TextRow, shape: DataShape) -> bool:
+    """One that lacks a name, or has another separator than the data, is refused later and not skipped as a title."""
+    return not shape.is_too_short(row) or len(_SEPARATOR.findall(row.cells[0])) >= max(shape.width - 1, 2)
+
+
+def _is_commented_header(comment: TextRow, shape: DataShape) -> bool:
+    """As numpy.savetxt writes it."""
+    names = _names(comment)
+    return (
+        len(names) == shape.width > 1 and not any(map(_is_plain_value, names)) and not _reads_as_prose(comment, shape)
+    )
+
+
+def _reads_as_prose(row: TextRow, shape: DataShape) -> bool:
+    """Whether it has the words of a title, or a sentence's capital and then lower case, which names seldom mix."""
     text = row.text.strip().lstrip("# ")
-    words = text.split(" ")
-    if len(words) < len(_names(row)) or not all(map(_PROSE_WORD.fullmatch, words)):
+    first, *others = words = text.split(" ")
+    if row.is_spaced and '"' not in text and _TITLE_WORDS.search(text):
+        return True
+    if not row.is_spaced and " " in shape.typical.text.strip():  # the data has spaces after its commas too
         return False
-    if " " in typical.text.strip() and not row.is_spaced:
-        return False
-    return words[0].istitle() and any(word.islower() or word[0].isdigit() for word in words[1:])
+    is_sentence = first != first.lower() and any(word.islower() or word[:1].isdigit() for word in others)
+    return is_sentence and len(words) >= len(_names(row)) and all(map(_PROSE_WORD.fullmatch, words))
 
 
-def _typical_row(rows: Sequence[Row]) -> Row | None:
-    """The last of the commonest width, among those with values if there are any."""
-    candidates = [row for row in rows if not row.is_rule and not row.is_comment(max(len(row.cells), 2))]
-    mostly_values = [row for row in candidates if row.is_mostly_values]
-    candidates = mostly_values or [row for row in candidates if any(map(_is_plain_value, row.cells))] or candidates
-    widths = Counter(len(row.cells) for row in candidates)
-    return max(reversed(candidates), key=lambda row: (widths[len(row.cells)], len(row.cells)), default=None)
-
-
-def _is_letter_value(cell: str) -> bool:
-    """A letter such as y or f is a value, but just as often a name."""
-    return len(cell) == 1 and cell.isalpha() and is_value(cell)
+def _counts_from_zero(row: TextRow) -> bool:
+    cells = [cell for cell in row.cells if cell]
+    return len(cells) > 2 and all(cell == str(at) for at, cell in enumerate(cells))
 
 
 def _is_plain_value(cell: str) -> bool:
-    return is_value(cell) and not _is_letter_value(cell)
+    """A letter such as y or f is a value too, but just as often a name."""
+    return is_value(cell) and cell not in _OTHER_LETTER
 
 
 def _is_name(cell: str) -> bool:
-    return not is_value(cell) and not _NUMBER.fullmatch(cell) and cell.lower() not in _MISSING
+    return not is_value(cell) and not is_number(cell) and cell.lower() not in _MISSING
 
 
-def _has_all(row: Row, expected: Collection[str]) -> bool:
+def _has_all(row: TextRow, expected: Collection[str]) -> bool:
     names = {name.casefold() for name in _names(row)}
     return bool(expected) and all(name.casefold() in names for name in expected)
 
 
-def _could_be_data(cells: Sequence[str], filled: int, width: int, letters: set[str]) -> bool:
-    """Whether these cells, of a row that has so many in all, might be an example with mistakes in it.
-
-    `letters` are those that the data uses as values.
-    """
-    numbers = [cell for cell in cells if _NUMBER.fullmatch(cell)]
-    all_differ = len(set(cells)) == len(cells)
-    names = [
-        cell for cell in cells if _is_name(cell) or (all_differ and _is_letter_value(cell) and cell not in letters)
-    ]
-    if filled < width - 1 or filled == 1 < width:  # a title, unless it is an example that was cut short
-        return not names and any(map(is_value, cells))
-    if all_differ and _count_columns(numbers):
-        return False
-    if not names:
-        return bool(cells) or filled >= width
-    if any(map(is_value, numbers)):
-        return cells != ["0", "1", names[0]]  # pandas numbers two columns, before a named label
-    # Names differ. An example has two values, also where they are spelled in a way that is not read.
-    return 2 * len(names) < len(cells) - len(numbers) - 1 or (len(cells) > 3 and len(set(cells)) <= 2)
-
-
-def _count_columns(numbers: Sequence[str]) -> bool:
-    """Whether these are names such as 0, 1, 2 or 10, 20, 30."""
-    if not all(number.isdecimal() and len(number) < 10 for number in numbers):
-        return False
-    values = list(map(int, numbers))
-    return len(values) > 1 and values[-1] > 1 and all(low < high for low, high in pairwise(values))
-
-
-def _is_wide_enough(row: Row, width: int) -> bool:
-    """R's header has no name for the rows' names. One with another separator is kept, and then refused."""
-    return len(row.cells) >= max(width - 1, min(width, 2)) or len(_SEPARATOR.findall(row.cells[0])) >= max(width - 1, 2)
-
-
-def _are_surely_names(cells: Sequence[str]) -> bool:
-    """Three or more that all differ cannot be the values of an example, however those are spelled."""
-    names = sum(map(_is_name, cells))
-    letters = sum(map(_is_letter_value, cells))
-    return len(set(cells)) == len(cells) == names + letters > 2 and names > letters
-
-
-def _names(header: Row) -> list[str]:
-    names = list(header.cells)
-    if names[0].startswith("#"):
-        first = names[0].lstrip("# ")
-        names = [first, *names[1:]] if first else names[1:] if header.is_spaced else names
-    return _unescaped(names)
+def _names(header: TextRow) -> list[str]:
+    first, *others = header.cells
+    if first == "#":  # which starts a comment among spaces, and elsewhere names a column
+        return _unescaped(others if header.is_spaced else header.cells)
+    return _unescaped([first.lstrip("# "), *others])
 
 
 def _unescaped(names: list[str]) -> list[str]:

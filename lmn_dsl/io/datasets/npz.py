@@ -20,7 +20,7 @@ from .cells import FALSE, NUMBERS, OTHER, TRUE, Cells
 _NAME_ARRAYS = ("inputs", "names", "feature_names", "columns")
 
 
-def read_npz(data: bytes, name: str, label: str | None, needs_label: bool) -> Cells:
+def read_npz(data: bytes, name: str, label: str | None, needs_label: bool, needs_names: bool) -> Cells:
     arrays, unopened = _arrays(data, name)
     numeric = {key: array for key, array in arrays.items() if array.dtype.kind in "biuf"}
 
@@ -41,6 +41,8 @@ def read_npz(data: bytes, name: str, label: str | None, needs_label: bool) -> Ce
     if X.ndim != 2 or not len(X):
         raise ReadError(f"{name}: X must have shape (m, n), with m at least 1, not {X.shape}")
     given = next((arrays[key] for key in _NAME_ARRAYS if key in arrays and arrays[key].dtype.kind in "US"), None)
+    if given is None and needs_names and not set(unopened).isdisjoint(_NAME_ARRAYS):
+        raise ReadError(f"{name} has its names as Python objects, which are never unpickled; save np.array(names, str)")
     if given is not None and given.shape != X.shape[1:]:
         raise ReadError(f"{name} has {given.size:,} names for {X.shape[1]:,} columns")
     limits.require_at_most(X.shape[1], limits.INPUTS, "inputs")

@@ -1,11 +1,11 @@
 """What the training data fixes, and all later data is read against."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from ...functions.frames import goes_by_name
+from ...functions.frames import shares_a_name
 from .encoding import BITS, Encoding, as_reals
 
 
@@ -68,9 +68,9 @@ class Schema(NamedTuple):
         """As bits, or as floats if the label is real."""
         return as_reals(labels, name) if self.is_real else self.label_encoding.decode(labels, name)
 
-    def goes_by_name(self, columns: Collection[str]) -> bool:
+    def goes_by_name(self, columns: Sequence[str]) -> bool:
         """Whether columns with these names are matched by name, and not by position."""
-        return goes_by_name(self.inputs, self.has_names, columns)
+        return self.has_names or shares_a_name(self.inputs, columns)
 
     @property
     def positions(self) -> Layout:
