@@ -23,7 +23,7 @@ from ..formats.truth import read_truth
 from ..formats.verilog import yosys_advice
 from ..functions.circuit import Circuit
 from ..language.build import read_circ
-from ..language.parser import parse_statements
+from ..language.files import CircFile
 from ..network.gates import Network
 from .datasets.delimited import looks_like_table, read_delimited
 from .datasets.truth_tables import TAKES_EXAMPLES, read_table
@@ -170,7 +170,7 @@ def read_import(path: Path) -> Source | Network:
         return _read_netlist(file)
     with _naming_other_kinds(file):
         source = file.source
-    if looks_like_table(file) and parse_statements(source).mistakes:
+    if looks_like_table(file) and not CircFile(source, None).has_parsed:
         return _read_netlist(file._replace(format="csv"))
     return source
 

@@ -6,7 +6,6 @@ from ..base.names import split_element
 from ..base.source import Source
 from ..base.text import quoted
 from .diagnostics import Mistake
-from .parser import parse_statements
 from .syntax import Assertion, Declaration, Definition, Name, Output, declared_names
 
 
@@ -14,13 +13,16 @@ class CircFile:
     """Its offsets start at `base`. Without a `folder`, it imports nothing."""
 
     def __init__(self, source: Source, folder: Path | None, base: int = 0) -> None:
+        from .parser import parse_statements  # lark is slow to import, and a netlist never needs it
+
         self.source = source
         self.folder = folder
         self.base = base
         parsed = parse_statements(source, base)
         self.statements = parsed.statements
         self.mistakes = parsed.mistakes
-        self.mentioned = parsed.mentioned
+        self.has_parsed = not parsed.mistakes
+        self.mentioned = set(parsed.names.values())
         self.skipped = parsed.skipped
         self.declarations: dict[str, Declaration] = {}
         self.repeats: set[Declaration] = set()  # those of a name that is taken, which are not built

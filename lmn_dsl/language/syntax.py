@@ -7,6 +7,8 @@ from dataclasses import dataclass, fields
 from fractions import Fraction
 from typing import Literal
 
+END, STRAY = "$END", "STRAY"  # the kinds of token for the end of the text, and for a character that starts no other
+
 
 @dataclass(slots=True, eq=False)
 class Node:

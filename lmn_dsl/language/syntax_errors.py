@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 
 from ..base.text import quoted
 from .diagnostics import Mistake
-from .lalr import END, STRAY, UnexpectedToken
-from .syntax import Node, Token
+from .syntax import END, STRAY, Node, Token
 from .vocabulary import KEYWORDS, STATEMENT_WORDS
 
 _CLOSING = {"(": ")", "[": "]"}
@@ -44,9 +43,10 @@ def unexpected_character(char: str) -> str:
     return f"unexpected character {quoted(char)}; {hint}"
 
 
-def explain_syntax_error(error: UnexpectedToken, before: Sequence[Token], line_of: Callable[[Node], int]) -> Mistake:
-    """`before` holds the tokens from the end of the last whole statement up to the error."""
-    token, expected = error.token, error.expected
+def explain_syntax_error(
+    token: Token, expected: set[str], before: Sequence[Token], line_of: Callable[[Node], int]
+) -> Mistake:
+    """`token` was found where one of the `expected` kinds should be. `before` holds its statement's earlier tokens."""
     if token.kind == STRAY:
         return Mistake(unexpected_character(token.text), token)
     previous = before[-1] if before else None

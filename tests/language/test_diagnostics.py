@@ -1,15 +1,10 @@
-import random
 import re
 import sys
 import threading
-from importlib import resources
 
 import pytest
-from lark import Lark, UnexpectedInput
 
 import lmn_dsl as lmn
-from lmn_dsl.base.source import Source
-from lmn_dsl.language.parser import parse_statements
 
 
 def found(text):
@@ -83,21 +78,6 @@ def test_deep_recursion_needs_no_large_stack_and_leaves_pythons_limit_alone():
     assert sys.getrecursionlimit() == limit
 
 
-def test_the_parser_accepts_what_larks_own_accepts(examples):
-    grammar = resources.files("lmn_dsl.grammar").joinpath("circ.lark").read_text(encoding="utf-8")
-    lark = Lark(grammar, parser="lalr", lexer="basic")
-    programs = [[str(token) for token in lark.lex(path.read_text("utf-8"))] for path in sorted(examples.glob("*.circ"))]
-    rng, accepted = random.Random(0), 0
-    for _ in range(500):
-        tokens = list(rng.choice([each for each in programs if "assert" not in each]))
-        tokens[rng.randrange(len(tokens))] = rng.choice(tokens)
-        text = " ".join(tokens)
-        mistakes = parse_statements(Source(text, "")).mistakes
-        try:
-            lark.parse(text)
-        except UnexpectedInput:
-            assert mistakes, text
-        else:
-            accepted += 1
-            assert not any(each.message.startswith(("found", "unbalanced")) for each in mistakes), text
-    assert accepted > 50
+@pytest.mark.parametrize("value", ["[w for w in x]", "(x[0], x[1])", "x[0:]", "sum(x)", "(x)", "[]"])
+def test_a_span_holds_the_closing_bracket(value):
+    assert found(f"input x[2]  output f = x[0] and {value}") == [("error", 1, value)]

@@ -7,23 +7,17 @@ from importlib.metadata import EntryPoint
 
 import pytest
 from conftest import ROOT
-from lmn_dsl.grammar import tabulate
 from pygments.token import Token
 
+from lmn_dsl.language.grammar import circ_parser
 from lmn_dsl.language.highlighting import CircLexer
-from lmn_dsl.language.parser import circ_parser
 from lmn_dsl.language.vocabulary import BUILTINS, KEYWORDS, STATEMENT_WORDS, UNRESERVED_WORDS
 
 ALL_KEYWORDS = {*KEYWORDS, *UNRESERVED_WORDS}
 
 
-def test_the_stored_tables_are_those_of_the_grammar():
-    stored = json.loads((tabulate.FOLDER / "circ.json").read_bytes())
-    assert stored == tabulate.tables(), "run `python grammar/tabulate.py`"
-
-
 def test_the_lark_grammar():
-    assert {word for word in circ_parser().literals if word.isalpha()} == ALL_KEYWORDS
+    assert {each.pattern.value for each in circ_parser().terminals if each.pattern.value.isalpha()} == ALL_KEYWORDS
     assert set(STATEMENT_WORDS) <= ALL_KEYWORDS
 
 
