@@ -27,7 +27,7 @@ HIDDEN = re.compile("|".join(re.findall(r'- "!(.*)"', (ROOT / "mkdocs.yml").read
 # The fields that only hold what the members are computed from.
 INNER_FIELDS = {
     "Expression": {"rule", "operands", "input_name", "chained"},
-    "Hypothesis": {"model", "stand_in"},
+    "Hypothesis": {"model", "stand_in_terms"},
     "LearningResult": {"score"},
     "Span": {"source", "start", "end"},
     "Switching": {"model"},

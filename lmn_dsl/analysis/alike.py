@@ -126,7 +126,7 @@ class Likeness:
             hypothesis,
             model=Model(len(inputs), self._terms(model.terms, literals), gates),
             schema=hypothesis.schema._replace(inputs=inputs, label=self._other.only_output()),
-            stand_in=hypothesis.stand_in and self._terms(hypothesis.stand_in, literals),
+            stand_in_terms=hypothesis.stand_in_terms and self._terms(hypothesis.stand_in_terms, literals),
         )
 
     def _set(self, names: tuple[str, ...]) -> tuple[str, ...]:

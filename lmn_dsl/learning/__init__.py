@@ -41,8 +41,9 @@ def learn(
         The labels, in any of those spellings, or the name of a data frame's column. `Examples` bring their own.
     method : {"auto", "tree", "lmn"}
         `auto` lets polynomials, trees, sums of trees and functions of a count compete on held-out examples. `tree`
-        gives one decision tree. `lmn` estimates every coefficient up to `degree` by a plain mean, which needs uniform
-        examples and Boolean labels.
+        gives one tree, which also tests ANDs and XORs of inputs where that clearly helps and there is no `degree`.
+        `lmn` estimates every coefficient up to `degree` by a plain mean, which needs uniform examples and Boolean
+        labels.
     degree : int, optional
         The degree for `lmn`, or the highest for the others. That of a tree is its depth.
     inputs : iterable of str, optional

@@ -51,7 +51,7 @@ class FourierClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_classification_targets(y)
         self.classes_, numbers = np.unique(y, return_inverse=True)
         names = getattr(self, "feature_names_in_", None)
-        wanted = [1] if len(self.classes_) <= 2 else range(len(self.classes_))
+        wanted = [1] if len(self.classes_) == 2 else range(len(self.classes_))
         seed = self.random_state
         if seed is None or isinstance(seed, np.random.RandomState):
             seed = int(check_random_state(seed).randint(1 << 31))
@@ -69,8 +69,14 @@ class FourierClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: Any) -> NDArray[Any]:
         """The class of each row."""
-        scores = self.decision_function(X)
-        return np.asarray(self.classes_[(scores > 0).astype(np.intp) if scores.ndim == 1 else scores.argmax(axis=1)])
+        scores = self.decision_function(X).reshape(-1, len(self.hypotheses_))
+        numbers = (scores[:, 0] > 0).astype(np.intp) if len(self.classes_) == 2 else scores.argmax(axis=1)
+        return np.asarray(self.classes_[numbers])
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
 
 
 def _dense(X: Any) -> Any:

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..engine.bits import counting_examples, words_for
 from ..engine.gate_terms import Sum, add_to, product_of, rows_and_weights, signs_of_nodes
 from ..engine.terms import WHOLE, Terms
 from ..engine.walsh import real_walsh_sums
@@ -14,7 +13,6 @@ from .model import Model
 
 _MOST_PRODUCTS = 1 << 21
 _MOST_TABLE_INPUTS = 20
-_ROWS_PER_CHUNK = 1 << 12
 
 
 class Expansion:
@@ -22,7 +20,7 @@ class Expansion:
 
     def __init__(self, model: Model) -> None:
         self._model = model
-        self._read = _inputs_read(model) if model.gates else []
+        self._read = model.inputs_read if model.gates else []
         self.products = self._bound_products() if model.gates else 0.0
 
     @property
@@ -66,13 +64,7 @@ class Expansion:
     def _from_table(self) -> Terms:
         """The Walsh transform of its values on all assignments to the inputs that it reads."""
         model = self._model
-        rows = 1 << len(self._read)
-        step = min(rows, _ROWS_PER_CHUNK)
-        columns = np.zeros((model.inputs, words_for(step)), np.uint64)
-        values = np.empty(rows)
-        for first in range(0, rows, step):
-            columns[self._read] = counting_examples(len(self._read), first, step)
-            values[first : first + step] = model.totals(columns)[:step]
+        values = model.table()
         is_whole = model.terms.is_rational and bool(np.abs(values).sum() < WHOLE)
         terms = Terms.of_transform(real_walsh_sums(values, is_whole), len(self._read), is_whole)
         return replace(terms, scale=terms.scale * model.terms.scale)
@@ -90,8 +82,3 @@ class Expansion:
         factor = factor if is_whole else 1
         rows, coefficients = rows_and_weights(total)
         return Terms.of_rows(rows, coefficients * factor, model.terms.scale * factor, is_whole)
-
-
-def _inputs_read(model: Model) -> list[int]:
-    positions = np.concatenate([(model.gates.operands >> 1) - 1, *(level.sets.ravel() for level in model.terms.levels)])
-    return list(np.unique(positions[(positions >= 0) & (positions < model.inputs)]).tolist())

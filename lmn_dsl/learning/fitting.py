@@ -17,6 +17,7 @@ from .learners.interface import Learner
 from .learners.sparse import BY_SQUARES
 from .learners.tree import TREE, full_tree
 from .model import Model
+from .naming import kind_of
 from .sample import Sample
 from .shrinking import fits, shrink
 
@@ -72,14 +73,14 @@ def _fit(sample: Sample, rules: Rules) -> Fit:
         entries, weights = competition.winners(may_blend=not only_trees and sample.size >= _LEAST_TO_BLEND)
         parts = {competition.finish(entry): entry.learner.name for entry in entries}
     model = next(iter(parts)) if len(parts) == 1 else weighted_sum(list(parts), weights, sample.is_real)
-    found = Fit(model, tuple(dict.fromkeys(parts.values())))
+    found = Fit(model, tuple(dict.fromkeys(kind_of(part, name) for part, name in parts.items())))
     exact = _true_to_table(model, sample, only_trees, most_degree)
     found = exact or found
     if max_gates is not None and not fits(found.model, max_gates):
         log_odds = _SURE if exact else weights[0] if len(parts) == 1 else 1
         teacher = weighted_sum([found.model], [log_odds], is_real=False)
         model, name = shrink(teacher, parts, competition.sample, competition.first_task, only_trees, max_gates)
-        found = Fit(model, (name,))
+        found = Fit(model, (kind_of(model, name),))
     if is_hasty or Expansion(found.model).is_affordable:
         return found
     return found._replace(stand_in=_best_polynomial(competition).terms)

@@ -1,6 +1,8 @@
 """What a learner returns."""
 
-from dataclasses import dataclass
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -39,7 +41,7 @@ class Hypothesis(Function, Displayed):
     method : str
         The method that was asked for.
     learners : tuple of str
-        What it is made of, such as "a decision tree". Several are added up.
+        What it is made of, such as "a decision tree", which tests single inputs. Several are added up.
     schema : Schema
         The columns and the spelling of the training data, against which all later data is read.
     queries : int or None
@@ -57,7 +59,7 @@ class Hypothesis(Function, Displayed):
     schema: Schema
     queries: int | None = None
     learners: tuple[str, ...] = POLYNOMIAL
-    stand_in: Terms | None = None
+    stand_in_terms: Terms | None = None
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -76,26 +78,32 @@ class Hypothesis(Function, Displayed):
 
     @cached_property
     def polynomial(self) -> Polynomial:
-        """A Boolean hypothesis is true where this is negative, and a real one equals it; but see `is_expanded`."""
-        if self.stand_in is not None:
-            return Polynomial.of_terms(self.stand_in, self.inputs)
-        if not self._expansion.is_affordable:
-            raise LimitError("this hypothesis has too many terms to be written as a polynomial; use its circuit")
+        """The hypothesis multiplied out. A Boolean one is true where this is negative, and a real one equals it.
+
+        Raises
+        ------
+        LimitError
+            Unless `is_expanded`. So do `degree`, `coefficients` and `largest_terms`.
+        """
+        if not self.is_expanded:
+            other = "" if self.stand_in_terms is None else "; its `stand_in` is a polynomial that only resembles it"
+            raise LimitError(f"this hypothesis, {self.kind}, has too many terms to be written as a polynomial{other}")
         return Polynomial.of_terms(self._expansion.terms(), self.inputs)
 
     @property
     def is_expanded(self) -> bool:
-        """Whether `polynomial` is this very hypothesis, multiplied out.
+        """Whether it has a `polynomial`. Deep trees and counts on many inputs can have astronomically many terms."""
+        return self._expansion.is_affordable
 
-        Deep trees and counts can have astronomically many terms. `polynomial`, `degree` and the coefficients are then
-        those of the best polynomial that was learned from the same examples, which may predict otherwise.
-        """
-        return self.stand_in is None
+    @property
+    def stand_in(self) -> Polynomial | None:
+        """Where it has no `polynomial`, one that `learn` fitted to the same examples, which may predict otherwise."""
+        return None if self.stand_in_terms is None else Polynomial.of_terms(self.stand_in_terms, self.inputs)
 
     @property
     def is_short(self) -> bool:
         """Whether its polynomial is a fair way to show it: it was learned as one, or multiplies out to a few terms."""
-        return self.is_expanded and self._expansion.products <= _MOST_PRODUCTS_SHOWN
+        return self._expansion.products <= _MOST_PRODUCTS_SHOWN
 
     @property
     def has_input_names(self) -> bool:
@@ -119,9 +127,7 @@ class Hypothesis(Function, Displayed):
 
     def largest_terms(self, count: int = _TERMS_SHOWN) -> dict[tuple[str, ...], float]:
         """So many of the coefficients, the largest in magnitude first."""
-        terms = self.polynomial.terms
-        largest = terms.largest(whole_number("count", count))
-        return {tuple(self.inputs[at] for at in members): weight / terms.scale for members, weight in largest}
+        return largest_terms(self.polynomial, whole_number("count", count))
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Labels, spelled as in training, for rows that are spelled as in training. Named columns go by name."""
@@ -146,6 +152,26 @@ class Hypothesis(Function, Displayed):
         """The same function as gates. One that was learned with `max_gates` has at most so many ANDs as AIGER."""
         as_boolean(self)
         return self._circuit
+
+    def __invert__(self) -> Hypothesis:
+        """The hypothesis that predicts the other label on every row."""
+        as_boolean(self)
+        stand_in = self.stand_in_terms and self.stand_in_terms.negated()
+        return replace(self, model=self.model.negation(), stand_in_terms=stand_in)
+
+    def __and__(self, other: Function | int) -> Circuit:
+        """As for its `circuit`. ``|`` and ``^`` work alike."""
+        return self.circuit() & other
+
+    def __or__(self, other: Function | int) -> Circuit:
+        return self.circuit() | other
+
+    def __xor__(self, other: Function | int) -> Circuit:
+        return self.circuit() ^ other
+
+    __rand__ = __and__
+    __ror__ = __or__
+    __rxor__ = __xor__
 
     def save(self, path: FilePath) -> tuple[str, ...]:
         """As JSON, which `load_hypothesis` reads; or as a circuit, if the extension is one that `lmn.save` writes.
@@ -184,7 +210,7 @@ class Hypothesis(Function, Displayed):
         return None if self.is_real else self._circuit
 
     def as_polynomial(self) -> Polynomial | None:
-        """The terms of a real hypothesis, if they are its own."""
+        """The terms of a real hypothesis, unless they are too many."""
         return self.polynomial if self.is_real and self.is_expanded else None
 
     @cached_property
@@ -206,3 +232,9 @@ class Hypothesis(Function, Displayed):
             return rows_like(X, self.schema)
         rows, columns = rows_for(X, self)
         return self.schema.row_encoding.decode(rows, "X", columns)
+
+
+def largest_terms(polynomial: Polynomial, count: int = _TERMS_SHOWN) -> dict[tuple[str, ...], float]:
+    terms = polynomial.terms
+    names = polynomial.inputs
+    return {tuple(names[at] for at in members): weight / terms.scale for members, weight in terms.largest(count)}

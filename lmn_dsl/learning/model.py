@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from ..base.names import input_names
-from ..engine.bits import Bytes, Words
+from ..engine.bits import Bytes, Words, counting_examples, words_for
 from ..engine.evaluator import Evaluator
 from ..engine.netlist import Indices, Netlist, translate
 from ..engine.terms import Reals, Terms, evaluate_totals
@@ -20,6 +21,8 @@ from ..network.instances import add_instance
 from ..network.trees import WrittenTrees
 
 _NO_GATES = NetworkBuilder().finish({}, ()).gates
+_ROWS_PER_CHUNK = 1 << 12
+_MOST_INPUTS_SEARCHED_FOR_TIES = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +47,38 @@ class Model:
 
     def evaluate(self, rows: Bytes) -> Reals:
         return evaluate_totals(self.totals, self.terms.scale, rows, self.rows_per_task)
+
+    @cached_property
+    def inputs_read(self) -> list[int]:
+        operands = (self.gates.operands >> 1) - 1
+        positions = np.concatenate([operands, *(level.sets.ravel() for level in self.terms.levels)])
+        return list(np.unique(positions[(positions >= 0) & (positions < self.inputs)]).tolist())
+
+    def table(self) -> Reals:
+        """The `totals` on all assignments to the inputs that it reads."""
+        read = self.inputs_read
+        rows = 1 << len(read)
+        step = min(rows, _ROWS_PER_CHUNK)
+        columns = np.zeros((self.inputs, words_for(step)), np.uint64)
+        values = np.empty(rows)
+        for first in range(0, rows, step):
+            columns[read] = counting_examples(len(read), first, step)
+            values[first : first + step] = self.totals(columns)[:step]
+        return values
+
+    def negation(self) -> Model:
+        """Of a Boolean model. A value of 0 is false, so where that may occur, the least step makes it negative."""
+        terms = self.terms.negated()
+        if self._may_tie():
+            step = 1.0 if terms.is_rational else math.ulp(np.abs(terms.weights).sum())
+            constant = Terms.of_rows(np.zeros((1, 0), np.int32), np.array([-step]), terms.scale, terms.is_rational)
+            terms = Terms.total([terms, constant])
+        return replace(self, terms=terms)
+
+    def _may_tie(self) -> bool:
+        if np.count_nonzero(self.terms.weights) == 1:
+            return False
+        return len(self.inputs_read) > _MOST_INPUTS_SEARCHED_FOR_TIES or not self.table().all()
 
     def network(self, inputs: Sequence[str], output: str) -> Network:
         """The circuit that is true where the value is negative."""

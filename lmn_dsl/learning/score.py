@@ -40,7 +40,8 @@ def count_outcomes(predicted: NDArray[np.bool_], labels: NDArray[Any]) -> NDArra
 def _share_of_variance(predicted: Reals, labels: Reals, confidence: float) -> Quantity:
     """No interval can be proved for unbounded labels. This one is the delta method's, for the ratio's logarithm."""
     if np.array_equal(predicted, labels):
-        return Quantity(0.0, 0.0, 0.0, "estimated")
+        # Other rows may yet be missed. A miss is taken to cost what an unrelated label would: twice the variance.
+        return Quantity.estimated(0.0, 0.0, 2 * Quantity.proportion(0, len(labels), confidence).high)
     spread = float(np.ptp(labels))
     if not spread:
         raise ArgumentError("the test labels are all equal, so the error is no share of their variance; give more")

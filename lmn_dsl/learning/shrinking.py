@@ -19,6 +19,7 @@ from ..network.gates import TRUE
 from .learners.interface import Task
 from .learners.tree import TREE
 from .model import Model
+from .naming import VOTE_OF_TREES
 from .sample import Sample
 from .trees import Grower, Growth
 
@@ -59,7 +60,7 @@ def shrink(
     if not only_trees:
         families |= {(partial(_rounded, part), _MOST_WEIGHT_BITS): parts[part] for part in parts if not part.gates}
     if not only_trees and task.most_degree is None:
-        families |= {_votes(lessons, task, leaves, max_gates): "a vote of trees" for leaves in _VOTE_LEAVES}
+        families |= {_votes(lessons, task, leaves, max_gates): VOTE_OF_TREES for leaves in _VOTE_LEAVES}
     students = {part: name for part, name in parts.items() if fits(part, max_gates)}
     students |= {_largest_that_fits(family, max_gates): name for family, name in families.items()}
 

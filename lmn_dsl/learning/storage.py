@@ -1,7 +1,6 @@
 """A hypothesis as JSON, in the format that docs/data.md states."""
 
 import json
-import math
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any
@@ -22,9 +21,11 @@ from ..io.saving import WRITERS, save_to
 from ..network.gates import Count, Gate, Kind
 from .hypothesis import POLYNOMIAL, Hypothesis
 from .model import Model, builder_with
+from .naming import kind_of
 
 KIND = "lmndsl hypothesis"
 VERSION = 2
+_LARGEST_WEIGHT = 1e120  # far above what the largest labels give, and no sum of squares overflows
 _TYPES = {np.dtype(code).name: np.dtype(code) for code in "?bBhHiIqQefdg"}
 
 
@@ -50,7 +51,7 @@ def hypothesis_json(hypothesis: Hypothesis) -> str:
             "texts": labels.texts,
         },
         "model": {"kind": "polynomial", "gates": list(map(_gate_json, model.gates)), **_terms_json(model.terms)},
-        "stand_in": None if hypothesis.stand_in is None else _terms_json(hypothesis.stand_in),
+        "stand_in": hypothesis.stand_in_terms and _terms_json(hypothesis.stand_in_terms),
     }
     return json.dumps(fields, separators=(",", ":")) + "\n"
 
@@ -165,8 +166,11 @@ def _hypothesis(fields: dict[str, Any], file: str) -> Hypothesis:
     learners = _field(fields, "learners", list)
     if not all(isinstance(name, str) and name.isprintable() for name in learners):
         raise ArgumentError("its learners must be names")
+    built = Model(len(inputs), terms, builder_with(inputs, gates).finish({}, ()).gates)
+    if len(learners) == 1:  # the files of 0.3.0 call a tree with any tests a decision tree
+        learners = [kind_of(built, learners[0])]
     return Hypothesis(
-        Model(len(inputs), terms, builder_with(inputs, gates).finish({}, ()).gates),
+        built,
         _field(fields, "method", str),
         schema,
         _field(fields, "queries", int, type(None)),
@@ -224,9 +228,10 @@ def _terms(fields: dict[str, Any], inputs: int, is_real: bool) -> Terms:
         raise ArgumentError("its scale is impossible")
     by_size: dict[int, list[list[int]]] = {}
     for number, term in enumerate(listed, 1):
-        if not _is_term(term, inputs, is_real):
-            weight = "weight" if is_real else "whole weight"
-            raise ArgumentError(f"term {number:,} is not a {weight} followed by ascending positions of inputs")
+        if not _is_term(term, inputs):
+            raise ArgumentError(f"term {number:,} is not a weight followed by ascending positions of inputs")
+        if not abs(term[0]) <= _LARGEST_WEIGHT:
+            raise ArgumentError(f"the weight of term {number:,} is not a number of at most {_LARGEST_WEIGHT:g}")
         by_size.setdefault(len(term) - 1, []).append(term)
     levels = []
     for size in range(max(by_size, default=0) + 1):
@@ -235,14 +240,15 @@ def _terms(fields: dict[str, Any], inputs: int, is_real: bool) -> Terms:
             raise ArgumentError(f"its sets of {size:,} inputs are repeated or out of order")
         table = np.array(rows, np.float64).reshape(-1, size + 1)
         levels.append(Level(table[:, 1:].astype(np.int32, order="C"), table[:, 0].copy()))
-    return Terms(tuple(levels), scale, is_rational=not is_real)
+    is_whole = not is_real and all(type(term[0]) is int for term in listed)  # a bias gives lmn other weights
+    return Terms(tuple(levels), scale, is_rational=is_whole)
 
 
-def _is_term(term: Any, inputs: int, is_real: bool) -> bool:
+def _is_term(term: Any, inputs: int) -> bool:
     if not isinstance(term, list) or not term:
         return False
     weight, *members = term
     is_whole = type(weight) is int and abs(weight) < WHOLE
-    if not is_whole and not (is_real and type(weight) is float and math.isfinite(weight)):
+    if not is_whole and type(weight) is not float:
         return False
     return all(type(each) is int for each in members) and all(a < b for a, b in pairwise([-1, *members, inputs]))

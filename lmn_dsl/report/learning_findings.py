@@ -37,7 +37,9 @@ def learning_finding(learning: LearningResult, tested_on: str | None = None) -> 
         examples = counted(learning.samples, "example")
         return f"From {examples}, the learner found nothing better than a constant, which {_outcome(learning, rows)}."
     kind = f"a polynomial of degree {hypothesis.degree}" if hypothesis.method == "lmn" else hypothesis.kind
-    learned = f"{kind.capitalize()}, learned from {counted(learning.samples, 'example')},"
+    learned = f"{kind[0].upper()}{kind[1:]}, learned from {counted(learning.samples, 'example')},"
+    if hypothesis.is_real and not learning.test_error.value:
+        return f"{learned} {_outcome(learning, rows)}."
     if hypothesis.is_real:
         return f"{learned} leaves {percent(learning.test_error)} of the variance of {rows} ones unexplained."
     return f"{learned} {_outcome(learning, rows)}; the best constant gets {percent(learning.baseline_error)} wrong."

@@ -1,5 +1,7 @@
 """Each learner wins where it should, and the old cliffs are gone."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from sklearn.tree import DecisionTreeClassifier
@@ -11,6 +13,7 @@ from lmn_dsl.learning.sample import Sample
 from lmn_dsl.learning.trees import Grower, Growth
 
 MULTIPLEXER = "input s[5], d[32] output f = OR(d[i] & (sum(2**k * s[k] for k in range(5)) == i) for i in range(32))"
+COMPOUND = "a tree with AND or XOR tests"
 
 
 def error(h, f):
@@ -23,7 +26,7 @@ def error(h, f):
         ("input x[40] output f = sum(x) % 3 == 1", "a function of a count"),
         ("input x[40] output f = XOR(x)", "a function of a count"),
         ("input x[30] output f = sum(x[:9]) + sum(~x[i] for i in range(9, 15)) > 8", "a function of a count"),
-        ("input x[24] output f = OR(x[3 * i] & ~x[3 * i + 1] & x[3 * i + 2] for i in range(8))", "a decision tree"),
+        ("input x[24] output f = OR(x[3 * i] & ~x[3 * i + 1] & x[3 * i + 2] for i in range(8))", COMPOUND),
         (MULTIPLEXER, "a decision tree"),
     ],
 )
@@ -61,6 +64,16 @@ def test_a_tree_is_written_as_one():
     assert circuit.truth_table() == f.truth_table()
     assert "tree f =" in circuit.to_circ()
     assert circuit.structure.circuit_class.name == "decision tree"
+
+
+@pytest.mark.parametrize("real", [False, True])
+@pytest.mark.parametrize(("degree", "kind"), [(None, COMPOUND), (8, "a decision tree")])
+def test_only_a_tree_of_single_inputs_is_called_a_decision_tree(real, degree, kind, tmp_path):
+    X, y = lmn.sample(lmn.parse("input x[5], y[5] output f = XOR(x & y)"), 900)
+    h = lmn.learn(X, y.astype(int), method="tree", degree=degree, real=real)
+    assert h.kind == kind
+    replace(h, learners=("a decision tree",)).save(tmp_path / "h.json")  # as 0.3.0 named both
+    assert lmn.load_hypothesis(tmp_path / "h.json").kind == kind
 
 
 def test_the_degree_of_a_tree_is_its_depth():

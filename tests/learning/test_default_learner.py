@@ -4,9 +4,11 @@ import pytest
 from generators import seeds, tables
 from hypothesis import given, settings
 from naive import all_rows, width
+from scipy.sparse import csr_array
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Binarizer, OneHotEncoder
+from sklearn.utils import get_tags
 
 import lmn_dsl as lmn
 from lmn_dsl.engine import use_instruction_set
@@ -90,6 +92,14 @@ def test_the_classifier_takes_any_random_state():
     X, y = lmn.sample(lmn.random_tree(6, 2), 200)
     for state in (None, np.random.RandomState(1), np.int64(3)):
         assert lmn.FourierClassifier(random_state=state).fit(X, y).score(X, y) == 1
+
+
+@pytest.mark.parametrize("options", [{}, {"method": "tree"}, {"method": "lmn", "degree": 2}])
+def test_a_classifier_of_one_class_predicts_it(options):
+    X = np.random.default_rng(0).integers(2, size=(80, 8))
+    classifier = lmn.FourierClassifier(**options).fit(csr_array(X[:9]), ["only"] * 9)
+    assert classifier.predict(csr_array(X)).tolist() == ["only"] * 80
+    assert get_tags(classifier).input_tags.sparse
 
 
 @pytest.mark.parametrize("count", [1, 2, 7, 12, 30])

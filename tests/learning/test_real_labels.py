@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from commands import run
 
 import lmn_dsl as lmn
 
@@ -40,6 +41,17 @@ def test_the_error_is_a_share_of_the_variance(tmp_path):
 @pytest.mark.parametrize("count", [1, 5, 40])
 def test_equal_labels(method, count):
     assert lmn.learn(rows(count, 6), np.full(count, 2.5), method, real=True).predict(rows(3, 6)).tolist() == [2.5] * 3
+
+
+def test_a_perfect_fit_is_0_on_the_test_rows_and_not_certain_beyond(tmp_path):
+    X = rows(70, 4)
+    y = 2.5 * X[:, 0] - X[:, 2]
+    np.savetxt(tmp_path / "t.csv", np.column_stack([X, y]), "%g", ",", header="p,q,r,s,cost", comments="")
+    report = run("learn", tmp_path / "t.csv", "--real", "--html", tmp_path / "page.html").stdout
+    assert "on 14 held-out examples  0\n" in report
+    assert "got all 14 held-out ones right" in (tmp_path / "page.html").read_text()
+    error = lmn.learn(X, y, real=True).error(X, y)
+    assert error.value == 0 < error.high < 0.2
 
 
 def test_a_missing_label_is_refused():

@@ -1,16 +1,27 @@
 """The facts about a learner's plan, and about its result."""
 
+from collections.abc import Callable
+
 from ...base.text import counted
+from ...functions.polynomial import Polynomial
+from ...learning.hypothesis import largest_terms
 from ...learning.learners import LEARNERS
 from ...learning.planning import COUNTLESS, Plan, count_text
 from ...learning.result import LearningResult
 from .fact import Column, Fact, Row, Section, Style
 
 _METHODS = {
-    "auto": "the best of several learners, as judged on held-out examples",
-    "tree": "one decision tree, pruned as far as held-out examples support it",
+    "auto": "chosen among several learners by held-out examples",
+    "tree": "one tree, pruned as far as held-out examples support it",
     "lmn": "the low-degree algorithm of Linial, Mansour and Nisan",
     "queries": "the heavy coefficients, found by queries",
+}
+_OF_A_POLYNOMIAL: dict[str, Callable[[Polynomial], object]] = {
+    "degree": lambda polynomial: polynomial.degree,
+    "coefficients": lambda polynomial: polynomial.term_count,
+    "largest_terms": lambda polynomial: [
+        {"inputs": names, "coefficient": each} for names, each in largest_terms(polynomial).items()
+    ],
 }
 _INFEASIBLE = "no; try a larger epsilon, or the method 'auto' or 'queries'"
 
@@ -69,8 +80,19 @@ def _assumption(plan: Plan | None) -> str | None:
     return str(plan.assumption) if plan and plan.assumption else None
 
 
-def _largest_terms(result: LearningResult) -> list[dict[str, object]]:
-    return [{"inputs": names, "coefficient": each} for names, each in result.hypothesis.largest_terms().items()]
+def _own(key: str) -> Callable[[LearningResult], object]:
+    """Reads one fact about the hypothesis's own polynomial, or None if it has none."""
+    return lambda result: _OF_A_POLYNOMIAL[key](result.hypothesis.polynomial) if result.hypothesis.is_expanded else None
+
+
+def _stand_in(result: LearningResult) -> dict[str, object] | None:
+    polynomial = result.hypothesis.stand_in
+    return None if polynomial is None else {key: read(polynomial) for key, read in _OF_A_POLYNOMIAL.items()}
+
+
+def _test_error_text(result: LearningResult, style: Style) -> str:
+    """No interval can be proved for real labels, so a perfect fit is stated for the test rows alone."""
+    return "0" if result.hypothesis.is_real and not result.test_error.value else style.show(result.test_error)
 
 
 PLAN = Section[Plan](
@@ -117,11 +139,11 @@ LEARNING = Section[LearningResult](
         Fact("delta", lambda result: result.plan and result.plan.delta),
         Fact(
             "degree",
-            lambda result: result.hypothesis.degree,
+            _own("degree"),
             row=Row("degree", _learned_degree),
             column=Column("LMN\ndeg", importance=3),
         ),
-        Fact("coefficients", lambda result: result.hypothesis.polynomial.term_count),
+        Fact("coefficients", _own("coefficients")),
         Fact(
             "samples",
             row=Row(
@@ -131,12 +153,12 @@ LEARNING = Section[LearningResult](
         ),
         Fact("queries", lambda result: result.hypothesis.queries),
         Fact("theorem_samples", lambda result: result.plan and result.plan.theorem_samples),
-        Fact("weight_left_out", row=Row(lambda result, _: f"weight above degree {result.hypothesis.degree}")),
+        Fact("weight_left_out", row=Row(lambda result, _: f"weight above degree {result.plan and result.plan.degree}")),
         Fact("estimation_error", row=Row("squared error of the estimates")),
         Fact("test_samples"),
         Fact(
             "test_error",
-            row=Row(_test_label),
+            row=Row(_test_label, _test_error_text),
             column=Column("LMN\nerror", meaning="LMN: the low-degree learner."),
             measure="learning error",
         ),
@@ -167,7 +189,8 @@ LEARNING = Section[LearningResult](
         Fact("non_uniformity"),
         Fact("seen_share"),
         Fact("is_expanded", lambda result: result.hypothesis.is_expanded),
-        Fact("largest_terms", _largest_terms),
+        Fact("largest_terms", _own("largest_terms")),
+        Fact("stand_in", _stand_in),
     ),
     is_nested=True,
 )

@@ -10,6 +10,7 @@ import numpy as np
 from ...base.threads import checkpoint
 from ...engine.terms import Reals
 from ..model import Model
+from ..naming import SUM_OF_TREES
 from ..sample import Sample
 from ..trees import Grower, Growth, Tree
 from .interface import Learner, Stage, Task
@@ -65,7 +66,7 @@ def _finish(style: _Style, task: Task, gates: list[int], trees: int, sample: Sam
 
 
 def _learner(style: _Style) -> Learner:
-    return Learner("a sum of trees", partial(_stages, style), patience=2, is_dense=True)
+    return Learner(SUM_OF_TREES, partial(_stages, style), patience=2, is_dense=True)
 
 
 # Greedy trees suit logic, where a few inputs decide. Random ones suit measurements, where many say a little each.

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from ..features import Features
 from ..model import Model
+from ..naming import DECISION_TREE
 from ..sample import Sample
 from ..trees import Grower, Growth, Tree
 from .interface import Learner, Stage, Task
@@ -113,6 +114,6 @@ def _model_of(tree: Tree, features: Features, sample: Sample) -> Model:
 
 
 TREE = Learner(
-    "a decision tree", partial(tree_stages, first_tests=(), compound_handicap=0), patience=7 * len(_LEAF_COSTS), doubt=0
+    DECISION_TREE, partial(tree_stages, first_tests=(), compound_handicap=0), patience=7 * len(_LEAF_COSTS), doubt=0
 )
 READABLE_TREE = TREE._replace(stages=partial(tree_stages, first_tests=(), compound_handicap=3))
