@@ -3,7 +3,7 @@
 import functools
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
@@ -13,7 +13,7 @@ from ..base.errors import ArgumentError
 from ..base.files import InputFile
 from ..base.fraction_text import number_in
 from ..base.text import quoted
-from ..formats.weights import read_weights
+from ..formats.weights import LiteralWeights, read_weights
 from ..functions.distribution import Distribution, members_by_name
 from ..io.biases import read_biases
 from .options import Command
@@ -38,9 +38,7 @@ class Biases:
         """For a `bias` argument. An option overrides a table, and a table the weights."""
         biases: dict[Any, Fraction] = {}
         if self.uses_weights:
-            if circuit_file.format not in ("cnf", "dnf", "dimacs"):
-                raise ArgumentError("--weights reads the `c p weight` lines of a DIMACS file, and this is none")
-            biases |= read_weights(circuit_file.source, inputs).biases
+            biases |= _weights_in(circuit_file, inputs).biases
         if self.path is not None:
             biases |= read_biases(InputFile.at(self.path), inputs)
         typed = self._typed()
@@ -49,6 +47,9 @@ class Biases:
         return {name: bias for name, bias in biases.items() if name not in overridden} | typed
 
     def distribution(self, inputs: Sequence[str], circuit_file: InputFile) -> Distribution:
+        if self.uses_weights and self.path is None and not self.options:
+            weights = _weights_in(circuit_file, inputs)
+            return replace(Distribution.of(weights.biases, inputs), total_weight=weights.total)
         return Distribution.of(self.mapping(inputs, circuit_file) or None, inputs)
 
     def _typed(self) -> dict[Any, Fraction]:
@@ -65,6 +66,12 @@ class Biases:
                         f"--bias gives {quoted(name) if has_name else 'all inputs'} two different values"
                     )
         return typed
+
+
+def _weights_in(file: InputFile, inputs: Sequence[str]) -> LiteralWeights:
+    if file.format not in ("cnf", "dnf", "dimacs"):
+        raise ArgumentError("--weights reads the `c p weight` lines of a DIMACS file, and this is none")
+    return read_weights(file.source, inputs)
 
 
 def bias_options(command: Command) -> Command:

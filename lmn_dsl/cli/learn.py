@@ -15,7 +15,7 @@ from ..formats.recognition import is_saved_hypothesis
 from ..functions.circuit import Circuit
 from ..io.datasets.examples import Examples
 from ..io.datasets.schema import Schema
-from ..io.datasets.truth_tables import Table, complete_table
+from ..io.datasets.truth_tables import CompleteTable, complete_table
 from ..io.example_loading import (
     EXAMPLE_FORMATS,
     holds_examples,
@@ -258,7 +258,7 @@ def _table_task(
     name = outputs[0] if outputs else label
     cells = read_cells(file, name)
     table = None if ignore or real or cells.is_label_apart else complete_table(cells)
-    if isinstance(table, Table) and len(table.inputs) > 1:
+    if isinstance(table, CompleteTable) and len(table.inputs) > 1:
         chosen = cells.names[cells.columns[-1] if name is None else cells.column(name)]
         has_several = len(table.outputs) > 1
         if has_several and name is None:

@@ -14,7 +14,7 @@ from ..base.text import printable, quoted
 from ..engine.netlist import Indices, translate
 from ..engine.reading import Recipe, read_binary_gates, read_number_lines
 from ..network.gates import FALSE, Gates, Kind, Network
-from .signals import Drivers, Resolver, first_repeat, input_drivers, network_of, next_value_name, renaming_note
+from .signals import Drivers, Resolver, input_drivers, network_of, next_value_name, renaming_note
 
 _HEADER_START = re.compile(rb"\s*a[ai]g", re.IGNORECASE)
 _SYMBOL = re.compile(rb"([ilobcjf])(\d{1,18})[ \t]+(.+)", re.IGNORECASE)
@@ -60,10 +60,11 @@ class _AigerReader:
             gates = self._read_binary_gates(inputs + latches + 1, counts["a"])
             symbols = self._read_symbols(counts)
             literals = [literal for literal, _ in roots]
+            undriven: dict[int, str] = {}
         else:
             rows, places = self._literals("an AND gate", counts["a"], 3, 3, defines=True)
             symbols = self._read_symbols(counts)
-            gates, literals = self._in_order(counts, rows[:, 1:], places, roots)
+            gates, literals, undriven = self._in_order(counts, rows[:, 1:], places, roots)
 
         def symbol(section: str, position: int) -> str:
             return symbols.get(f"{section}{position}", f"{section}{position}")
@@ -82,12 +83,12 @@ class _AigerReader:
         if properties:
             notes.append(f"model-checking properties and constraints read as plain outputs: {properties:,}")
         outputs = list(zip(output_names, literals, strict=True))
-        return network_of(names, gates, {}, outputs, latches, notes + renaming_note(wanted, names))
+        return network_of(names, gates, {}, outputs, latches, notes + renaming_note(wanted, names), undriven)
 
     def _in_order(
         self, counts: dict[str, int], operands: _Numbers, places: Indices, roots: list[_Port]
-    ) -> tuple[Gates, list[int]]:
-        """The gates of the ASCII form, which may come in any order, and the literals of the roots among them."""
+    ) -> tuple[Gates, list[int], dict[int, str]]:
+        """The gates of the ASCII form, which may come in any order; the roots' literals; and the undriven roots."""
         inputs = counts["i"] + counts["l"]
         written_roots = np.array([literal for literal, _ in roots], np.int64)
         variables, (own, read, root_literals) = _as_signals(counts["m"], self._defined, operands, written_roots)
@@ -99,7 +100,7 @@ class _AigerReader:
         resolver = Resolver(drivers, len(variables), lambda signal: f"literal {2 * variables[signal]}", self._error)
         order = resolver.order(list(zip((root_literals >> 1).tolist(), (at for _, at in roots), strict=True)))
         gates, literals = resolver.build(order, inputs)
-        return gates, translate(root_literals, literals).tolist()
+        return gates, translate(root_literals, literals).tolist(), resolver.undriven
 
     def _error(self, at: int, message: str) -> ReadError:
         if at >= self._binary_from:
@@ -175,7 +176,7 @@ class _AigerReader:
     def _define(self, literals: _Numbers, places: Indices) -> None:
         earlier = len(self._defined)
         self._defined = np.concatenate([self._defined, literals])
-        repeat = first_repeat(np.unique(self._defined, return_inverse=True)[1].astype(np.int32)) - earlier
+        repeat = _first_repeat(self._defined) - earlier
         undefinable = np.flatnonzero(((literals < 2) | (literals & 1 == 1))[:repeat])
         if len(undefinable):
             row = undefinable[0]
@@ -218,6 +219,13 @@ def _as_signals(largest: int, *literals: NDArray[np.integer]) -> tuple[NDArray[n
         return np.arange(largest + 1), [np.asarray(each, np.int32) for each in literals]
     variables = np.unique(np.concatenate([[0], *(each.ravel() >> 1 for each in literals)]))
     return variables, [(2 * np.searchsorted(variables, each >> 1) + (each & 1)).astype(np.int32) for each in literals]
+
+
+def _first_repeat(numbers: _Numbers) -> int:
+    """The position of the first number that came before, or the length if all differ."""
+    is_first = np.zeros(len(numbers) + 1, np.bool_)
+    is_first[np.unique(numbers, return_index=True)[1]] = True
+    return int(is_first.argmin())
 
 
 def _text(data: bytes) -> str:

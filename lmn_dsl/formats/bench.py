@@ -4,16 +4,18 @@ import re
 from enum import Enum, auto
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..base import limits
 from ..base.lookup import nearest
+from ..base.names import distinct
 from ..base.source import Source
 from ..base.text import quoted
 from ..engine.netlist import Indices
 from ..engine.reading import BenchScanner, Recipe
 from ..network.gates import FALSE, PLAIN_GATES, TRUE, Kind, Network, starts_of
 from .recognition import format_hint
-from .signals import Drivers, Resolver, defined_twice, first_repeat, input_drivers, network_of, next_value_name
+from .signals import Drivers, Resolver, input_drivers, network_of, next_value_name
 
 _INPUT, _OUTPUT = 0, 1  # the scanner's first two forms
 _LATCH = -1  # in place of a recipe
@@ -57,8 +59,9 @@ class _BenchReader:
         lines = self._lines
         names = self._names
         recipes, details = self._recipes[self._form_numbers].T
-        latches = np.flatnonzero(recipes == _LATCH).tolist()
-        inputs = self._signals[[*np.flatnonzero(self._form_numbers == _INPUT), *latches]]
+        latches = self._without_repeats(recipes == _LATCH)
+        input_lines = [*self._without_repeats(self._form_numbers == _INPUT), *latches]
+        inputs = self._signals[input_lines]
         output_lines = np.flatnonzero(self._form_numbers == _OUTPUT).tolist()
         is_gate = recipes > 0
         limits.require_at_most(len(output_lines), limits.OUTPUTS, "outputs")
@@ -68,10 +71,11 @@ class _BenchReader:
         columns = (lines.signals, recipes, details, lines.places, lines.fan_ins)
         operands = np.asarray(lines.operands)[np.repeat(is_gate, lines.fan_ins)]
         gate_drivers = Drivers._make((*(np.asarray(column)[is_gate] for column in columns), operands))
-        drivers = Drivers.joined(input_drivers(inputs), gate_drivers, *self._implied_constants())
+        ports = input_drivers(inputs, np.asarray(lines.places)[input_lines])
+        drivers = Drivers.joined(ports, gate_drivers, *self._implied_constants())
         roots = [(lines.signals[line], lines.places[line]) for line in output_lines]
         roots += [(self._operands(line)[0], lines.places[line]) for line in latches]
-        resolver = Resolver(drivers, len(names), names.__getitem__, self._source.error)
+        resolver = Resolver(drivers, len(names), names.__getitem__, self._source.error, self._source.line_of)
         order = resolver.order(roots)
         gates, literals = resolver.build(order, len(inputs), tables=self._tables)
 
@@ -80,7 +84,15 @@ class _BenchReader:
         outputs = [(name, literals.item(signal)) for name, (signal, _) in zip(output_names, roots, strict=True)]
         inner = order[~np.isin(order, inputs, kind="table")]
         wires = dict(zip(map(names.__getitem__, inner.tolist()), literals[inner].tolist(), strict=True))
-        return network_of([names[signal] for signal in inputs.tolist()], gates, wires, outputs, len(latches))
+        input_names = distinct([names[signal] for signal in inputs.tolist()])
+        return network_of(input_names, gates, wires, outputs, len(latches), undriven=resolver.undriven)
+
+    def _without_repeats(self, is_chosen: NDArray[np.bool_]) -> list[int]:
+        """The chosen lines, each but once."""
+        firsts: dict[tuple[int, ...], int] = {}
+        for line in np.flatnonzero(is_chosen).tolist():
+            firsts.setdefault((self._signals.item(line), *self._operands(line)), line)
+        return list(firsts.values())
 
     def _implied_constants(self) -> list[Drivers]:
         """As in ABC, gnd and vdd need no definition."""
@@ -97,19 +109,9 @@ class _BenchReader:
 
     def _check_lines(self) -> None:
         """Fills in the recipes, or raises for the first fault in the file."""
-        definitions = np.flatnonzero(self._form_numbers != _OUTPUT)
-        repeat = definitions[first_repeat(self._signals[definitions]) :][:1].tolist()
-        for line in sorted({*self._telling_lines().tolist(), *repeat}):
-            form = self._form_numbers[line]
-            if form > _OUTPUT:
-                self._check_form(line)
-            if line in repeat:
-                first = definitions[self._signals[definitions] == self._signals[line]][0]
-                first_line = self._source.line_of(self._lines.name_places[first])
-                message = defined_twice(self._names[self._signals[line]], first_line)
-                raise self._source.error(self._lines.name_places[line], message)
-            if form > _OUTPUT:
-                self._recipes[form] = self._recipe(line)
+        for line in self._telling_lines().tolist():
+            self._check_form(line)
+            self._recipes[self._form_numbers[line]] = self._recipe(line)
         at = self._lines.stuck_at
         if at >= 0:
             found = self._source.text[at:].partition("\n")[0].partition("#")[0].strip()

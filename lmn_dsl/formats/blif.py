@@ -66,12 +66,13 @@ class _Flattener:
             _pin_drivers(self._input_pins), self._cover_drivers(), _pin_drivers(self._output_pins), self._ports(top)
         )
         drivers = self._with_yosys_constants(drivers)
-        resolver = Resolver(drivers, self._first_signals[-1], self._show, self._source.error, self._source.line_of)
-        roots = [(top.signals.number(name), at) for name, at in top.outputs]
-        roots += [(latch.data, latch.at) for latch in self._latches]
         scanned = self._scanned
         covers = Covers(starts_of(scanned.cube_counts), starts_of(scanned.cube_sizes), np.asarray(scanned.entries))
-        gates, literals = resolver.build(resolver.order(roots), len(names), covers)
+        source = self._source
+        resolver = Resolver(drivers, self._first_signals[-1], self._show, source.error, source.line_of, covers)
+        roots = [(top.signals.number(name), at) for name, at in top.outputs]
+        roots += [(latch.data, latch.at) for latch in self._latches]
+        gates, literals = resolver.build(resolver.order(roots), len(names))
 
         output_names = [*(name for name, _ in top.outputs), *map(next_value_name, latch_names)]
         outputs = [(name, literals.item(signal)) for name, (signal, _) in zip(output_names, roots, strict=True)]
@@ -82,7 +83,7 @@ class _Flattener:
             notes.append("an output depends on $undef, a don't-care, which was read as 0")
         if top.dont_care_cubes:
             notes.append(f"don't-care cubes under .exdc: {top.dont_care_cubes:,}; the main network gives their values")
-        return network_of(names, gates, {}, outputs, len(latch_names), notes)
+        return network_of(names, gates, {}, outputs, len(latch_names), notes, resolver.undriven)
 
     def _size(self, model: BlifModel) -> Steps[int]:
         """Measured before anything is copied, since a few nested models can stand for billions of gates."""
@@ -119,14 +120,14 @@ class _Flattener:
         return self._first_signals[-2]
 
     def _connect(self, number: int, model: BlifModel) -> None:
-        """Notes the latches of an instance, and adds its subcircuits with their pins."""
+        """Notes the latches of an instance, and adds its subcircuits with their pins. A repeated line counts once."""
         first = self._first_signals[number]
-        for data, state, at in model.latches:
+        for (data, state), at in {(data, state): at for data, state, at in model.latches}.items():
             name = self._full_name(number, state)
             self._latches.append(
                 _Latch(name, first + model.signals.number(state), first + model.signals.number(data), at)
             )
-        for name, pins, at in model.subcircuits:
+        for (name, pins), at in {(name, tuple(pins)): at for name, pins, at in model.subcircuits}.items():
             inner = self._models[name]
             inner_first = self._add_instance(inner)
             for formal, actual in pins:

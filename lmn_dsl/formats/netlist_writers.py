@@ -35,7 +35,7 @@ def _escaped(match: re.Match[str]) -> str:
     return f"u{ord(match[0]):04x}" if match[0].isalpha() else "_"
 
 
-class _Names:
+class _WrittenNames:
     """Ports keep their names wherever the format allows. An inner gate gets a name that no port has."""
 
     def __init__(self, plain: Network, syntax: re.Pattern[str]) -> None:
@@ -61,7 +61,7 @@ class _Names:
 
 def write_blif(network: Network) -> Written:
     plain = with_fan_in_at_most(plain_gates(network), _COVER_INPUTS)
-    names = _Names(plain, _BLIF_SYNTAX)
+    names = _WrittenNames(plain, _BLIF_SYNTAX)
     lines = [".model circuit"]
 
     def directive(*words: str) -> None:
@@ -100,7 +100,7 @@ def _cover_rows(kind: int, negations: tuple[int, ...]) -> str:
 
 def write_bench(network: Network) -> Written:
     plain = plain_gates(network)
-    names = _Names(plain, _BENCH_SYNTAX)
+    names = _WrittenNames(plain, _BENCH_SYNTAX)
     signals: dict[int, str] = {}
     lines = [*(f"INPUT({name})" for name in names.inputs), *(f"OUTPUT({name})" for name in names.outputs), ""]
 
@@ -155,7 +155,7 @@ def _and_gates(plain: Network) -> tuple[dict[tuple[int, int], int], list[int]]:
 
 def write_aiger(network: Network, is_binary: bool) -> Written:
     plain = plain_gates(network)
-    names = _Names(plain, _AIGER_SYNTAX)
+    names = _WrittenNames(plain, _AIGER_SYNTAX)
     inputs = len(network.inputs)
     gates, image = _and_gates(plain)
     header = f"{'aig' if is_binary else 'aag'} {inputs + len(gates)} {inputs} 0 {len(names.outputs)} {len(gates)}"

@@ -1,11 +1,12 @@
 """Says what a file is, when it could not be read as what its name says."""
 
 import re
+from collections.abc import Sequence
 
 from ..base.errors import ReadError
 from ..base.files import InputFile
 from ..base.source import Source
-from ..base.text import printable
+from ..base.text import printable, quoted
 
 _HEAD = 1 << 16  # characters that are looked at
 
@@ -23,6 +24,7 @@ _FOREIGN_KINDS = {
     r'\s*\{\s*"': "a JSON document, which is not read",
     r"version https://git-lfs": "a Git LFS pointer; `git lfs pull` fetches the file that it stands for",
     r"\s*(?:strict\s+)?digraph\b[^\n]*\{": "a Graphviz drawing, which is written but not read",
+    r"(?i)(?:\s*+#.*+)*+\s*targets\s*,\s*(?:factors|functions)\b": "BoolNet's format, which is not read",
 }
 
 # A line that only one format has, the format's name, and the formats whose readers take such a line.
@@ -34,6 +36,7 @@ _CIRCUIT_LINES = (
     (r"INPUT\([^\s()]+\)\s*$", "an ISCAS netlist", ("bench", "bench-abc", "bench-locking")),
 )
 _VERILOG = re.compile(r"^[ \t]*module\s+[\w$\\]+\s*[(;#]", re.MULTILINE)
+_STATEMENT = re.compile(r"^[ \t]*(?:input|output|param|import|def|tree)\s", re.MULTILINE)
 
 
 def refuse_other_kind(file: InputFile) -> None:
@@ -41,6 +44,15 @@ def refuse_other_kind(file: InputFile) -> None:
     kind = _kind_of(file)
     if kind:
         raise ReadError(f"{printable(file.name)}: this is {kind}") from None
+
+
+def refuse_unknown_format(file: InputFile, known: Sequence[str]) -> None:
+    """For a file that failed as a program. Raises if neither its extension nor any line says that it is one."""
+    if file.format not in ("circ", "txt", "") and not _STATEMENT.search(file.source.text):
+        raise ReadError(
+            f"{printable(file.name)}: the format {quoted(f'.{file.format}')} is not read, and this is no .circ program "
+            f"or truth table; the formats are {', '.join(known)}"
+        ) from None
 
 
 def refuse_foreign(source: Source) -> None:

@@ -166,6 +166,10 @@ class Circuit(Function, Displayed):
     def evaluate_rows(self, rows: Bytes) -> NDArray[np.bool_]:
         return evaluate_in_slices(self, rows)
 
+    def require_outputs(self) -> None:
+        self.network.require_driven()
+        super().require_outputs()
+
     def select(self, output: str) -> Circuit:
         return self if self.outputs == (output,) else self[output]
 
@@ -194,13 +198,17 @@ class Circuit(Function, Displayed):
         chosen = []
         for name in outputs if isinstance(outputs, list | tuple) else [outputs]:
             if isinstance(name, str) and name not in self.network.outputs:
-                elements = [output for output in self.network.outputs if output.startswith(f"{name}[")]
+                self.network.require_driven([name])
+                declared = (*self.network.outputs, *self.network.undriven)
+                elements = [output for output in declared if output.startswith(f"{name}[")]
                 if elements:
                     chosen += elements
                     continue
             look_up(name, self.network.outputs, "output")
             chosen.append(str(name))
-        selection = Circuit(replace(self.network, outputs={name: self.network.outputs[name] for name in chosen}))
+        self.network.require_driven(chosen)
+        roots = {name: self.network.outputs[name] for name in chosen}
+        selection = Circuit(replace(self.network, outputs=roots, undriven={}))
         selection.compiled = self.compiled
         selection.classifier = self.classifier
         return selection
@@ -234,6 +242,7 @@ class Circuit(Function, Displayed):
         """
         if any(isinstance(each, np.ndarray) and each.dtype != object for each in wires):
             raise ArgumentError("calling a circuit applies it to wires; for its values on rows, use its evaluate")
+        self.network.require_driven()
         outputs = applied(self.network, as_wires(wires))
         return outputs[0] if len(outputs) == 1 else outputs
 
@@ -295,6 +304,7 @@ class Circuit(Function, Displayed):
         >>> g.inputs, g.size
         (('b', 'c'), 1)
         """
+        self.network.require_driven()
         values = Restriction(self, fixed).codes
         circuit = self
         while True:  # a merge can bring equal or opposite operands together, and so allow more
@@ -407,6 +417,7 @@ class Circuit(Function, Displayed):
 
     @cached_property
     def _evaluator(self) -> Evaluator:
+        self.network.require_driven()
         subcircuit = self.compiled.simplified_cone(list(self.network.outputs.values()))
         return Evaluator(subcircuit, subcircuit.input_positions)
 

@@ -110,6 +110,9 @@ class Distribution:
         The bias of every input that is not named.
     named : tuple of pairs of str and Fraction
         The inputs that have another.
+    total_weight : Fraction or None
+        That of all assignments, where the biases come from the weights of literals. Reports then give the weighted
+        count, which is Pr[true] times this.
 
     Examples
     --------
@@ -123,6 +126,7 @@ class Distribution:
 
     common: Fraction = HALF
     named: tuple[tuple[str, Fraction], ...] = ()
+    total_weight: Fraction | None = None
 
     @staticmethod
     def of(bias: Bias, inputs: Sequence[str]) -> Distribution:

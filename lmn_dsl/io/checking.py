@@ -6,13 +6,12 @@ from typing import Any
 
 from ..base.files import FilePath, InputFile
 from ..base.source import Source
-from ..formats.recognition import refuse_other_kind
 from ..language.build import Build
 from ..language.diagnostics import Diagnostic
-from .datasets.delimited import looks_like_table
 from .loading import (
     folder_and_parameters,
     is_program,
+    is_table_instead,
     read_circuit,
     read_import,
     source_of_text,
@@ -86,14 +85,12 @@ def check_text(text: str, /, folder: Any = None, **parameters: Any) -> list[Diag
 
 def check_file(file: InputFile, parameters: Mapping[str, object]) -> list[Diagnostic]:
     if not is_program(file):
-        read_circuit(file, parameters)
+        read_circuit(file, parameters).network.require_driven()
         return []
     diagnostics = _check_source(file.source, file.folder, parameters)
-    if any(each.severity == "error" for each in diagnostics):
-        refuse_other_kind(file)
-        if looks_like_table(file):
-            read_circuit(file, parameters)
-            return []
+    if any(each.severity == "error" for each in diagnostics) and is_table_instead(file):
+        read_circuit(file, parameters)
+        return []
     return diagnostics
 
 

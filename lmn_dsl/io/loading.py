@@ -18,7 +18,7 @@ from ..formats.bench import MuxOrder, read_bench
 from ..formats.blif import read_blif
 from ..formats.dimacs import read_dimacs
 from ..formats.pla import read_pla
-from ..formats.recognition import refuse_other_kind
+from ..formats.recognition import refuse_other_kind, refuse_unknown_format
 from ..formats.truth import read_truth
 from ..formats.verilog import yosys_advice
 from ..functions.circuit import Circuit
@@ -153,8 +153,7 @@ def read_circuit(file: InputFile, parameters: Mapping[str, object]) -> Circuit:
     try:
         return Circuit(read_circ(file.source, file.folder, parameters, read_import))
     except ReadError:
-        refuse_other_kind(file)
-        if not looks_like_table(file):  # a table, like a program, may have any extension
+        if not is_table_instead(file):
             raise
     return read_circuit(file._replace(format="csv"), parameters)
 
@@ -163,14 +162,26 @@ def is_program(file: InputFile) -> bool:
     return file.format not in _NETLISTS and file.format not in VERILOG_FORMATS
 
 
+def is_table_instead(file: InputFile) -> bool:
+    """For a file that failed as a program, since either may have any extension. One that is neither is refused."""
+    refuse_other_kind(file)
+    if looks_like_table(file):
+        return True
+    refuse_unknown_format(file, CIRCUIT_FORMATS)
+    return False
+
+
 def read_import(path: Path) -> Source | Network:
     """The loader that the language is given."""
     file = InputFile.at(path)
     if not is_program(file):
-        return _read_netlist(file)
+        network = _read_netlist(file)
+        network.require_driven()  # an import takes all the outputs
+        return network
     with _naming_other_kinds(file):
         source = file.source
-    if looks_like_table(file) and not CircFile(source, None).has_parsed:
+    may_be_other = file.format != "circ" or looks_like_table(file)
+    if may_be_other and not CircFile(source, None).has_parsed and is_table_instead(file):
         return _read_netlist(file._replace(format="csv"))
     return source
 

@@ -85,6 +85,7 @@ def _network_of(f: Function) -> Network:
     """Its gates, or else one lookup table."""
     circuit = f.as_circuit()
     if circuit is not None:
+        circuit.network.require_driven()
         return circuit.network
     limits.require_at_most(len(f.inputs), limits.TRUTH_FILE_INPUTS, "inputs in a table to be saved")
     table = int.from_bytes(f.truth_table().packed.tobytes(), "little")

@@ -39,6 +39,7 @@ def combined(kind: Kind, left: Network, right: Network | int) -> Network:
 
 
 def _outputs(network: Network) -> dict[str, Expression]:
+    network.require_driven()
     inputs = tuple(Expression(input_name=name) for name in network.inputs)
     return dict(zip(network.outputs, applied(network, inputs), strict=True))
 

@@ -5,13 +5,16 @@ Node 0 is the constant false, the inputs follow, then the gates, each after its 
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+
+from ..base.errors import ReadError
+from ..base.text import listed, quoted
 
 FALSE, TRUE = 0, 1
 
@@ -124,6 +127,16 @@ class Network:
     outputs: Mapping[str, int]  # the literal of each, in order
     trees: frozenset[str] = frozenset()  # the wires that were declared with `tree`
     notes: tuple[str, ...] = ()  # what reading the file changed
+    undriven: Mapping[str, str] = field(default_factory=dict)  # further outputs, and the signal that each lacks
+
+    def require_driven(self, names: Iterable[str] | None = None) -> None:
+        """Refuses to stand for outputs that the file gives no value. By default, all are asked for."""
+        for name in self.undriven if names is None else names:
+            if name in self.undriven:
+                raise ReadError(
+                    f"nothing drives {quoted(self.undriven[name])}, so the output {quoted(name)} has no value; choose "
+                    f"among {listed(list(self.outputs), 4)} with --output, or in Python with f[name]"
+                )
 
     @property
     def first_gate(self) -> int:

@@ -58,6 +58,6 @@ def test_malformed_files(corpus):
         ("mult32b.blif", "nothing drives '96'"),
     ]:
         with pytest.raises(lmn.ReadError, match=message):
-            lmn.load(corpus / "malformed" / name)
+            lmn.sample(lmn.load(corpus / "malformed" / name), 1)
     # No output reads its undriven signal.
     assert len(lmn.load(corpus / "malformed" / "s400.bench").outputs) == 27

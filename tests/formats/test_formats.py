@@ -302,7 +302,7 @@ def test_files_as_people_save_them(load, name, clean, respell):
         ("f.bench", "INPUT(a)\nf = NOT(a, a)", "2:5: NOT takes one operand"),
         ("f.bench", "INPUT(a)\nf = AND(a,, a)", "2:9: operands are names"),
         ("f.bench", "INPUT(a)\nf = NANDD(a)", "2:5: unknown gate 'NANDD'; did you mean 'NAND'"),
-        ("f.bench", "INPUT(a)\na = NOT(a)", "2:1: 'a' is defined twice"),
+        ("f.bench", "INPUT(a)\na = NOT(a)\nOUTPUT(a)", "2:9: 'a' is defined twice; .* line 1"),
         ("f.bench", "INPUT(a)\nf = LUT 0x1f (a, a)", "2:9: .*at most 4 bits"),
         ("f.bench", "INPUT(a)\nf = LUT 1000 (a, a)", "2:9: .*must be 0x"),
         ("f.bench", b"INPUT(a)\n\x81\xfe", " this is a binary file"),
@@ -381,4 +381,5 @@ def test_mutated_files_give_a_circuit_or_an_error_that_names_the_file(load, name
             assert re.search(rf"{name}:(\d| byte \d| this is | .* past the limit)", str(error))
         else:
             if f.outputs and len(f.inputs) < 12:
+                f = f[f.outputs]  # without any that nothing drives
                 assert lmn.parse(f.to_circ()).truth_tables() == f.truth_tables()

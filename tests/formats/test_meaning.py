@@ -187,3 +187,77 @@ def test_overlapping_cubes_against_all_pairs():
             assert max(pair) in second
         outcomes.add(pair is None)
     assert outcomes == {True, False}
+
+
+BLIF_PORTS = ".model m\n.inputs a b c\n.outputs y\n"
+BLIF_GATE = ".model g\n.inputs p q\n.outputs r\n.names p q r\n10 1\n.end\n"
+
+
+@pytest.mark.parametrize(
+    ("format", "text"),
+    [
+        ("blif", BLIF_PORTS + ".names a b y\n10 1\n.names b a y\n01 1\n.end"),
+        ("blif", BLIF_PORTS + ".subckt g p=a q=b r=y\n" * 2 + ".end\n" + BLIF_GATE),
+        ("bench", PORTS + "INPUT(a)\nn = NOT(b)\ny = AND(a, n)\nn = INV(b)\ny = and(n, a)"),
+    ],
+)
+def test_a_definition_may_be_repeated(format, text):
+    assert values(lmn.parse(text, format)) == (A & ~B).tolist()
+
+
+@pytest.mark.parametrize(
+    ("format", "text"),
+    [
+        ("blif", BLIF_PORTS + ".names a b y\n10 1\n.names b a y\n10 1\n.end"),
+        ("blif", BLIF_PORTS + ".names a y\n1 1\n.names a y\n1 0\n.names a y\n1 1\n.end"),
+        ("bench", PORTS + "y = AND(a, b)\ny = NAND(a, b)"),
+        ("bench", PORTS + "y = DFF(a)\ny = DFF(b)"),
+        ("bench-abc", PORTS + "y = MUX(a, b, c)\ny = MUX(a, c, b)"),
+    ],
+)
+def test_two_definitions_that_differ_are_refused(format, text):
+    with pytest.raises(lmn.ReadError, match="'y' is defined twice"):
+        lmn.parse(text, format)
+
+
+@pytest.mark.parametrize(
+    ("format", "text"),
+    [
+        ("blif", ".inputs a b c\n.outputs idle y\n.names a b y\n10 1\n.end"),
+        ("bench", "OUTPUT(idle)\n" + PORTS + "idle = OR(t, y)\nt = NOT(open)\nn = NOT(b)\ny = AND(a, n)"),
+        ("aag", "aag 5 3 0 2 1\n2\n4\n6\n11\n8\n8 2 5\no0 idle\no1 y\n"),
+    ],
+)
+def test_an_undriven_output_matters_only_where_it_is_asked_for(tmp_path, format, text):
+    f = lmn.parse(text, format)
+    assert values(f["y"]) == (A & ~B).tolist()
+    assert "idle" in f.notes[-1]
+    uses = [
+        lambda: f["idle"],
+        f.truth_tables,
+        lambda: f.evaluate([[0, 0, 0]]),
+        lambda: lmn.spectrum(f),
+        lambda: lmn.spectrum(~f.cone()),
+        lambda: lmn.spectrum(f.restrict("0**")),
+        lambda: lmn.save(f, tmp_path / "f.blif"),
+    ]
+    for use in uses:
+        with pytest.raises(lmn.ReadError, match=r"nothing drives .* 'idle' has no value"):
+            use()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("cells.txt", "# a model\nTargets, Factors\nu, v & !u\nv, 1\n", "BoolNet's format, which is not read"),
+        ("f.smt2", "(declare-const p Bool)\n(assert p)\n", "the format '.smt2' is not read"),
+        ("f.eqn", "INORDER = p q;\nOUTORDER = r;\nr = p * !q;\n", "the format '.eqn' is not read"),
+        ("f.mine", "input p\noutput r = q\n", "unknown name 'q'"),
+    ],
+)
+def test_a_format_that_is_not_read_is_called_so(tmp_path, name, text, message):
+    (tmp_path / name).write_text(text)
+    with pytest.raises(lmn.ReadError, match=message):
+        lmn.load(tmp_path / name)
+    with pytest.raises(lmn.ReadError, match=message):
+        lmn.parse(f'import "{name}" as g  input x[1]  output y = g(x)', folder=tmp_path)

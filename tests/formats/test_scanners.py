@@ -45,6 +45,7 @@ def test_cut_and_mutated_files_give_a_circuit_or_a_located_error(format):
             assert re.match(r"<text>:(\d| byte \d| .* past the limit)", str(error))
         else:
             if f.outputs and len(f.inputs) < 12:
+                f = f[f.outputs]  # without any that nothing drives
                 assert f.evaluate(np.zeros((1, len(f.inputs)), np.uint8)).size == len(f.outputs)
 
 
@@ -97,7 +98,6 @@ def test_a_lookup_table_of_any_width_has_its_own_values(inputs):
 @pytest.mark.parametrize(
     ("format", "text", "message"),
     [
-        ("bench", "INPUT(é)\né = NOT(b)\nf = FOO(é)\n???", "2:1: 'é' is defined twice"),
         ("bench", "INPUT(é)\nf = FOO(é)\né = NOT(b)\n???", "2:5: unknown gate"),
         ("bench", "OUTPUT(线)\n线 = AND(a, b) c\nf = FOO(a)", "2:15: found 'c'"),
         ("aag", "aag 4 3 0 0 0\n2\n2\n99\n", "3: literal 2 is defined twice"),

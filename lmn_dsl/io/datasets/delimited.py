@@ -110,8 +110,8 @@ def _real_labels(table: TextTable, cells: Sequence[str]) -> Reals:
     may_be_thousands = not is_plain_point and all(map(_MAY_BE_THOUSANDS.fullmatch, cells))
     if (with_comma and with_point) or (marked and may_be_thousands):
         raise ReadError(
-            f"{table.name}: the {'comma' if with_comma else 'point'} in the label {quoted(marked[0])} may mark decimals "
-            "or thousands. Write thousands with no mark, or give one label a fourth decimal"
+            f"{table.name}: the {'comma' if with_comma else 'point'} in the label {quoted(marked[0])} may mark "
+            "decimals or thousands. Leave out any mark for thousands; if there is none, give a label a fourth decimal"
         )
     return np.array(list(map(number_of, cells)))
 

@@ -15,7 +15,7 @@ from .cells import EMPTY, Cells
 TAKES_EXAMPLES = "Give examples to `lmndsl learn`, or to `load_examples` in Python"
 
 
-class Table(NamedTuple):
+class CompleteTable(NamedTuple):
     inputs: list[str]
     outputs: dict[str, Bytes]  # the value in each row, where input i is bit i of the row's number
 
@@ -37,7 +37,7 @@ def read_table(cells: Cells) -> Network:
     return table.network()
 
 
-def complete_table(cells: Cells) -> Table | str:
+def complete_table(cells: Cells) -> CompleteTable | str:
     """The table, or why these cells are none. The number of rows says how many of the columns are inputs."""
     rows = len(cells.codes)
     count = rows.bit_length() - 1
@@ -64,6 +64,6 @@ def complete_table(cells: Cells) -> Table | str:
             f"{quoted(cells.names[outputs[0]])} never changes, so it may be an input whose other rows are missing "
             "(if it is an output, put an empty column before it)"
         )
-    return Table(
+    return CompleteTable(
         [cells.names[at] for at in inputs], {cells.names[at]: each for at, each in zip(outputs, values.T, strict=True)}
     )
