@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from decimal import Decimal
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +13,8 @@ import numpy as np
 from ..base.quantity import Quantity
 from ..functions.protocol import Function, as_boolean
 from ..structure.likeness import OutputGroup, group_outputs
-from .spectrum_summary import ranked_influences, ranking_size
+from .ranking import Lead, lead_of
+from .spectrum_summary import ranked_influences
 
 if TYPE_CHECKING:
     from .output_analysis import OutputAnalysis
@@ -25,11 +25,11 @@ MOST_SENSITIVE = "the most sensitive"
 LEAST_COLLAPSING = "the least often made constant"
 
 # What an output may stand out by, the most telling first: a section, and a score from its summary.
-_DISTINCTIONS: dict[str, tuple[str, Callable[[Any], float | Decimal]]] = {
-    MOST_SENSITIVE: ("spectrum", lambda spectrum: ranking_size(spectrum.total_influence)),
-    LEAST_COLLAPSING: ("switching", lambda switching: -switching.common.probability_constant.low),
-    "the hardest for the low-degree learner": ("learning", lambda learning: float(learning.test_error)),
-    "the largest": ("structure", lambda structure: structure.size),
+_DISTINCTIONS: dict[str, tuple[str, Callable[[Any], Quantity]]] = {
+    MOST_SENSITIVE: ("spectrum", lambda spectrum: spectrum.total_influence),
+    LEAST_COLLAPSING: ("switching", lambda switching: -switching.common.probability_constant),
+    "the hardest for the low-degree learner": ("learning", lambda learning: learning.test_error),
+    "the largest": ("structure", lambda structure: Quantity.exact(structure.size)),
 }
 
 
@@ -82,23 +82,31 @@ class Overview:
         """From the largest down, each input's summed influence: the mean number of outputs that flip with it."""
         return dict(ranked_influences({name: Quantity.total(each.values()) for name, each in self.influences.items()}))
 
-    def ranked_outputs(self, distinction: str) -> list[str]:
-        """The representatives, from the one that it fits best down. Empty if its section is missing."""
-        section, score = _DISTINCTIONS[distinction]
-        summaries = {name: getattr(self.outputs[name], section) for name in self.representatives}
-        return sorted(
-            (name for name in summaries if summaries[name]), key=lambda name: score(summaries[name]), reverse=True
-        )
+    def lead(self, distinction: str) -> Lead | None:
+        """The outputs that it may fit best, with their copies. None if its section is missing."""
+        scores = self._scores(distinction)
+        if not scores:
+            return None
+        names, is_proved = lead_of(scores)
+        if self.is_uniform:
+            names = [copy for name in names for copy in self.group_of[name].members]
+        return Lead(names, is_proved)
 
     def most_telling(self, count: int) -> dict[str, list[str]]:
-        """So many outputs, with what each stands out by. Those that stand out come first, and then the runners-up."""
-        rankings = {each: ranked for each in _DISTINCTIONS if (ranked := self.ranked_outputs(each))}
+        """So many outputs, with what each is proved to stand out by. Those that may come first, and then the rest."""
+        leads = {each: lead for each in _DISTINCTIONS if (lead := self.lead(each))}
         chosen: dict[str, list[str]] = {}
-        for distinction, ranked in rankings.items():
-            chosen.setdefault(ranked[0], []).append(distinction)
-        for name in next(iter(rankings.values()), self.representatives):
+        for distinction, lead in leads.items():
+            chosen.setdefault(lead.names[0], []).extend([distinction] if lead.is_proved else [])
+        ranked = ranked_influences(self._scores(next(iter(leads)))) if leads else []
+        for name in [name for name, _ in ranked] or self.representatives:
             chosen.setdefault(name, [])
         return dict(list(chosen.items())[:count])
+
+    def _scores(self, distinction: str) -> dict[str, Quantity]:
+        section, score = _DISTINCTIONS[distinction]
+        summaries = {name: getattr(self.outputs[name], section) for name in self.representatives}
+        return {name: score(summary) for name, summary in summaries.items() if summary}
 
 
 def groups_of(f: Function) -> tuple[OutputGroup, ...]:

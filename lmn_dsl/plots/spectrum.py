@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ..analysis.ranking import gaps
 from ..analysis.spectrum_summary import SMOOTH_NOISE_RATES, SpectrumSummary, full_weight, noise_curve, ranked_influences
 from ..base.text import shorten
 from ..fourier.base import Spectrum
@@ -157,7 +158,9 @@ def plot_influences(subject: Subject, ax: Axes | None = None) -> Axes:
     influences = ranked_influences({name: spectrum.influences[name] for name in spectrum.cone_inputs})
     title = f"Influence of each input (total {spectrum.total_influence})"
     if len(influences) > _MOST_NAMES:
-        title = f"The {_MOST_NAMES} most influential of {len(influences):,} inputs"
+        title = f"{_MOST_NAMES} of {len(influences):,} inputs, by estimated influence"
+        if _MOST_NAMES in gaps([each for _, each in influences]):
+            title = f"The {_MOST_NAMES} most influential of {len(influences):,} inputs"
         influences = influences[:_MOST_NAMES]
     meaning = "weight of the sets that contain it" if spectrum.function.is_real else "Pr[flipping it flips the output]"
     places = np.arange(len(influences))

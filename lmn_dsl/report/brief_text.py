@@ -12,6 +12,7 @@ from ..analysis.facts.structure import STRUCTURE, class_text
 from ..analysis.facts.switching import SWITCHING
 from ..analysis.facts.wording import bound_text
 from ..analysis.output_analysis import OutputAnalysis
+from ..analysis.ranking import gaps
 from ..analysis.spectrum_summary import SpectrumSummary, ranked_influences
 from ..analysis.switching_summary import SwitchingSummary
 from ..base.quantity import Quantity
@@ -70,7 +71,11 @@ def _spectrum(spectrum: SpectrumSummary, style: Style) -> Blocks:
         if len(ranked) > _INFLUENCE_ROWS and are_equal(spectrum.influences):
             shown = [(f"each of {len(ranked):,}", ranked[0][1])]
         elif len(ranked) > _INFLUENCE_ROWS:
-            shown[-1] = f"least of {len(ranked) - _INFLUENCE_ROWS + 1:,} more", ranked[-1][1]
+            is_least = len(ranked) - 1 in gaps([each for _, each in ranked])
+            shown[-1] = (
+                f"{'least' if is_least else 'last'} of {len(ranked) - _INFLUENCE_ROWS + 1:,} more",
+                ranked[-1][1],
+            )
         titles = "input", f"{influence_title(spectrum)} (total {style.show(spectrum.total_influence)})", ""
         yield table(titles, influence_rows(shown, style))
 

@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from ..analysis.laws import Law
 from ..analysis.output_analysis import OutputAnalysis
 from ..analysis.outputs import Analysis
-from ..analysis.overview import LEAST_COLLAPSING, MOST_SENSITIVE
+from ..analysis.overview import LEAST_COLLAPSING, MOST_SENSITIVE, Overview
+from ..analysis.ranking import Lead
 from ..analysis.spectrum_summary import SpectrumSummary
 from ..analysis.sweeps import Sweep
 from ..base.arguments import as_float, as_fraction
+from ..base.quantity import Quantity
 from ..base.text import counted, shorten
 from ..restriction.depth_distribution import Switching
-from .influences import influence_sentences
+from .influences import influence_sentences, names_text
 from .learning_findings import findings_on_outputs, learning_findings
 from .overview import input_sentences, likeness_sentences
 from .phrases import distribution_sentences, percent
@@ -35,7 +37,7 @@ def output_findings(name: str, output: OutputAnalysis) -> list[str]:
     spectrum = output.spectrum
     if spectrum and spectrum.probability_true is None:
         return [*_variance(name, spectrum), *_inputs(spectrum)]
-    if spectrum and spectrum.probability_true and spectrum.junta_size.high == 0:
+    if spectrum and spectrum.probability_true is not None and spectrum.junta_size.high == 0:
         return [f"{shorten(name)} is always {'true' if spectrum.probability_true.value else 'false'}."]
     return [
         *(_weight(name, output.spectrum) if output.spectrum else ()),
@@ -135,10 +137,8 @@ def _across_outputs(analysis: Analysis) -> Iterator[str]:
         yield "Every output is a constant."
         return
     spectra = {name: each.spectrum for name, each in outputs if each.spectrum}
-    has_trivial = 0 < len(overview.of_kind("logic")) < len(analysis.outputs)
-    for name in overview.ranked_outputs(MOST_SENSITIVE)[:1]:
-        subject = "Wires and constants aside, the most sensitive output" if has_trivial else "The most sensitive output"
-        yield f"{subject} is {shorten(name)}, with a total influence of {spectra[name].total_influence}."
+    if lead := overview.lead(MOST_SENSITIVE):
+        yield _aside(overview, _sensitivity_finding(lead, spectra[lead.names[0]].total_influence))
     yield from input_sentences(overview)
     yield from likeness_sentences(overview)
     if spectra:
@@ -148,12 +148,36 @@ def _across_outputs(analysis: Analysis) -> Iterator[str]:
         share = f"{100 * (1 - analysis.epsilon):.10g}%"
         yield f"Every output has {share} or more of its Fourier weight at degree {degree:,} or lower."
     runs = {name: each.switching.common for name, each in outputs if each.switching}
-    for name in overview.ranked_outputs(LEAST_COLLAPSING)[:1]:
-        yield (
-            f"With {_free_share(runs[name])} of the inputs left free, {shorten(name)} becomes constant "
-            f"the least often{', wires aside' if overview.of_kind('wire') and has_trivial else ''}: "
-            f"{percent(runs[name].probability_constant)} of the time."
-        )
+    if lead := overview.lead(LEAST_COLLAPSING):
+        yield _aside(overview, _resistance_finding(lead, runs[lead.names[0]]))
     results = [each.learning for _, each in outputs if each.learning]
     if results:
         yield from findings_on_outputs(results, analysis.epsilon)
+
+
+def _aside(overview: Overview, sentence: str) -> str:
+    """Wires and constants take no part in a ranking, if there is anything else."""
+    has_trivial = 0 < len(overview.of_kind("logic")) < len(overview.outputs)
+    return f"Wires and constants aside, {sentence}" if has_trivial else sentence[0].upper() + sentence[1:]
+
+
+def _sensitivity_finding(lead: Lead, influence: Quantity) -> str:
+    first, *others = lead.names
+    if not lead.is_proved:
+        return (
+            f"the intervals single out no output by its total influence: {shorten(first)} has {influence}, and "
+            f"{names_text(others)} may have as much."
+        )
+    if others:
+        return f"the most sensitive outputs are {names_text(lead.names)}, each with a total influence of {influence}."
+    return f"the most sensitive output is {shorten(first)}, with a total influence of {influence}."
+
+
+def _resistance_finding(lead: Lead, run: Switching) -> str:
+    first, *others = lead.names
+    setting = f"with {_free_share(run)} of the inputs left free"
+    share = f"{percent(run.probability_constant)} of the time"
+    if not lead.is_proved:
+        return f"{setting}, {shorten(first)} becomes constant {share}, and {names_text(others)} may do so as rarely."
+    subject = f"{names_text(lead.names)} become" if others else f"{shorten(first)} becomes"
+    return f"{setting}, {subject} constant the least often: {share}."

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from ..analysis.facts.fact import Cell, Style
+from ..analysis.ranking import gaps
 from ..analysis.spectrum_summary import SpectrumSummary, ranked_influences, ranking_size
 from ..base.quantity import Quantity
 from ..base.text import shorten
@@ -80,10 +81,13 @@ def _proved_leaders(influences: Mapping[str, Quantity], measure: str) -> str:
 
 
 def _sampled_leaders(influences: Mapping[str, Quantity], measure: str) -> str:
-    """It names only inputs that the intervals set above some other."""
-    lowest_ceiling = min(each.high for each in influences.values())
-    leaders = [(name, each) for name, each in ranked_influences(influences) if each.low > lowest_ceiling][:_NAMED]
-    if not leaders:
+    """It names the fewest inputs that the intervals set above all the others."""
+    ranked = ranked_influences(influences)
+    counts = [count for count in gaps([each for _, each in ranked]) if ranked[count - 1][1].low > ranked[count][1].high]
+    if not counts:
         return f"The samples single out no input by its {measure}."
-    named = ", ".join(f"{shorten(name, _NAME_LENGTH)} ({each})" for name, each in leaders)
-    return f"By estimated {measure}, the inputs that matter most are {named}."
+    leaders = dict(ranked[: counts[0]])
+    first = ranked[0][1]
+    if len(leaders) == 1:
+        return f"Input {names_text(list(leaders))} matters most ({measure} {first})."
+    return f"Inputs {names_text(list(leaders))} matter most ({measure} from {ranked[counts[0] - 1][1]} to {first})."

@@ -100,8 +100,11 @@ def _outcome(learning: LearningResult, rows: str) -> str:
 def _learned_outputs(learner: str, results: list[LearningResult], epsilon: float) -> str:
     learned = sum(each.beats_constant and each.test_error.high <= epsilon for each in results)
     trivial = sum(not each.beats_constant and each.baseline_error.high <= epsilon for each in results)
+    fewest = min(each.samples for each in results)
+    most = max(each.samples for each in results)
+    examples = counted(most, "example") if fewest == most else f"{fewest:,} to {most:,} examples"
     text = (
-        f"{learner} beats the best constant and reaches an error of {100 * epsilon:.10g}% or less "
-        f"on {learned:,} of them"
+        f"{learner}, given {examples} for each output, beats the best constant and reaches an error of "
+        f"{100 * epsilon:.10g}% or less on {learned:,} of them"
     )
     return f"{text}; on {trivial:,} more, a constant is already that close." if trivial else f"{text}."

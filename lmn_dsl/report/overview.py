@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..analysis.facts.fact import Cell, Style
 from ..analysis.overview import NEARLY_CONSTANT, Overview
+from ..analysis.ranking import Lead, lead_of
 from ..base.text import counted, listed, shorten
 from ..structure.likeness import OutputGroup, Renaming
 from .influences import influence_sentences, names_text
@@ -65,7 +66,7 @@ def input_rows(overview: Overview, style: Style, most: int) -> list[SummaryRow]:
     rows = []
     for name, total in list(overview.ranked_inputs.items())[:most]:
         influences = overview.influences[name]
-        strongest = max(influences, key=lambda output: influences[output].value or 0)
+        strongest = _lead_text(lead_of(influences))
         rows.append(
             {
                 "input": Cell("input", name, name),
@@ -75,6 +76,11 @@ def input_rows(overview: Overview, style: Style, most: int) -> list[SummaryRow]:
             }
         )
     return rows
+
+
+def _lead_text(lead: Lead) -> str:
+    first, *others = lead.names
+    return f"{first} {'and' if lead.is_proved else 'or'} {counted(len(others), 'other')}" if others else first
 
 
 def group_title(group: OutputGroup) -> str:
@@ -127,10 +133,7 @@ def heat_map(overview: Overview) -> HeatMap | None:
     if wires:
         caption += " Plain wires are left out."
     if len(inputs) == _MAP_INPUTS < len(overview.ranked_inputs) or len(outputs) < len(felt):
-        caption += (
-            f" These are the {len(inputs)} inputs that matter most, and the {counted(len(outputs), 'output')} that "
-            "they affect most."
-        )
+        caption += f" These {len(inputs)} inputs and {counted(len(outputs), 'output')} were chosen by summed influence."
     return HeatMap(outputs, rows, caption)
 
 

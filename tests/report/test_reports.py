@@ -172,7 +172,7 @@ def test_samples_single_out_only_inputs_that_their_intervals_do():
     close = {"a": lmn.Quantity(0.31, 0.29, 0.33, "sampled"), "b": lmn.Quantity(0.3, 0.28, 0.32, "sampled")}
     assert list(influence_sentences(close)) == ["The samples single out no input by its influence."]
     (sentence,) = influence_sentences({"c": lmn.Quantity(0.1, 0.08, 0.12, "sampled"), **close})
-    assert re.findall(r"(\w) \(", sentence) == ["a", "b"]
+    assert sentence.startswith("Inputs a and b matter most (influence from 0.30")
 
 
 def test_a_bound_that_underflows_is_still_a_bound(examples):

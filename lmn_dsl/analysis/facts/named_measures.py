@@ -63,7 +63,11 @@ def _count_text(key: str, spectrum: SpectrumSummary, style: Style) -> str:
 
 
 def _power_fact(key: str, label: str, brief: Callable[[SpectrumSummary, Style], str]) -> Fact[SpectrumSummary]:
-    row = Row(f"largest {label} values", partial(_largest, key, _PAGE_INPUTS), in_terminal=False)
+    def title(spectrum: SpectrumSummary, style: Style) -> str:
+        is_exact = all(each.method == "exact" for each in _reader(key)(spectrum).values())
+        return f"largest {label} values" if is_exact else f"{label} values, by estimate"
+
+    row = Row(title, partial(_largest, key, _PAGE_INPUTS), in_terminal=False)
     return Fact(key, _reader(key), row=row, brief=Row(f"{label} values", brief))
 
 
