@@ -21,7 +21,8 @@ cdef enum:
     DIAGRAM_SHARE = 16  # a search that has not ended with this fraction of the budget seldom does with all of it
     SUBCUBE_SHARE = 16
     LEAST_DIAGRAM_WORK = 3000
-    MOST_DIAGRAM_WORK = 20_000_000
+    USUAL_DIAGRAM_WORK = 20_000_000
+    LARGE_BUDGET_SHARE = 300  # past the usual work, a search gets only this fraction
 
 
 cdef class Solver(Workspace):
@@ -49,7 +50,8 @@ cdef class Solver(Workspace):
 
     cdef int64_t diagram_work(self, int inputs, int ceiling) noexcept nogil:
         """The work for a search on a diagram, which is kept well below that of solving the table. It may be 0."""
-        cdef double share = min((self.meter.limit - self.meter.spent) // DIAGRAM_SHARE, MOST_DIAGRAM_WORK)
+        cdef int64_t left = self.meter.limit - self.meter.spent
+        cdef double share = min(left // DIAGRAM_SHARE, max(left // LARGE_BUDGET_SHARE, USUAL_DIAGRAM_WORK))
         cdef double work = min(share, subcube_work(inputs, ceiling) / SUBCUBE_SHARE)
         return <int64_t>work if work >= LEAST_DIAGRAM_WORK else 0
 

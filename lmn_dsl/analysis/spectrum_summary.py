@@ -12,6 +12,7 @@ from ..base.errors import ArgumentError
 from ..base.quantity import Method, Quantity
 from ..engine.sets import highest_degree
 from ..engine.terms import Terms
+from ..fourier.advice import advice_on_samples
 from ..fourier.base import NO_NOISE_SENSITIVITY, Spectrum, Term
 from ..fourier.basis import in_parities
 from ..fourier.distance import sign_error
@@ -147,6 +148,13 @@ class SpectrumSummary:
     def is_biased(self) -> bool:
         """Whether it is for inputs other than fair coins."""
         return not self._settings.distribution.is_uniform
+
+    @property
+    def advice_on_effort(self) -> str | None:
+        """For a sampled Boolean spectrum, which effort to try."""
+        if self.method == "exact" or self.is_real:
+            return None
+        return advice_on_samples(cone_of(self.function), self._settings.budget)
 
     @property
     def is_real(self) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from ..fourier.spectra import spectrum_of
 from ..functions.circuit import Circuit
-from ..functions.distribution import Distribution
+from ..functions.settings import Settings
 from ..measures.depth import searched_depth, written_depth
 from ..network.structure import CircuitClass
 from ..restriction.depth_distribution import Switching
@@ -42,9 +42,9 @@ class SwitchingStudy:
     t: int  # the depth that was asked about
 
 
-def default_rates(f: Circuit, t: int, seed: int, distribution: Distribution) -> list[float]:
+def default_rates(f: Circuit, t: int, settings: Settings) -> list[float]:
     """Those of `analyze` and, for a deeper circuit, the largest p at which the depth-d lemma covers t."""
-    rates = set(Pilot(f, seed, distribution).choose_rates())
+    rates = set(Pilot(f, settings).choose_rates())
     form = f.layered_form
     if form and form.depth > 2:
         rate = layered_rate(form, max(t, 2))

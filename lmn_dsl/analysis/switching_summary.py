@@ -12,11 +12,11 @@ from ..fourier.base import Spectrum
 from ..functions.distribution import UNIFORM
 from ..functions.protocol import Function, class_of, cone_of
 from ..functions.settings import Settings
-from ..measures.depth import affordable_part, narrowed_depth, searched_depth
+from ..measures.depth import DepthFinder
 from ..restriction.depth_distribution import CountedSwitching, Switching
 from ..restriction.exact import exact_runs
 from ..restriction.models import RestrictionModel
-from ..restriction.survey import COMMON_RATE, SURVEY_TRIAL_BUDGET, Pilot
+from ..restriction.survey import COMMON_RATE, Pilot
 from ..restriction.switching import Interrupted, switching_sweep
 from ..theory.switching_lemma import hastad_bounds
 from .consistency import Evidence
@@ -93,7 +93,7 @@ class Survey:
         self._trials = trials
         self._outputs = outputs
         self._executor = executor
-        self._pilot = Pilot(f, settings.seed, settings.distribution)
+        self._pilot = Pilot(f, settings)
 
     def evidence(self, rates: Sequence[float], spectrum: Spectrum | None, summary_only: bool) -> Evidence:
         """A summary needs the common run, and that at the highest rate only where it might prove a greater depth."""
@@ -115,11 +115,8 @@ class Survey:
         part = spectrum.exact_part if spectrum and is_uniform else None
         if part is not None and part.degree == len(cone_of(f).inputs):
             return Quantity.exact(part.degree)
-        depth = searched_depth(f, budget.depth_work)
-        if depth.method == "exact":
-            return depth
-        part = (spectrum or self._find_spectrum(f)).exact_part if is_uniform else affordable_part(f, budget)
-        return narrowed_depth(f, depth, part, budget)
+        find_part = (lambda: (spectrum or self._find_spectrum(f)).exact_part) if is_uniform else None
+        return DepthFinder(f, budget, find_part).depth()
 
     def _runs(self, rates: Sequence[float]) -> tuple[Switching, ...]:
         f = self._f
@@ -130,7 +127,7 @@ class Survey:
         share = budget.composition_work // min(self._outputs, _MOST_COMPOSITION_SHARES)
         shared = replace(self._settings, budget=replace(budget, composition_work=share))
         runs = {} if self._trials else exact_runs(f, shared, models, insist=False)
-        brief = replace(budget, trial_work=min(budget.trial_work, SURVEY_TRIAL_BUDGET))
+        brief = replace(budget, trial_work=self._pilot.trial_work)
         for number, p in enumerate(rates):
             if number not in runs:
                 (runs[number],) = self._sweep([p], self._trials or self._pilot.affordable_trials(p), brief)

@@ -1,10 +1,18 @@
 """How much work a call may do before it turns to a cheaper method."""
 
-from dataclasses import dataclass, fields, replace
+import math
+import reprlib
+from dataclasses import dataclass, field, fields, replace
+from numbers import Real
 
 from . import limits
-from .arguments import draw_count
+from .arguments import whole_number
 from .errors import ArgumentError
+
+_MOST_WORK = 10**17  # which leaves room in the kernels' 64 bits
+# Effort takes neither past about 1 GB, since more effort must not turn a result into a lack of memory.
+MOST_BY_EFFORT = {"table_inputs": 28, "diagram_nodes": 1 << 24, "census_inputs": limits.CENSUS_INPUTS}
+_GROWTH_PER_INPUT = {"table_inputs": 2, "census_inputs": 3}
 
 
 @dataclass(frozen=True)
@@ -16,6 +24,9 @@ class Budget:
 
     Attributes
     ----------
+    effort : float
+        Scales every amount of work: those below, whether given or not, and those that have no name. More gives exact
+        numbers for more functions and narrower intervals for the rest, and less than 1 gives them sooner.
     table_inputs : int
         The most inputs of an output whose spectrum is taken from its whole truth table.
     structured_inputs : int
@@ -50,6 +61,8 @@ class Budget:
     >>> f = lmn.parse("input x[9]  output f = MAJ(x)")
     >>> lmn.spectrum(f).source, lmn.spectrum(f, budget=lmn.Budget(table_inputs=4)).source
     ('table', 'symmetry')
+    >>> lmn.Budget(effort=4).table_inputs, lmn.Budget(effort=0.5).trial_work
+    (28, 150000000)
     """
 
     table_inputs: int = 26  # the transform then takes 268 MB
@@ -66,16 +79,62 @@ class Budget:
     measure_work: int = 4 * 10**9  # enough for the best trees of any function of 16 inputs
     trial_work: int = 3 * 10**8  # enough for a restriction with 18 live inputs
     tail_work: int = 2 * 10**10
+    effort: float = 1.0
+    _included_effort: float = field(default=1.0, repr=False, compare=False)  # so that `replace` scales nothing twice
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            draw_count(field.name, getattr(self, field.name), least=0)
+        if isinstance(self.effort, bool) or not isinstance(self.effort, Real) or not 0 < self.effort <= limits.EFFORT:
+            raise ArgumentError(
+                f"effort must be above 0 and at most {limits.EFFORT:,}, not {reprlib.repr(self.effort)}"
+            )
+        amounts = {each.name: getattr(self, each.name) for each in fields(self) if "effort" not in each.name}
+        for name, amount in amounts.items():
+            limits.require_at_most(whole_number(name, amount), _MOST_WORK, name)
         limits.require_at_most(self.table_inputs, limits.TRANSFORM_INPUTS, "inputs in a full Fourier transform")
         limits.require_at_most(self.census_inputs, limits.CENSUS_INPUTS, "inputs in an exact count of all restrictions")
         limits.require_at_most(self.diagram_nodes, limits.DIAGRAM_NODES, "nodes of a decision diagram")
+        if self.effort != self._included_effort:
+            vars(self).update({name: self._rescaled(name, amount) for name, amount in amounts.items()})
+        vars(self).update(effort=float(self.effort), _included_effort=float(self.effort))
+
+    def scaled(self, amount: int) -> int:
+        """An amount of work that has no field of its own, at this effort."""
+        return min(math.ceil(amount * self.effort), _MOST_WORK)
+
+    def _rescaled(self, name: str, amount: int) -> int:
+        if name in _GROWTH_PER_INPUT:
+            now, before = (math.log(each, _GROWTH_PER_INPUT[name]) for each in (self.effort, self._included_effort))
+            rescaled = max(amount + math.floor(now) - math.floor(before), 0) if amount else 0
+        else:
+            rescaled = round(amount * self.effort / self._included_effort)
+        if name == "structured_inputs":  # finding modules takes less time than the sampling that would replace it
+            rescaled = max(rescaled, amount)
+        return min(rescaled, max(amount, MOST_BY_EFFORT.get(name, _MOST_WORK)))
 
 
 DEFAULT_BUDGET = Budget()
+
+
+def next_effort(budget: Budget, shortfall: float | None = None) -> float:
+    """A round effort that gives so many times more work. By default, ten times more and at least the usual."""
+    needed = max(10 * budget.effort, 1) if shortfall is None else shortfall * budget.effort
+    unit = 10.0 ** math.floor(math.log10(needed))
+    return next(digit * unit for digit in (1, 2, 5, 10) if digit * unit >= needed)
+
+
+def effort_advice(budget: Budget, shortfall: float | None = None) -> str:
+    """Which effort to try. `shortfall` is how many times more work is sure to be enough, where that is known."""
+    effort = next_effort(budget, shortfall)
+    if effort > limits.EFFORT:
+        return f"it needs more than the greatest effort, {limits.EFFORT:,}"
+    return f"effort {effort:.12g} {'may be' if shortfall is None else 'is'} enough"
+
+
+def table_shortfall(budget: Budget, inputs: int) -> float | None:
+    """How many times more effort allows a table of so many inputs. None if no effort does."""
+    if inputs > MOST_BY_EFFORT["table_inputs"] or not budget.table_inputs:
+        return None
+    return 2.0 ** (inputs - budget.table_inputs + math.floor(math.log2(budget.effort))) / budget.effort
 
 
 def as_budget(given: object, number_means: str | None = None) -> Budget:
@@ -84,4 +143,4 @@ def as_budget(given: object, number_means: str | None = None) -> Budget:
         return given
     if number_means is None:
         raise ArgumentError(f"budget must be an lmn.Budget, not a {type(given).__name__}")
-    return replace(DEFAULT_BUDGET, **{number_means: draw_count("budget", given, least=0)})
+    return replace(DEFAULT_BUDGET, **{number_means: whole_number("budget", given)})

@@ -33,6 +33,7 @@ ORACLE_INPUTS = 1 << 16
 QUERIES = 1 << 62  # stands for no limit
 SWEEP_VALUES = 10_000
 PATHS = 200_000
+EFFORT = 10**6
 DRAWS = 10**12  # trials or examples in one call
 
 

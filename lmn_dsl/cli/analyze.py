@@ -24,7 +24,16 @@ from ..restriction.switching import Interrupted
 from .bias import Biases, bias_options
 from .cluster import cluster_executor
 from .notes import BIAS_FLAGS, note_idle
-from .options import Job, chosen_outputs, circuit_command, exact_number, print_json, rational_option
+from .options import (
+    Job,
+    chosen_budget,
+    chosen_outputs,
+    circuit_command,
+    effort_option,
+    exact_number,
+    print_json,
+    rational_option,
+)
 from .origin import page_origin
 from .progress import progress_bar
 from .sorting import chosen_order, sort_options
@@ -37,6 +46,7 @@ ShowProgress = Callable[[str, int, int], None]
 
 @click.command("analyze")
 @circuit_command
+@effort_option
 @click.option("--only", metavar="SECTIONS", help=f"Some of {','.join(SECTION_NAMES)}. A single one is shown in full.")
 @click.option("--full", is_flag=True, help="Show every section in full, or a row for every output.")
 @sort_options
@@ -94,6 +104,7 @@ def analyze_command(
     shown = [section for section in SECTIONS if section.name in sections]
     order = chosen_order(sort, reverse, shown, len(job.function.outputs))
     settings |= {"only": sections, "seed": job.seed, "bias": biases.mapping(job.function.inputs, job.file) or None}
+    settings["budget"] = chosen_budget()
     is_table = swept is not None or len(job.function.outputs) > 1
     settings["summary_only"] = is_table and not (job.as_json or page or plot)
     _note_idle_options(job, named, settings, is_table)
@@ -129,7 +140,7 @@ def _note_idle_options(job: Job, named: Sequence[str], settings: dict[str, Any],
     for name, reason in idle_settings(sections).items():
         note_idle("-p" if name == "p" else f"--{name}", since=reason)
     if sections == {"structure"}:
-        note_idle("--seed", "--rational", *BIAS_FLAGS, since="the structure depends on the gates alone")
+        note_idle("--seed", "--effort", "--rational", *BIAS_FLAGS, since="the structure depends on the gates alone")
     if not sections & {"spectrum", "learning"}:
         note_idle("--epsilon", since="the sections spectrum and learning are not run")
     if "spectrum" not in sections and not job.as_json:

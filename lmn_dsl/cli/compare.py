@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 import click
 
 from ..base.assignments import parse_assignments
+from ..base.budget import effort_advice
 from ..base.errors import ArgumentError, ReadError
 from ..base.files import InputFile
 from ..base.quantity import DEFAULT_CONFIDENCE
@@ -16,7 +17,7 @@ from ..report.json_values import distribution_json, quantity_json
 from ..report.phrases import distribution_sentences
 from .bias import Biases, bias_options
 from .notes import print_notes
-from .options import Job, circuit_command, circuit_in, print_json, rational_option
+from .options import Job, chosen_budget, circuit_command, circuit_in, effort_option, print_json, rational_option
 from .progress import progress_bar
 
 _MOST_NAMES = 200
@@ -24,6 +25,7 @@ _MOST_NAMES = 200
 
 @click.command("compare")
 @circuit_command
+@effort_option
 @click.argument("other", type=click.Path(readable=False))
 @click.option("--set-other", multiple=True, metavar="NAME=VALUE", help="Give a param of OTHER another value.")
 @click.option(
@@ -71,7 +73,12 @@ def compare_command(
         for number, name in enumerate(job.circuit.outputs):
             show(f"Comparing {shorten(name, 30)}", number, len(job.circuit.outputs))
             results[name] = compare(
-                job.circuit[name], second[partners[name]], match=match, bias=distribution, seed=job.seed
+                job.circuit[name],
+                second[partners[name]],
+                match=match,
+                bias=distribution,
+                seed=job.seed,
+                budget=chosen_budget(),
             )
     print_notes(*job.circuit.notes, *second.notes)
     if job.as_json:
@@ -129,6 +136,7 @@ def _findings(results: Mapping[str, Comparison], is_whole: bool) -> Iterator[str
         yield (
             f"Undecided: {subject.lower()} agreed on {samples:,} random inputs, but are too large to check on all. "
             "They may still differ on a rare one."
+            f" To decide it, {effort_advice(chosen_budget())}."
         )
 
 

@@ -11,7 +11,7 @@ from ..report.complexity import OutputComplexity, complexity_blocks, complexity_
 from ..report.figures import complexity_figure
 from ..report.layout import print_blocks
 from .notes import print_notes
-from .options import Job, circuit_command, print_json, rational_option
+from .options import Job, chosen_budget, circuit_command, effort_option, print_json, rational_option
 from .origin import page_origin
 from .progress import progress_bar
 from .sorting import chosen_order, sort_options
@@ -20,6 +20,7 @@ from .targets import drawing_options, drawing_targets, note_written, report_stre
 
 @click.command("complexity")
 @circuit_command
+@effort_option
 @click.option("--witnesses", "explains", is_flag=True, help="Show the evidence for each measure, the depth included.")
 @sort_options
 @drawing_options(page="plots", plot="the measures' plot")
@@ -50,7 +51,7 @@ def complexity_command(
     with progress_bar() as show:
         for number, name in enumerate(circuit.outputs):
             show(f"Measuring {shorten(name, 30)}", number, len(circuit.outputs))
-            measures = complexity(circuit[name], seed=job.seed)
+            measures = complexity(circuit[name], seed=job.seed, budget=chosen_budget())
             outputs[name] = OutputComplexity(measures.compacted(), witnesses(measures) if explains else None)
     if order:
         outputs = order.applied(outputs, lambda output, _: output.measures)

@@ -22,13 +22,14 @@ from ..restriction.random import random_restriction
 from ..restriction.rounds import Round, RoundFailed, restrict_in_rounds
 from .bias import Biases, bias_options
 from .notes import BIAS_FLAGS, note_idle, print_notes
-from .options import Job, circuit_command, exact_number, print_json
+from .options import Job, chosen_budget, circuit_command, effort_option, exact_number, print_json
 
 _COMMENT_WIDTH = 98  # after the `# `
 
 
 @click.command("restrict")
 @circuit_command
+@effort_option
 @click.option("--fix", multiple=True, metavar="a=1,x[3]=0", help="The inputs to fix. In a name, * and ? are wildcards.")
 @click.option("--pattern", metavar="01**1", help="0, 1 or * for each input in order, where * is free.")
 @click.option(
@@ -79,6 +80,8 @@ def restrict_command(
         note_idle("--seed", "--trial", *BIAS_FLAGS, since="only -p and -k fix inputs at random")
     elif random_rounds > 1:
         note_idle("--trial", since="a trial of `lmndsl switching` has one round")
+    if not (tree or canonical):
+        note_idle("--effort", since="only --tree and --canonical search for a depth")
     if not switches:
         note_idle("--width", since="it limits --switch, which is not given")
         width = None
@@ -115,12 +118,12 @@ def restrict_command(
     if canonical:
         if len(f.outputs) > 1:
             raise ArgumentError("--canonical needs one output; choose it with --output")
-        least = decision_tree_depth(restricted)
+        least = decision_tree_depth(restricted, budget=chosen_budget())
         restricted = canonical_tree(f, restriction)
         depth = restricted.structure.circuit_class.width
         remarks.append(f"This canonical tree has depth {depth}; the least depth of any tree is {least}.")
         fields |= {"canonical_depth": depth, "decision_tree_depth": quantity_json(least)}
-    text = (optimal_tree(restricted) if tree else restricted).to_circ()
+    text = (optimal_tree(restricted, budget=chosen_budget()) if tree else restricted).to_circ()
     print_notes(*job.circuit.notes)
     if job.as_json:
         print_json({**fields, "circ": text})

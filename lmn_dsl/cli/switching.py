@@ -11,6 +11,7 @@ from ..base.quantity import DEFAULT_CONFIDENCE
 from ..base.text import counted, shorten
 from ..base.writing import OutputFile
 from ..functions.distribution import Distribution
+from ..functions.settings import Settings
 from ..report.json_report import study_json
 from ..report.json_values import distribution_json
 from ..report.phrases import distribution_sentences
@@ -20,7 +21,7 @@ from ..theory.switching_lemma import checked_depth
 from .bias import Biases, bias_options
 from .cluster import cluster_executor
 from .notes import print_notes
-from .options import Job, circuit_command, exact_number, print_json
+from .options import Job, chosen_budget, circuit_command, effort_option, exact_number, print_json
 from .origin import circuit_arguments, page_origin
 from .progress import progress_bar
 from .targets import drawing_options, drawing_targets, note_written, report_stream, require_one_output
@@ -28,6 +29,7 @@ from .targets import drawing_options, drawing_targets, note_written, report_stre
 
 @click.command("switching")
 @circuit_command
+@effort_option
 @click.option(
     "-p",
     type=exact_number,
@@ -72,6 +74,7 @@ def switching_command(
     report = report_stream(page, plot, as_json=job.as_json)
     require_one_output(plot, job.circuit.outputs)
     distribution = biases.distribution(job.circuit.inputs, job.file)
+    settings = Settings(job.seed, budget=chosen_budget(), distribution=distribution)
     studies: dict[str, SwitchingStudy] = {}
     with cluster_executor(scheduler) as executor, progress_bar() as show:
         interrupt: KeyboardInterrupt | None = None
@@ -79,7 +82,7 @@ def switching_command(
             f = job.circuit[name]
             runs: tuple[Switching, ...] = ()
             try:
-                rates = p if p or k else default_rates(f, t, job.seed, distribution)
+                rates = p if p or k else default_rates(f, t, settings)
                 progress = partial(show, f"Restricting {shorten(name, 30)}")
                 runs = switching_sweep(
                     f,
@@ -92,6 +95,7 @@ def switching_command(
                     to_depth=to_depth,
                     tree="canonical" if canonical else "optimal",
                     executor=executor,
+                    budget=settings.budget,
                     progress=progress,
                 )
                 studies[name] = study_runs(f, runs, t, executor)

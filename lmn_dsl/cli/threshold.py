@@ -14,7 +14,7 @@ from ..plots.threshold import plot_threshold
 from ..report.layout import print_blocks
 from ..report.threshold import threshold_blocks, threshold_json, threshold_page
 from .notes import print_notes
-from .options import Job, circuit_command, exact_number, print_json, rational_option
+from .options import Job, chosen_budget, circuit_command, effort_option, exact_number, print_json, rational_option
 from .origin import page_origin
 from .progress import progress_bar
 from .targets import drawing_options, drawing_targets, note_written, report_stream
@@ -22,6 +22,7 @@ from .targets import drawing_options, drawing_targets, note_written, report_stre
 
 @click.command("threshold")
 @circuit_command
+@effort_option
 @click.option("-q", "biases", type=exact_number, multiple=True, metavar="Q", help="A bias to list; may be repeated.")
 @drawing_options(page="the curves", plot="the curve's plot")
 @rational_option
@@ -42,7 +43,7 @@ def threshold_command(
     with progress_bar() as show:
         for number, name in enumerate(circuit.outputs):
             show(f"Following {shorten(name, 30)}", number, len(circuit.outputs))
-            curves[name] = threshold_curve(circuit[name], seed=job.seed)
+            curves[name] = threshold_curve(circuit[name], seed=job.seed, budget=chosen_budget())
         if plot:
             plot.write(image([partial(plot_threshold, curves)], plot.format))
     style = Style(rational=rational)

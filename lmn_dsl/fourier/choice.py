@@ -5,10 +5,11 @@ from dataclasses import replace
 from functools import cached_property
 
 from ..base import limits
-from ..base.errors import LimitError
+from ..base.meter import TooCostly
 from ..engine.cones import Cone
 from ..functions.protocol import Function, cone_of
 from ..functions.settings import Settings
+from .advice import why_inexact
 from .base import Spectrum
 from .counted import CountedSpectrum, VoteSpectrum
 from .exact import ExactSpectrum
@@ -19,14 +20,14 @@ from .power.exact import is_vote_worth_a_table
 from .power.votes import Vote
 from .relatives import Relative, smaller_relatives
 from .sampled import SampledSpectrum
-from .sampler import Effort, Sampler
+from .sampler import Sampler, SampleSizes
 
 _NODES_AFTER_FAILURE = 1 << 13
 _NODES_PER_OPERAND = 2
 _MOST_OUTPUTS_IF_THOROUGH = 32  # a diagram of several wide words takes far longer than sampling does
 _MOST_SHARED_COUNTS = 1 << 20  # outputs times inputs, in one sampler
 
-_Kind = tuple[bytes, Effort]  # outputs of one kind read the same inputs and get as many samples
+_Kind = tuple[bytes, SampleSizes]  # outputs of one kind read the same inputs and get as many samples
 
 
 class SpectrumChooser:
@@ -72,16 +73,17 @@ class SpectrumChooser:
         part = self._decomposer.exact_part(cone)
         if not part or part.work > self._budget.pair_work:
             if len(cone.inputs) > limits.TRANSFORM_INPUTS:
-                raise LimitError(
-                    f"this function has no decision diagram within the budget, and its {len(cone.inputs):,} inputs are "
-                    f"past a table's limit of {limits.TRANSFORM_INPUTS}; drop `exact` for a sampled spectrum"
+                raise TooCostly(
+                    f"this function's {len(cone.inputs):,} inputs are past a table's limit of "
+                    f"{limits.TRANSFORM_INPUTS}, and {why_inexact(cone, part, self._budget)}; "
+                    "drop `exact` for a sampled spectrum"
                 )
             part = table_part(cone.table(), self._settings.distribution.coins(cone.inputs), self._budget)
         return ExactSpectrum(self._f, self._settings, cone.positions, part)
 
     def sampled(self, samples: int) -> Spectrum:
         """That of the only output, from so many examples for each estimate."""
-        sampler = self._lone_sampler(cone_of(self._f), Effort(samples, samples))
+        sampler = self._lone_sampler(cone_of(self._f), SampleSizes(samples, samples))
         return SampledSpectrum(self._f, self._settings, sampler, 0)
 
     def _exact_part(self, output: str, cone: Cone) -> Part | None:
@@ -91,7 +93,9 @@ class SpectrumChooser:
         decomposer = self._decomposer
         relative = self._relatives.get(output)
         if relative and not self._has_part[relative.output]:
-            nodes = 0 if relative.is_twin else _NODES_AFTER_FAILURE + _NODES_PER_OPERAND * cone.size
+            nodes = (
+                0 if relative.is_twin else self._budget.scaled(_NODES_AFTER_FAILURE + _NODES_PER_OPERAND * cone.size)
+            )
             budget = replace(self._budget, diagram_nodes=min(nodes, self._budget.diagram_nodes))
             decomposer = Decomposer(replace(self._settings, budget=budget), is_thorough=False)
         part = decomposer.exact_part(cone)
@@ -123,20 +127,21 @@ class SpectrumChooser:
     @property
     def _decomposer(self) -> Decomposer:
         """Each thread has its own, so that no two work on one part."""
-        fresh = Decomposer(self._settings, is_thorough=len(self._f.outputs) <= _MOST_OUTPUTS_IF_THOROUGH)
+        is_thorough = len(self._f.outputs) <= self._budget.scaled(_MOST_OUTPUTS_IF_THOROUGH)
+        fresh = Decomposer(self._settings, is_thorough)
         decomposer: Decomposer = vars(self._of_thread).setdefault("decomposer", fresh)
         return decomposer
 
-    def _lone_sampler(self, cone: Cone, effort: Effort) -> Sampler:
-        return Sampler(cone.evaluate, 1, cone.inputs, cone.work_per_lane, effort, self._settings)
+    def _lone_sampler(self, cone: Cone, sizes: SampleSizes) -> Sampler:
+        return Sampler(cone.evaluate, 1, cone.inputs, cone.work_per_lane, sizes, self._settings)
 
     def _shared_sampler(self, output: str, cone: Cone) -> tuple[Sampler, int]:
         """A sampler for this output and others of its kind that have none yet, and this output's row in it."""
         kind = self._kind_of(cone)
-        effort = kind[1]
+        sizes = kind[1]
         circuit = self._f.as_circuit()
         if circuit is None or len(circuit.outputs) == 1:
-            return self._lone_sampler(cone, effort), 0
+            return self._lone_sampler(cone, sizes), 0
         if output not in self._sampler_rows:
             width = len(cone.inputs)
             alike = self._outputs_by_kind[kind]
@@ -144,7 +149,7 @@ class SpectrumChooser:
             self._outputs_by_kind[kind] = [name for name in alike if name not in names]
             evaluator = circuit.compiled.cone_evaluator([circuit.network.outputs[name] for name in names])
             sampler = Sampler(
-                evaluator.evaluate, len(names), cone.inputs, evaluator.work_per_lane, effort, self._settings
+                evaluator.evaluate, len(names), cone.inputs, evaluator.work_per_lane, sizes, self._settings
             )
             self._sampler_rows |= {name: (sampler, row) for row, name in enumerate(names)}
         return self._sampler_rows.pop(output)
@@ -159,5 +164,5 @@ class SpectrumChooser:
         return groups
 
     def _kind_of(self, cone: Cone) -> _Kind:
-        effort = Effort.affordable(cone.work_per_lane, len(cone.inputs), self._budget)
-        return cone.positions.tobytes(), effort.within(cone.allowance)
+        sizes = SampleSizes.affordable(cone.work_per_lane, len(cone.inputs), self._budget)
+        return cone.positions.tobytes(), sizes.within(cone.allowance)

@@ -26,7 +26,7 @@ from ..structure.sat import find_row
 from .parts.base import Part
 from .parts.biased_table import chance_of_true_rows
 from .parts.decomposition import Decomposer
-from .sampler import Effort
+from .sampler import SampleSizes
 
 Match = Literal["name", "position"] | None
 
@@ -311,8 +311,8 @@ class _Difference:
     def _event(self) -> Event:
         inputs = len(self._used)
         work = self._first.work_per_lane + self._second.work_per_lane
-        effort = Effort.affordable(work, inputs, self._settings.budget).within(self._allowance)
-        samples = None if self._is_small else effort.samples
+        sizes = SampleSizes.affordable(work, inputs, self._settings.budget).within(self._allowance)
+        samples = None if self._is_small else sizes.samples
         return Event(self._differs, self._used_names, chunk_size(work, 2 * inputs), samples, self._settings, "distance")
 
     def _differs(self, columns: Words, count: int) -> NDArray[np.bool_]:

@@ -15,6 +15,7 @@ from ..functions.protocol import Function, cone_of
 from .parts.base import Members
 
 _MOST_SAMPLES = 1 << 16
+_MOST_HELD = 1 << 20  # since all examples are in memory at once
 _ESTIMATES_PER_SWEEP = 16  # flipping every input in turn may cost as much as so many estimates
 _WORK_PER_VALUE = 4  # what NumPy spends on each
 _LEAST_ROWS_PER_CALL = 1 << 14
@@ -45,9 +46,10 @@ class Values(NamedTuple):
         """The examples for one estimate, or for a sweep that evaluates each of them so many times. In whole lanes."""
         work_per_row = (self.work_per_lane + 16 * len(self.inputs)) // LANE_BITS + _WORK_PER_VALUE
         rows = min(budget.estimate_work // work_per_row, self.allowance.samples)
+        most = budget.scaled(_MOST_SAMPLES)
         if flips > _ESTIMATES_PER_SWEEP:
-            rows = _ESTIMATES_PER_SWEEP * min(rows, 16 * _MOST_SAMPLES) // flips
-        return max(min(rows, _MOST_SAMPLES) // LANE_BITS, 1) * LANE_BITS
+            rows = _ESTIMATES_PER_SWEEP * min(rows, 16 * most) // flips
+        return max(min(rows, most, _MOST_HELD) // LANE_BITS, 1) * LANE_BITS
 
     def flipped(self, columns: Words, sets: Sequence[Members]) -> Iterator[Reals]:
         """The values with each set of inputs flipped in turn. Several sets are asked about in one call."""

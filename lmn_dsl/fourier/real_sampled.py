@@ -42,7 +42,7 @@ class SampledRealSpectrum(Spectrum):
         super().__init__(f, settings, np.arange(len(f.inputs), dtype=np.int32))
         self._samples = 64 * words_for(samples or Values.of(f).affordable(settings.budget))
         self._flips = self._samples if samples else Values.of(f).affordable(settings.budget, self._width)
-        sets = min(_CORRELATION_WORK / self._samples, self._samples)
+        sets = min(settings.budget.scaled(_CORRELATION_WORK) / self._samples, self._samples)
         self._low_degree = max(highest_degree(self._width, sets), min(self._width, 1))
         self._rates = [0.5**rung for rung in range(2, min(self._width.bit_length(), MOST_NOISE_RUNGS) + 1)]
         # Levels and tails rest on many intervals, which must all hold together.

@@ -25,7 +25,7 @@ from .low_degree import estimate_biased_weight, estimate_weight, fit, margin_of_
 from .noise import chances_of_change
 from .parts.base import FALLS, RISES, Members, SpectrumSource
 from .parts.expansion import ExpansionPart
-from .sampler import Counts, Effort, Sampler
+from .sampler import Counts, Sampler, SampleSizes
 from .wiring_bounds import degree_ceiling, possible_directions
 
 MOST_NOISE_RUNGS = 12  # the noise is measured at 1/2, 1/4, ... so far down
@@ -45,8 +45,8 @@ class SampledSpectrum(Spectrum):
         self._row = row
         self._confidence = settings.confidence
         self._depth = Quantity.proved(0, self._width)  # what is known of the decision-tree depth
-        samples = self._samples = sampler.effort.samples
-        sets = min(_CORRELATION_WORK / samples, samples**2 / _SQUARED_EXAMPLES_PER_SET)
+        samples = self._samples = sampler.sizes.samples
+        sets = min(settings.budget.scaled(_CORRELATION_WORK) / samples, samples**2 / _SQUARED_EXAMPLES_PER_SET)
         self._low_degree = max(highest_degree(self._width, sets), min(self._width, 1))
         self._rates = [0.5**rung for rung in range(2, min(self._width.bit_length(), MOST_NOISE_RUNGS) + 1)]
         # Levels, tails and the largest coefficients rest on many intervals, which must all hold together.
@@ -203,7 +203,7 @@ class SampledSpectrum(Spectrum):
         reach = float((np.abs(weights) * self._reaches(terms)).sum())
         terms = in_parities(terms, self._coins)
         work = self._cone.work_per_lane + 64 * terms.term_count
-        samples = Effort.affordable(work, self._width, self.settings.budget).within(self._cone.allowance).samples
+        samples = SampleSizes.affordable(work, self._width, self.settings.budget).within(self._cone.allowance).samples
         step = terms.chunk_size(self._width)
 
         def add_chunk(first: int) -> list[float]:
@@ -237,7 +237,7 @@ class SampledSpectrum(Spectrum):
     def _total_influence(self, confidence: float) -> Quantity:
         if not self._width:
             return ZERO
-        return Quantity.proportion(int(self._moves.sum()), self._sampler.effort.flips, confidence).scaled(self._width)
+        return Quantity.proportion(int(self._moves.sum()), self._sampler.sizes.flips, confidence).scaled(self._width)
 
     def _mean_degree(self, confidence: float) -> Quantity:
         """It is the sum of the influences, each times its input's variance."""
@@ -249,7 +249,7 @@ class SampledSpectrum(Spectrum):
         changes = self._moves.sum(axis=0)
         values = self._width * variances  # what a flip that changes the output stands for
         total = math.fsum(changes * values)
-        flips = self._sampler.effort.flips
+        flips = self._sampler.sizes.flips
         ends = empirical_interval(total, math.fsum(changes * values**2), flips, values.max(), 1 - confidence)
         return _bracket(*ends, total / flips)
 
@@ -318,7 +318,7 @@ class SampledSpectrum(Spectrum):
         rounded_off = 0 if self._coins.is_fair else 1
         for t, (total, squares) in enumerate(self._sampler.restricted_tails[:, self._row].T.tolist()):
             if 0 < t < len(curves):
-                low, high = empirical_interval(total, squares, self._sampler.effort.restrictions, scale, self._risk)
+                low, high = empirical_interval(total, squares, self._sampler.restrictions, scale, self._risk)
                 yield Average(curves[t], low / scale, (high + rounded_off) / scale)
 
 

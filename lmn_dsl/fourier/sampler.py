@@ -39,31 +39,30 @@ _MOST_FLIPS = 1 << 22
 _FLIPS_PER_INPUT = 1 << 15
 _FLIPS_PER_SAMPLE = 8  # where queries are counted
 _SAMPLES_PER_RESTRICTION, _MOST_RESTRICTIONS = 32, 1 << 16
+_RESTRICTIONS_IN_64_BITS = 1 << 26  # each adds up to 2^36 to a sum
 
 
-class Effort(NamedTuple):
+class SampleSizes(NamedTuple):
     """Powers of two by default, so that outputs of about the same size get the same and can share them."""
 
     samples: int
     flips: int  # each tells about one input only, so influences need more
 
     @staticmethod
-    def affordable(work_per_lane: int, width: int, budget: Budget) -> Effort:
+    def affordable(work_per_lane: int, width: int, budget: Budget) -> SampleSizes:
+        least = min(max(budget.scaled(_LEAST_SAMPLES), LANE_BITS), _LEAST_SAMPLES)
+
         def within(work: int, most: int) -> int:
-            count = max(min(budget.estimate_work * LANE_BITS // max(work, 1), most), _LEAST_SAMPLES)
+            count = max(min(budget.estimate_work * LANE_BITS // max(work, 1), budget.scaled(most)), least)
             return 1 << count.bit_length() - 1
 
-        return Effort(
+        return SampleSizes(
             within(_noise_work(work_per_lane, width), _MOST_SAMPLES),
             within(work_per_lane + 2 * width, min(_FLIPS_PER_INPUT * width, _MOST_FLIPS)),
         )
 
-    def within(self, allowance: QueryLimits) -> Effort:
-        return Effort(min(self.samples, allowance.samples), min(self.flips, _FLIPS_PER_SAMPLE * allowance.samples))
-
-    @property
-    def restrictions(self) -> int:
-        return min(1 + self.samples // _SAMPLES_PER_RESTRICTION, _MOST_RESTRICTIONS)
+    def within(self, allowance: QueryLimits) -> SampleSizes:
+        return SampleSizes(min(self.samples, allowance.samples), min(self.flips, _FLIPS_PER_SAMPLE * allowance.samples))
 
 
 class Sampler:
@@ -75,11 +74,13 @@ class Sampler:
         outputs: int,
         inputs: tuple[str, ...],
         work_per_lane: int,
-        effort: Effort,
+        sizes: SampleSizes,
         settings: Settings,
     ) -> None:
         width = len(inputs)
-        self.effort = effort
+        self.sizes = sizes
+        most_restrictions = min(settings.budget.scaled(_MOST_RESTRICTIONS), _RESTRICTIONS_IN_64_BITS)
+        self.restrictions = min(1 + sizes.samples // _SAMPLES_PER_RESTRICTION, most_restrictions)
         self.free = min(width, LANE_INPUTS)
         self._evaluate = evaluate
         self._outputs = outputs
@@ -100,7 +101,7 @@ class Sampler:
     def correlation(self, row: int, members: list[int]) -> float:
         """The mean of an output's ±1 value times the product of x_i - μ_i over these inputs."""
         centred = 2 * np.stack([self._coins.chances_true, -self._coins.chances_false], axis=1)[members]
-        samples = self.effort.samples
+        samples = self.sizes.samples
 
         def add_chunk(first: int) -> list[float]:
             count = min(self._step, samples - first)
@@ -135,14 +136,14 @@ class Sampler:
         key, width = self._settings.key("flips"), self._width
 
         def count_chunk(first: int) -> Counts:
-            count = min(self._step, self.effort.flips - first)
+            count = min(self._step, self.sizes.flips - first)
             columns, before = self.labelled(first, count)
             counts = np.zeros((1 + 2 * self._outputs, width), np.int64)
             flipped = flip_one(columns, key, first // 64)[:count]
             count_flips(columns, flipped, before, self._values(columns), counts)
             return counts
 
-        starts = range(0, self.effort.flips if width else 0, self._step)
+        starts = range(0, self.sizes.flips if width else 0, self._step)
         counts = add_up(count_chunk, starts, np.zeros((1 + 2 * self._outputs, width), np.int64))
         return counts[0], counts[1:].reshape(self._outputs, 2, width)
 
@@ -155,7 +156,7 @@ class Sampler:
         """
         key = self._settings.key("spectrum restrictions")
         step = self._step // LANE_BITS
-        total = self.effort.restrictions
+        total = self.restrictions
         patterns = counting_examples(self.free, 0, LANE_BITS)
 
         def measure_chunk(first: int) -> Counts:
@@ -185,7 +186,7 @@ class Sampler:
 
     @property
     def _kept(self) -> int:
-        return min(self.effort.samples, _MOST_SAMPLES)
+        return min(self.sizes.samples, _MOST_SAMPLES)
 
     @cached_property
     def _kept_labels(self) -> Words:
@@ -203,12 +204,12 @@ class Sampler:
 
     def _count(self, event: Callable[[Words, Words, int], Words]) -> Counts:
         def count_chunk(first: int) -> Counts:
-            count = min(self._step, self.effort.samples - first)
+            count = min(self._step, self.sizes.samples - first)
             happened = event(*self.labelled(first, count), first)
             clear_padding(happened, count)
             return np.asarray(np.bitwise_count(happened).sum(axis=1, dtype=np.int64))
 
-        return add_up(count_chunk, range(0, self.effort.samples, self._step), np.zeros(self._outputs, np.int64))
+        return add_up(count_chunk, range(0, self.sizes.samples, self._step), np.zeros(self._outputs, np.int64))
 
 
 def add_noise(columns: Words, inputs: tuple[str, ...], settings: Settings, first: int, delta: float) -> None:

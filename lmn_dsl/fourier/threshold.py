@@ -22,7 +22,7 @@ from .parts.base import Part
 from .parts.decomposition import Decomposer, has_small_table
 from .power.marginals import true_rows_by_size
 from .power.votes import Vote
-from .sampler import Effort, Sampler
+from .sampler import Sampler, SampleSizes
 
 WINDOW = (Fraction(1, 10), Fraction(9, 10))
 _GRID = tuple(Fraction(step, 16) for step in range(17))  # on which crossings are looked for
@@ -140,7 +140,7 @@ class ThresholdCurve(Displayed):
         if bias.denominator == 1 or self.method == "exact":
             return Quantity.exact(self._chance(bias))
         sampler = self._sampler(bias)
-        return Quantity.proportion(int(sampler.trues[0]), sampler.effort.samples, confidence)
+        return Quantity.proportion(int(sampler.trues[0]), sampler.sizes.samples, confidence)
 
     def _chance(self, bias: Fraction, is_rounded: bool = False) -> Fraction:
         if self._counts is not None:
@@ -213,15 +213,15 @@ class ThresholdCurve(Displayed):
         if bias not in self._samplers:
             cone = self._cone
             settings = replace(self.settings, seed=self.settings.key(f"q = {bias}"), distribution=Distribution(bias))
-            effort = Effort.affordable(cone.work_per_lane, self._width, settings.budget).within(cone.allowance)
-            self._samplers[bias] = Sampler(cone.evaluate, 1, cone.inputs, cone.work_per_lane, effort, settings)
+            sizes = SampleSizes.affordable(cone.work_per_lane, self._width, settings.budget).within(cone.allowance)
+            self._samplers[bias] = Sampler(cone.evaluate, 1, cone.inputs, cone.work_per_lane, sizes, settings)
         return self._samplers[bias]
 
     def _sampled_slope(self, bias: Fraction) -> Quantity:
         """The number of inputs, times the mean change of the output when a random one goes from 0 to 1."""
         sampler = self._sampler(bias)
         rises, falls = sampler.flips[1][0].sum(axis=1).tolist()
-        flips = sampler.effort.flips
+        flips = sampler.sizes.flips
         still = flips - rises - falls  # one more than the change is 2, 1 or 0
         low, high = empirical_interval(2 * rises + still, 4 * rises + still, flips, 2, 1 - self.settings.confidence)
         return Quantity((rises - falls) / flips, low - 1, high - 1, "sampled") * self._width

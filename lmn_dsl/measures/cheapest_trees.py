@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.budget import Budget
+from ..base.budget import Budget, effort_advice, table_shortfall
 from ..base.caching import cached_property
 from ..base.threads import checkpoint
 from ..engine.cones import Cone
@@ -17,7 +17,16 @@ from ..structure.diagrams.layered import Diagram
 from .composition import Composition, Symmetric, Tabulated, undivided
 from .formulas import FormulaSearch
 from .tree_bounds import fewest_leaves
-from .tree_rules import SharedTests, Tree, TreeCosts, affords_table, symmetric_tree, table_tree
+from .tree_rules import (
+    MOST_TABLE_INPUTS,
+    SharedTests,
+    Tree,
+    TreeCosts,
+    affords_table,
+    symmetric_tree,
+    table_tree,
+    table_work,
+)
 
 _WORK_PER_DIAGRAM_NODE = 1000
 
@@ -47,6 +56,19 @@ class CheapestTrees:
         if self.diagram is None:
             return TreeBounds(low, inputs if for_average else 1 << inputs, None)
         return TreeBounds(low, _diagram_costs(self.diagram).of(for_average), partial(_diagram_tree, self.diagram))
+
+    @property
+    def obstacle(self) -> str:
+        """Why the least costs are left open, and which effort to try."""
+        budget, inputs = self._budget, len(self._cone.inputs)
+        if inputs <= MOST_TABLE_INPUTS and budget.measure_work:
+            shortfall = max(table_work(inputs) / budget.measure_work, table_shortfall(budget, inputs) or 0)
+            return f"is past the budget ({effort_advice(budget, shortfall)})"
+        outers = [gate.outer for gate in self._composition.gates.values()] if self._composition else []
+        has_rules = outers and all(isinstance(each, Symmetric) or each.arity <= MOST_TABLE_INPUTS for each in outers)
+        if has_rules or budget.effort < 1:
+            return f"is past the budget ({effort_advice(budget)})"
+        return f"needs a search over more than {MOST_TABLE_INPUTS} inputs, which is the limit"
 
     def _optimal(self, for_average: bool) -> TreeBounds | None:
         composition = self._simplest

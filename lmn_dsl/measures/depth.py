@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from ..base.budget import DEFAULT_BUDGET, Budget, as_budget
+from ..base.budget import DEFAULT_BUDGET, Budget, as_budget, effort_advice
 from ..base.caching import cached_property
 from ..base.meter import Meter
 from ..base.quantity import Quantity
+from ..engine.cones import Cone
 from ..fourier.parts.base import Part
 from ..fourier.parts.decomposition import Decomposer
 from ..functions.protocol import Function, class_of, cone_of
@@ -15,9 +16,13 @@ from ..structure.sat import find_row
 from .adversary import HardRow, deepest_subcube, hardest_row
 from .diagram_search import DiagramSearch
 from .search import DEEPEST_SEARCHED, Bounds, DepthSearch, Known, kernel_depth
+from .tree_rules import MOST_TABLE_INPUTS
 
 _WORK_PER_DIAGRAM_NODE = 400
 _WORK_PER_TABLE_ROW = 8  # of its transform
+_WORK_PER_SUBCUBE_INPUT = 2  # with room for the tree, which is searched again as it is written out
+_ROWS_PER_WORK = 64
+_LEAST_ADVISED_WORK = 10**9
 _SAT_SHARE = 1 / 3
 _PART_SHARE = 1 / 2
 _HARD_ROW_SHARE = 0.08
@@ -54,14 +59,6 @@ def searched_depth(f: Function, budget: Budget | int) -> Quantity:
     finder = DepthFinder(f, replace(budget, depth_work=budget.trial_work))
     finder.search_gates()
     return Quantity.proved(finder.known.low, finder.known.high)
-
-
-def affordable_part(f: Function, budget: Budget) -> Part | None:
-    return DepthFinder(f, budget).part
-
-
-def narrowed_depth(f: Function, depth: Quantity, part: Part | None, budget: Budget) -> Quantity:
-    return DepthFinder(f, budget, lambda: part).depth()
 
 
 class DepthFinder:
@@ -143,6 +140,15 @@ class DepthFinder:
             known.tighten(subcube.depth, known.high)
         self.known = Known(known.low, known.high)  # without the tests of an earlier search
         DepthSearch(self.meter).narrow(cone, self.known)
+
+
+def depth_advice(cone: Cone, budget: Budget) -> str:
+    """Which effort to try for a depth that is left open. It is a sure one if the kernel can search all subcubes."""
+    inputs = len(cone.inputs)
+    if inputs > min(MOST_TABLE_INPUTS, cone.allowance.table_inputs) or not budget.depth_work:
+        return effort_advice(budget)
+    work = _WORK_PER_SUBCUBE_INPUT * inputs * 3**inputs + (cone.work_per_lane << inputs) // _ROWS_PER_WORK
+    return effort_advice(budget, max(work, _LEAST_ADVISED_WORK) / budget.depth_work)
 
 
 def written_depth(f: Function) -> Quantity:

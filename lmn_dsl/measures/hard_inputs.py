@@ -105,9 +105,9 @@ def _climb(cone: Cone, point: Bytes, random: np.random.Generator, meter: Meter, 
     sensitive = np.flatnonzero(values != value)
     count = max(_ROWS_PER_STEP // len(values), 1)
     work = _WORK_PER_STEP + count * len(values) * (inputs + cone.work_per_lane // LANE_BITS)
-    last_gain = 0
-    for step in range(_MOST_STEPS):
-        if len(sensitive) == inputs or step > last_gain + _MOST_IDLE_STEPS or not meter.try_spend(work):
+    last_gain, patience = 0, budget.scaled(_MOST_IDLE_STEPS)
+    for step in range(budget.scaled(_MOST_STEPS)):
+        if len(sensitive) == inputs or step > last_gain + patience or not meter.try_spend(work):
             break
         # Half of the candidates go further, up to a fresh point, since a few flips may all lead back to one summit.
         reach = random.uniform(-1, 1, (count, 1)).clip(0)

@@ -16,7 +16,7 @@ from ..functions.circuit import Circuit
 from ..network.builder import NetworkBuilder
 from .composition import Outer, Symmetric, Tabulated
 
-_MOST_TABLE_INPUTS = 19  # the search takes 4 * 3**inputs bytes
+MOST_TABLE_INPUTS = 19  # the search takes 4 * 3**inputs bytes
 
 
 class TreeCosts(NamedTuple):
@@ -85,16 +85,16 @@ def affordable_costs(outer: Outer, meter: Meter) -> TreeCosts | None:
         return _symmetric_costs(outer) if meter.try_spend(arity * (2000 + arity)) else None
     if not affords_table(arity, meter.left):
         return None
-    meter.spend(_table_work(arity))
+    meter.spend(table_work(arity))
     smallest, shallowest = (table_tree(outer, for_average).costs(arity) for for_average in (False, True))
     return TreeCosts(smallest.leaves, shallowest.average_depth)
 
 
 def affords_table(inputs: int, work: int) -> bool:
-    return inputs <= _MOST_TABLE_INPUTS and _table_work(inputs) <= work
+    return inputs <= MOST_TABLE_INPUTS and table_work(inputs) <= work
 
 
-def _table_work(inputs: int) -> int:
+def table_work(inputs: int) -> int:
     return 2 * inputs * int(3**inputs)
 
 

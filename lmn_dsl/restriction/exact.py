@@ -21,7 +21,7 @@ def exact_runs(f: Function, settings: Settings, models: list[RestrictionModel], 
         census.row(1)  # counts now, on the caller's thread
         return {number: CountedSwitching(f, settings, model, inputs, census) for number, model in enumerate(models)}
     if insist:
-        work = max(settings.budget.composition_work, limits.COMPOSITION_WORK)
+        work = max(settings.budget.composition_work, settings.budget.scaled(limits.COMPOSITION_WORK))
         budget = replace(settings.budget, census_inputs=limits.CENSUS_INPUTS, composition_work=work)
         settings = replace(settings, budget=budget)
     runs = composed_runs(f, settings, models)

@@ -1,12 +1,12 @@
 """Chooses values of p, and numbers of trials, that suit a function. Pilot trials play no part in any result."""
 
-from ..functions.distribution import UNIFORM, Distribution
 from ..functions.protocol import Function, class_of, cone_of
+from ..functions.settings import Settings
 from .models import RestrictionModel
 from .trials import ChunkResult, Experiment, run_chunk
 
 COMMON_RATE = 0.1  # always run, so that outputs and circuits can be compared
-SURVEY_TRIAL_BUDGET = 10**7  # many trials of a wide circuit may be hard, so a survey gives each little
+_TRIAL_WORK = 10**7  # many trials of a wide circuit may be hard, so a survey gives each little
 _ROUND_RATES = (0.5, 0.25, 0.1, *(digit / 10**power for power in range(2, 8) for digit in (5, 2, 1)))
 _RATES_CHOSEN = 3
 _COLLAPSED_DEPTH = 8  # a p that leaves more than this on average shows no collapse
@@ -22,12 +22,14 @@ _WORK_PER_HIGH_RATE = 3 * 10**8  # above the common rate, where trials are hard 
 class Pilot:
     """A pilot study: a few trials at each p that is asked about."""
 
-    def __init__(self, f: Function, seed: int, distribution: Distribution = UNIFORM) -> None:
+    def __init__(self, f: Function, settings: Settings) -> None:
         self._f = f
         self._cone = cone_of(f)
-        self._seed = seed
-        self._distribution = distribution
-        self._trials = _PILOT_TRIALS if self._cone.size < _LARGE_SIZE else _PILOT_TRIALS_IF_LARGE
+        self._settings = settings
+        self._budget = settings.budget
+        self.trial_work = min(self._budget.trial_work, self._budget.scaled(_TRIAL_WORK))
+        trials = _PILOT_TRIALS if self._cone.size < _LARGE_SIZE else _PILOT_TRIALS_IF_LARGE
+        self._trials = min(self._budget.scaled(trials), trials)
         self._runs: dict[float, ChunkResult] = {}
 
     def choose_rates(self) -> list[float]:
@@ -45,9 +47,10 @@ class Pilot:
 
     def affordable_trials(self, p: float) -> int:
         allowed = _WORK_PER_HIGH_RATE if p > COMMON_RATE else _WORK_PER_RATE
-        count = allowed * self._trials // self._run(p).work
+        count = self._budget.scaled(allowed) * self._trials // self._run(p).work
         whole_hundreds = count - count % 100
-        return min(max(whole_hundreds, _LEAST_TRIALS), _MOST_TRIALS)
+        least = min(self._budget.scaled(_LEAST_TRIALS), _LEAST_TRIALS)
+        return max(min(whole_hundreds, self._budget.scaled(_MOST_TRIALS)), least)
 
     def _collapses(self, p: float) -> bool:
         (tally,) = self._run(p).tallies
@@ -58,7 +61,7 @@ class Pilot:
 
     def _run(self, p: float) -> ChunkResult:
         if p not in self._runs:
-            model = RestrictionModel.over(self._f.inputs, p, None, self._distribution)
-            experiment = Experiment(self._cone, model, model.key(self._seed, "pilot"), SURVEY_TRIAL_BUDGET)
+            model = RestrictionModel.over(self._f.inputs, p, None, self._settings.distribution)
+            experiment = Experiment(self._cone, model, model.key(self._settings.seed, "pilot"), self.trial_work)
             self._runs[p] = run_chunk(experiment, 0, self._trials)
         return self._runs[p]

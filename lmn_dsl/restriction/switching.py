@@ -82,7 +82,8 @@ def switching(
         The probability that each input stays free. Coins fix the others. Give either this or `k`.
     trials : int, optional
         The number of restrictions to draw. Without it, the distribution is exact if the output reads at most
-        18 inputs, or is a tree of independent modules that are symmetric gates or small. Otherwise 10,000 are drawn.
+        18 inputs, or is a tree of independent modules that are symmetric gates or small. Otherwise 10,000 are drawn,
+        times the budget's effort.
     seed : int
         One seed gives one result, on any threads or executor.
     k : int, optional
@@ -210,10 +211,10 @@ def switching_sweep(
     executor = checked_executor(executor)
     if exact and trials is not None:
         raise ArgumentError("an exact count draws no trials; drop either `exact` or `trials`")
-    count = DEFAULT_TRIALS if trials is None else draw_count("trials", trials)
+    count = settings.budget.scaled(DEFAULT_TRIALS) if trials is None else draw_count("trials", trials)
     kinds = [*((rate, None) for rate in several(p)), *((None, free) for free in several(k))]
     if not kinds:
-        kinds = [(rate, None) for rate in Pilot(f, seed, settings.distribution).choose_rates()]
+        kinds = [(rate, None) for rate in Pilot(f, settings).choose_rates()]
     models = [RestrictionModel.over(f.inputs, rate, free, settings.distribution) for rate, free in kinds]
     runs = exact_runs(f, settings, models, exact) if trials is None and tree == "optimal" else {}
     runs = {number: replace(run, to_depth=to_depth) for number, run in runs.items()}

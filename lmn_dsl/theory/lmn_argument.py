@@ -177,7 +177,9 @@ def _restricted_spectrum(
     if high_degree is not None:
         return high_degree, Quantity.proved(0.0, high_degree.high)
     experiment = SpectrumExperiment(cone, run.model, run.model.key(run.settings.seed), 0)
-    degrees, set_sizes = run_trials(experiment, min(run.trials or DEFAULT_TRIALS, _MOST_TRIALS), executor)
+    budget = run.settings.budget
+    trials = min(run.trials or budget.scaled(DEFAULT_TRIALS), budget.scaled(_MOST_TRIALS))
+    degrees, set_sizes = run_trials(experiment, trials, executor)
     confidence = run.settings.confidence
     high_degree = degrees.chance_between(t, math.inf, confidence)
     if not coins.is_fair:  # the trials draw their sets from the spectrum under fair coins

@@ -25,7 +25,7 @@ TYPED = """
 """
 VALUES = dict(each.split("=", 1) for each in TYPED.split())
 # These change how a result is reached, and have tests of their own.
-UNSEEN = {"--threads", "--scheduler", "--stdio"}
+UNSEEN = {"--threads", "--scheduler", "--stdio", "--effort", "--time-limit"}
 # These are obeyed, but happen to come to the same on so small a circuit.
 OBEYED = {
     "analyze two.circ --only switching -p 0.1": {"--full"},

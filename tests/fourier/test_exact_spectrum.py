@@ -93,7 +93,7 @@ def test_sifting_finds_the_interleaved_order_and_keeps_the_function():
     f = lmn.parse("input a[9], b[9] output f = sum(2**i * (a[i] - b[i]) for i in range(9)) > 0")
     subcircuit = cone_of(f).subcircuit
     declared = construction.attempt(subcircuit.netlist, int(subcircuit.roots[0]), range(18), 1 << 16).export()
-    narrow = ordering.sifted(declared, [1] * 18)
+    narrow = ordering.sifted(declared, [1] * 18, lmn.Budget())
     assert narrow.size < declared.size / 2
     rows, expected = lmn.sample(f, 5000)
     literals = np.full(len(rows), narrow.root)

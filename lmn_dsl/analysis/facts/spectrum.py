@@ -55,7 +55,8 @@ def largest_label(spectrum: SpectrumSummary, label: str = "largest coefficients"
 def _remark(spectrum: SpectrumSummary, style: Style) -> str:
     if spectrum.is_real and spectrum.method != "exact":
         return "estimated from samples; the intervals assume that no rare row has a far larger value"
-    return _SOURCES[spectrum.source]
+    advice = spectrum.advice_on_effort
+    return f"{_SOURCES[spectrum.source]}; {advice}" if advice else _SOURCES[spectrum.source]
 
 
 def _terms_record(polynomial: Polynomial | None) -> list[dict[str, object]] | None:

@@ -28,6 +28,7 @@ from .expansion import ExpansionPart, parity_terms, tree_terms
 from .symmetric import SymmetricPart
 
 _MOST_OPERANDS = 300_000
+_QUICK_OPERANDS = 20_000  # so many are taken apart at any effort
 _SMALL_INPUTS = 16  # a table of so few costs less than looking for anything better
 _MOST_BYTES = 1 << 29  # of the tables and diagrams behind one output, and of those kept for later outputs
 _BYTES_PER_NODE = 24
@@ -38,6 +39,11 @@ _LARGEST_SHARE = 0.75  # of the inputs that a module may have. So the recursion 
 
 def has_small_table(cone: Cone, budget: Budget) -> bool:
     return len(cone.inputs) <= min(budget.table_inputs, cone.allowance.table_inputs)
+
+
+def _may_be_taken_apart(netlist: Netlist, budget: Budget) -> bool:
+    most_operands = max(budget.scaled(_MOST_OPERANDS), _QUICK_OPERANDS)
+    return netlist.inputs <= budget.structured_inputs and len(netlist.operands) <= most_operands
 
 
 class _Solved(NamedTuple):
@@ -70,10 +76,7 @@ class Decomposer:
 
     def part_of(self, subcircuit: Subcircuit, coins: Coins | None = None) -> Part | None:
         """Under fair coins, unless others are given."""
-        if (
-            subcircuit.netlist.inputs > self._budget.structured_inputs
-            or len(subcircuit.netlist.operands) > _MOST_OPERANDS
-        ):
+        if not _may_be_taken_apart(subcircuit.netlist, self._budget):
             return None
         if self._size > _MOST_BYTES // 4:
             self._known = {}
@@ -96,7 +99,7 @@ class Decomposer:
         if netlist.inputs > self._small_inputs and netlist.gate_count:
             if part := _one_gate(netlist, root, coins, self._budget):
                 return _Solved(part, _BYTES_PER_NODE * part.nodes)
-            if terms := tree_terms(netlist, root):
+            if terms := tree_terms(netlist, root, self._budget):
                 return _Solved(expansion_part(terms, coins), sum(level.sets.nbytes for level in terms.levels))
             solved = self._by_diagram(_in_chunks(subcircuit, coins), coins)
             if netlist.inputs > self._budget.table_inputs or (

@@ -6,6 +6,8 @@ from fractions import Fraction
 
 import numpy as np
 
+from ...base import limits
+from ...base.budget import Budget
 from ...base.caching import cached_property
 from ...base.enclosure import ROUNDOFF, Enclosure
 from ...engine.bits import Bytes
@@ -15,7 +17,7 @@ from ...engine.terms import Level, Reals, Terms
 from ...network.gates import Kind
 from .base import TIE_BREAK, UNAFFORDABLE, Members, Part, Ranked, Ratios, draw_indices
 
-_MOST_TREE_TERMS = 1 << 21
+_USUAL_TREE_TERMS = 1 << 21
 
 
 class ExpansionPart(Part):
@@ -111,18 +113,34 @@ def parity_terms(inputs: int, sign: int) -> Terms:
     return Terms((*lower, Level(np.arange(inputs, dtype=np.int32)[None, :], np.array([float(sign)]))), 1)
 
 
-def tree_terms(netlist: Netlist, root: int) -> Terms | None:
-    """The expansion of a decision tree, or None if this is no tree or may have too many terms."""
+def tree_term_bound(netlist: Netlist) -> int | None:
+    """The most terms that a decision tree may have. None if this is no tree, or that is past every budget."""
     first_gate = netlist.inputs + 1
     if (netlist.kinds[first_gate:] != Kind.MUX).any():
         return None
-    decisions = netlist.operands.reshape(-1, 3).tolist()
     most_terms = [1] * first_gate
-    for test, if_true, if_false in decisions:
+    for test, if_true, if_false in netlist.operands.reshape(-1, 3).tolist():
         most_terms.append(2 * (most_terms[if_true >> 1] + most_terms[if_false >> 1]))
-        if test >> 1 >= first_gate or most_terms[-1] > _MOST_TREE_TERMS:
+        if test >> 1 >= first_gate or most_terms[-1] > limits.DIAGRAM_NODES:
             return None
-    scale = _MOST_TREE_TERMS  # no tree that passed is deep enough to halve this to a fraction
+    return most_terms[-1]
+
+
+def most_tree_terms(budget: Budget) -> int:
+    """A term takes about the memory of two nodes."""
+    return max(min(budget.scaled(_USUAL_TREE_TERMS), _USUAL_TREE_TERMS), budget.diagram_nodes // 2)
+
+
+def tree_terms(netlist: Netlist, root: int, budget: Budget) -> Terms | None:
+    """The expansion of a decision tree, or None if this is no tree or may have too many terms."""
+    bound = tree_term_bound(netlist)
+    if bound is None or bound > most_tree_terms(budget):
+        return None
+    first_gate = netlist.inputs + 1
+    decisions = netlist.operands.reshape(-1, 3).tolist()
+    scale = max(
+        _USUAL_TREE_TERMS, 1 << bound.bit_length() - 1
+    )  # the tree is not deep enough to halve this to a fraction
     gates = ((node, Kind.MUX, operands) for node, operands in enumerate(decisions, first_gate))
     sets, coefficients = rows_and_weights(signs_of_nodes(range(1, first_gate), gates)[root >> 1])
     return Terms.of_rows(sets, coefficients * scale * (-1) ** root, scale, is_rational=True)

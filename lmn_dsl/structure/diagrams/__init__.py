@@ -34,7 +34,7 @@ def find_diagram(
     if netlist.inputs > MOST_VARIABLES or budget.diagram_nodes <= netlist.inputs + 1:  # each variable takes a node
         return None
     diagram = with_stack(STACK_BYTES, lambda: _first_diagram(netlist, root, budget, is_thorough))
-    return None if diagram is None else sifted(diagram, degrees)
+    return None if diagram is None else sifted(diagram, degrees, budget)
 
 
 def _first_diagram(netlist: Netlist, root: int, budget: Budget, is_thorough: bool) -> Diagram | None:
@@ -46,19 +46,19 @@ def _first_diagram(netlist: Netlist, root: int, budget: Budget, is_thorough: boo
     for order in candidate_orders(netlist, root):
         if probe is not None and looks_hopeless(probe, order):
             continue
-        attempts.append(attempt(netlist, root, order, node_limit))
+        attempts.append(attempt(netlist, root, order, node_limit, budget))
         if attempts[-1].nodes <= _NODES_PER_VARIABLE_WORTH_KEEPING * netlist.inputs:
             break
     attempts.sort(key=lambda each: (-each.progress, each.nodes))
     failed: dict[int, float] = {}
-    for each in attempts[:_ORDERS_PURSUED]:
+    for each in attempts[: budget.scaled(_ORDERS_PURSUED)]:
         last = _pursued(netlist, root, each, node_limit, budget, failed)
         if last.function is not None:
             return last.export()
     by_words = interleaved_words(netlist, root) if is_thorough else None
     if by_words is None or (probe is not None and looks_hopeless(probe, by_words)):
         return None
-    last = _pursued(netlist, root, attempt(netlist, root, by_words, node_limit), node_limit, budget, {})
+    last = _pursued(netlist, root, attempt(netlist, root, by_words, node_limit, budget), node_limit, budget, {})
     return None if last.function is None else last.export()
 
 
@@ -67,10 +67,11 @@ def _pursued(
 ) -> Attempt:
     """`failed` records how far earlier orders came within each raised limit. One that gets no further is given up."""
     gain = last.progress
-    while last.ran_out_of_nodes and node_limit < budget.diagram_nodes and last.progress + _OPTIMISM * gain >= 1:
+    optimism = budget.scaled(_OPTIMISM)
+    while last.ran_out_of_nodes and node_limit < budget.diagram_nodes and last.progress + optimism * gain >= 1:
         node_limit = min(_GROWTH * node_limit, budget.diagram_nodes)
         before = last.progress
-        last = attempt(netlist, root, last.order, node_limit)
+        last = attempt(netlist, root, last.order, node_limit, budget)
         gain = last.progress - before
         if last.progress <= failed.get(node_limit, 0) + _SAME_PROGRESS:
             break

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...base.budget import DEFAULT_BUDGET, Budget
 from ...base.meter import TooCostly
 from ...base.threads import checkpoint
 from ...engine.bits import allocate
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from oxidd.bcdd import BCDDFunction, BCDDManager
 
 STACK_BYTES = 1 << 24  # for OxiDD's own thread, and for any that calls it
-_MOST_NODES_PER_GATE = 100_000  # a larger diagram is too wide for the pairwise recurrence anyway
+_NODES_PER_GATE = 100_000  # a larger diagram is too wide for the pairwise recurrence at the default effort
 _STACK_SETTING = "OXIDD_STACK_SIZE"
 _BYTES_PER_NODE = 64
 _BYTES_FOR_THREADS = 1 << 27
@@ -64,10 +65,13 @@ class Attempt:
         return Diagram.of_nodes(self.order, table[:, 0], table[:, 1:], root)
 
 
-def attempt(netlist: Netlist, root: int, order: Sequence[int], node_limit: int) -> Attempt:
+def attempt(
+    netlist: Netlist, root: int, order: Sequence[int], node_limit: int, budget: Budget = DEFAULT_BUDGET
+) -> Attempt:
     from oxidd.util import DDMemoryError  # slow to import, and a table never needs it
 
-    builder = _Builder(order, node_limit)
+    most_per_gate = round(_NODES_PER_GATE * max(budget.diagram_nodes / DEFAULT_BUDGET.diagram_nodes, budget.effort, 1))
+    builder = _Builder(order, node_limit, most_per_gate)
     starts = netlist.starts.tolist()
     nodes = [builder.false, *builder.variables]
     operands = netlist.operands.tolist()
@@ -95,9 +99,10 @@ class _Builder:
     making a node. Every result is kept, so that running out of nodes does not depend on when garbage is collected.
     """
 
-    def __init__(self, order: Sequence[int], node_limit: int) -> None:
+    def __init__(self, order: Sequence[int], node_limit: int, most_per_gate: int) -> None:
         manager = _new_manager(node_limit)
         self._node_limit = node_limit
+        self._most_per_gate = most_per_gate
         manager.add_vars(len(order) + 1)
         self.false = manager.false()
         self._marker = manager.var(len(order))
@@ -110,7 +115,7 @@ class _Builder:
     def size(self, function: BCDDFunction) -> int:
         if function not in self._sizes:
             self._sizes[function] = function.node_count()
-        if self._sizes[function] > _MOST_NODES_PER_GATE:
+        if self._sizes[function] > self._most_per_gate:
             raise TooCostly
         return self._sizes[function]
 
@@ -145,7 +150,7 @@ class _Builder:
             sums = {_reduced(rule, each + added) for each in open_sums for added in (0, weight)}
             rest -= weight
             decisions += len(open_sums)
-            if decisions > 2 * _MOST_NODES_PER_GATE:
+            if decisions > 2 * self._most_per_gate:
                 raise TooCostly
         self.operands_read = len(steps)  # the decisions are few enough, so a higher node limit is worth a try
         below: dict[int, BCDDFunction] = {}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...base.budget import Budget
 from ...base.threads import checkpoint
 from ...engine.bits import Words
 from ...engine.evaluator import Evaluator
@@ -88,7 +89,7 @@ def _layer_work(layer: Indices, length: int) -> int:
     return len(layer) ** 2 * (length + WORK_PER_PAIR) // 2
 
 
-def sifted(diagram: Diagram, degrees: Sequence[int]) -> Diagram:
+def sifted(diagram: Diagram, degrees: Sequence[int], budget: Budget) -> Diagram:
     """Rudell's sifting, for the cost of the pairwise recurrence. It stops before it costs more than it can save."""
     lengths = np.cumsum([degrees[variable] for variable in reversed(diagram.variables)])[::-1].tolist()
     work = sum(map(_layer_work, diagram.layers, lengths))
@@ -116,7 +117,7 @@ def sifted(diagram: Diagram, degrees: Sequence[int]) -> Diagram:
                 best = _Arrangement(list(variables), list(layers), list(lengths), work)
 
     def is_worthwhile() -> bool:
-        return spent < min(best.work // 4, _MOST_WORK)
+        return spent < min(best.work // 4, budget.scaled(_MOST_WORK))
 
     while is_worthwhile():
         before = best
