@@ -144,6 +144,14 @@ def _cancelling_pool(threads: int) -> Iterator[Executor]:
         pool.shutdown(cancel_futures=True)
 
 
+def on_a_worker(task: Callable[[], Result]) -> Result:
+    """Runs a task on a thread of its own, even if this is a worker too."""
+    with _cancelling_pool(1) as pool:
+        future = pool.submit(task)
+        _finish([future])
+        return future.result()
+
+
 def with_stack(size: int, task: Callable[[], Result]) -> Result:
     """Runs native code that recurses deeply on a thread with `size` bytes of stack, since the caller's may be small."""
     with _cancelling_pool(1) as pool:

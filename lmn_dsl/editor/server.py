@@ -13,7 +13,7 @@ from pygls.uris import to_fs_path
 from pygls.workspace import PositionCodec
 
 from ..base.source import Source
-from ..io.loading import read_import, without_cycle_collection
+from ..io.loading import read_import
 from ..language.build import Build
 from ..language.diagnostics import Diagnostic, Span
 from ..language.syntax import Import
@@ -61,12 +61,10 @@ class Snapshot:
         if self._build:
             self._build.session.cancel()
 
-    @without_cycle_collection()
     def _parse(self) -> Build:
         self._build = Build(self.source, self._folder, {}, self.load)
         return self._build
 
-    @without_cycle_collection()
     def _run(self, build: Build) -> list[Diagnostic]:
         return [] if self.is_cancelled else build.run(needs_output=False)
 

@@ -6,13 +6,14 @@ from pathlib import Path
 
 from ..base.errors import LimitError, ReadError
 from ..base.source import Source
+from ..engine.stacks import call_deeply
 from ..network.gates import Network
 from .diagnostics import MOST_DIAGNOSTICS, Diagnostic, Mistake
 from .files import CircFile
 from .imports import Imports, Loader
 from .parameters import from_python, require_parameters
 from .program import Program
-from .session import Halted, Session, unlimited_recursion
+from .session import Halted, Session
 from .syntax import Def, Definition, Import, Node
 
 _MOST_ERRORS_RAISED = 10
@@ -38,8 +39,8 @@ class Build:
 
     def run(self, needs_output: bool = True) -> list[Diagnostic]:
         """The errors and warnings, in the order of the text."""
-        with suppress(Halted), unlimited_recursion():
-            self.program.run()
+        with suppress(Halted):
+            call_deeply(self.program.run)
             if not self.session.errors and not self.program.outputs and (needs_output or not self.is_library):
                 end = len(self.file.source.text.rstrip())
                 self.session.report(Mistake("there is no output; name one, as in 'output f = a & b'", Node(end, end)))

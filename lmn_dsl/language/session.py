@@ -1,9 +1,5 @@
 """What all the files of one build share: the count of steps, the stack of what is being built, and the errors."""
 
-import sys
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any, NoReturn
 
 from ..base import limits
@@ -94,24 +90,3 @@ def _show(entry: Pending) -> str:
         return name
     shown = (shorten(str(int(each)), 20) if isinstance(each, int) else describe(each) for each in arguments)
     return f"{name}({', '.join(shown)})"
-
-
-_recursion_lock = threading.Lock()
-_earlier_limits: list[int] = []  # one for each build that is running, the first being the caller's own
-
-
-@contextmanager
-def unlimited_recursion() -> Iterator[None]:
-    """Lets programs nest as deeply as the language's own limits allow.
-
-    A call from Python to Python takes no room on the C stack. So all recursion in this package must be made of plain
-    calls: none through a generator, `map`, `partial` or `f(*arguments)`.
-    """
-    with _recursion_lock:
-        _earlier_limits.append(sys.getrecursionlimit())
-        sys.setrecursionlimit(1 << 30)
-    try:
-        yield
-    finally:
-        with _recursion_lock:
-            sys.setrecursionlimit(_earlier_limits.pop())
