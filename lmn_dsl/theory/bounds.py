@@ -2,9 +2,10 @@
 
 import math
 from dataclasses import dataclass, field
+from decimal import Decimal
 
-from ..base.enclosure import UNDERFLOW
-from ..base.quantity import Quantity
+from ..base.enclosure import SHARP, UNDERFLOW, UP
+from ..base.quantity import Method, Quantity
 
 LEAST_BOUND = 1e-307  # below this a float loses digits, and at last becomes 0
 
@@ -12,6 +13,21 @@ LEAST_BOUND = 1e-307  # below this a float loses digits, and at last becomes 0
 def kept_positive(bound: float) -> float:
     """A bound whose true value is positive, raised to `LEAST_BOUND` where it may have underflowed."""
     return max(bound, LEAST_BOUND)
+
+
+def log2_of(chance: Decimal) -> float:
+    """For an end of an enclosure. A fit must use these, since a tail's floats may have underflowed."""
+    if chance <= 0:
+        return -math.inf
+    exponent = chance.adjusted()
+    return math.log2(UP.scaleb(chance, -exponent)) + exponent * math.log2(10)
+
+
+def fitted(low: float, high: float, method: Method) -> Quantity:
+    """A constant, from its fits to the low and the high ends of some tails. Rounding alone may keep those apart."""
+    if method != "exact":
+        return Quantity(None, low, high, method)
+    return Quantity.proved(high if high - low <= float(SHARP) * high else low, high)
 
 
 @dataclass(frozen=True)

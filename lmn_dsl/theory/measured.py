@@ -1,17 +1,17 @@
 """What the measured tails of a run imply: the constant that fits Håstad's bound, and a bound on the Fourier tail."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
-from decimal import Decimal
 from typing import NamedTuple
 
 import numpy as np
 
-from ..base.enclosure import DOWN
+from ..base.arguments import as_fraction
+from ..base.enclosure import Enclosure
 from ..base.quantity import Quantity
 from ..functions.protocol import class_of
 from ..restriction.depth_distribution import Switching
+from .bounds import fitted, log2_of
 from .switching_lemma import HASTAD, Restricted
 
 _MOST_FITTED_DEPTHS = 300  # a deeper function is fitted on the depths that its run lists
@@ -41,12 +41,13 @@ def hastad_fit(run: Switching) -> ConstantFit | None:
         return None
     jointly = _sharing_risk(run, last)
     tails = {t: jointly.tail(t) for t in range(1, last + 1)}
-    scale = run.model.rate * kind.width
-    low = max(_root(tail.enclosure.ends[0], t) for t, tail in tails.items()) / scale
-    high = max(_root(tail.enclosure.ends[1], t) for t, tail in tails.items()) / scale
-    if all(tail.method == "exact" for tail in tails.values()):
-        return ConstantFit(Quantity.exact(high), last)
-    return ConstantFit(Quantity(None, low, high, "bounded" if run.method == "exact" else run.method), last)
+    _, scale = Enclosure(as_fraction(run.model.rate) * kind.width).ends
+    low, high = (
+        2 ** (max(log2_of(tail.enclosure.ends[side]) / t for t, tail in tails.items()) - log2_of(scale))
+        for side in (0, 1)
+    )
+    is_exact = all(tail.method in ("exact", "bounded") for tail in tails.values())
+    return ConstantFit(fitted(low, high, "exact" if is_exact else run.method), last)
 
 
 def weight_ceilings(runs: Sequence[Switching]) -> dict[int, float]:
@@ -73,10 +74,6 @@ def _sharing_risk(run: Switching, intervals: int) -> Switching:
         return run
     confidence = 1 - (1 - run.settings.confidence) / intervals
     return replace(run, settings=replace(run.settings, confidence=confidence))
-
-
-def _root(chance: Decimal, degree: int) -> float:
-    return math.exp(float(DOWN.ln(chance)) / degree) if chance > 0 else 0.0
 
 
 def _spread_points(last: int) -> list[int]:

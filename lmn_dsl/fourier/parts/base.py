@@ -113,6 +113,13 @@ class Part(ABC):
         """What `exact_levels` will cost."""
         return 0
 
+    def doubling_sum(self, allowed: int) -> Fraction | None:
+        """The sum of 2^k W^k, or None if that takes more work than is allowed."""
+        if self.exact_work > allowed:
+            return None
+        numerators, denominator = self.exact_levels
+        return Fraction(sum(numerator << level for level, numerator in enumerate(numerators)), denominator)
+
     @cached_property
     def degree(self) -> int:
         return len(self.exact_levels.numerators) - 1

@@ -17,7 +17,7 @@ from ...structure.diagrams.layered import Diagram
 from .base import FALLS, RISES, Child, Members, Part, Ranked, Ratios, map_distinct, reversed_directions
 from .composite import Composite
 from .degree import degree_of, has_weight, has_weight_work
-from .exact_pairs import exact_levels, exact_levels_work, exact_pivotal, exact_pivotal_work
+from .exact_pairs import doubling_sum, exact_levels, exact_levels_work, exact_pivotal, exact_pivotal_work
 from .pairs import Recurrence, level_errors, recurrence_work, run_recurrence
 from .prefixes import draws_of, largest_of, terms_of
 
@@ -25,6 +25,7 @@ _AT_ONCE = 1000  # whole numbers are used from the start where they take this ma
 _FOR_UNDERFLOW = 30  # and for a few levels too light for floats, where they take this many times less
 _FOR_ALL_LEVELS = 30  # and past the last level in doubt, where they take this many times less
 _WORK_PER_EXACT_STATE = 400
+_PIVOTALS_PER_SUM = 4  # a doubling sum has twice the terms of the exact influences, with twice the digits
 
 
 class DiagramPart(Part):
@@ -104,6 +105,14 @@ class DiagramPart(Part):
     @cached_property
     def exact_levels(self) -> Ratios:
         return exact_levels(self.composite)
+
+    def doubling_sum(self, allowed: int) -> Fraction | None:
+        parts = dict.fromkeys(child.part for child in self.composite.children)
+        left = allowed - _PIVOTALS_PER_SUM * exact_pivotal_work(self.composite)
+        if left < 0:
+            return None
+        sums = {part: total for part in parts if (total := part.doubling_sum(left // len(parts))) is not None}
+        return doubling_sum(self.composite, sums) if len(sums) == len(parts) else None
 
     @cached_property
     def degree(self) -> int:

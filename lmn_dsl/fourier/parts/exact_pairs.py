@@ -4,7 +4,7 @@ A pair's polynomial is held as one integer, its value at a large power of two (K
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ...base.threads import checkpoint
 from ...engine.netlist import Indices
-from .base import DIGIT_BITS, UNAFFORDABLE, Ratios
+from .base import DIGIT_BITS, UNAFFORDABLE, Part, Ratios
 from .composite import Composite, Integers, shares
 from .pairs import pair_count, pair_index
 
@@ -43,9 +43,42 @@ def exact_levels_work(composite: Composite, last: int | None = None) -> int:
 def exact_levels(composite: Composite, last: int | None = None) -> Ratios:
     """An entry lists the inner products of two nodes level by level, from level 0. Levels past `last` are left out."""
     parts = [child.part for child in composite.children]
-    scales = {part: math.lcm(shares(1, part.mean)[2] ** 2, 4 * part.exact_levels.denominator) for part in set(parts)}
+    scales = {part: _scale(part, part.exact_levels.denominator) for part in set(parts)}
     denominator = math.prod(scales[part] for part in parts)
     slot_bytes = denominator.bit_length() // 8 + 1
+    factors = {}
+    for part, scale in scales.items():
+        numerators, own_denominator = part.exact_levels
+        packed = b"".join(each.to_bytes(slot_bytes, "little") for each in numerators[1:])
+        factors[part] = int.from_bytes(packed, "little") * (scale // (4 * own_denominator))
+    mask = None if last is None else (1 << 8 * slot_bytes * (last + 1)) - 1
+    count = sum(part.degree for part in parts) + 1
+    packed = _at_power_of_two(composite, 8 * slot_bytes, scales, factors, mask).to_bytes(count * slot_bytes, "little")
+    slots = (packed[level * slot_bytes : (level + 1) * slot_bytes] for level in range(count))
+    return Ratios.reduced([int.from_bytes(slot, "little") for slot in slots], denominator)
+
+
+def doubling_sum(composite: Composite, of_parts: Mapping[Part, Fraction]) -> Fraction:
+    """`Part.doubling_sum`, from that of each part."""
+    above_mean = {part: (total - part.mean**2) / 2 for part, total in of_parts.items()}
+    scales = {part: _scale(part, weight.denominator) for part, weight in above_mean.items()}
+    factors = {part: int(weight * scales[part] / 4) for part, weight in above_mean.items()}
+    denominator = math.prod(scales[child.part] for child in composite.children)
+    return Fraction(_at_power_of_two(composite, 1, scales, factors, None), denominator)
+
+
+def _scale(part: Part, denominator: int) -> int:
+    return math.lcm(shares(1, part.mean)[2] ** 2, 4 * denominator)
+
+
+def _at_power_of_two(
+    composite: Composite, shift: int, scales: Mapping[Part, int], factors: Mapping[Part, int], mask: int | None
+) -> int:
+    """The sum of W^k x^k at x = 2^shift, times each layer's scale.
+
+    A part's factor is its own sum of W^k x^(k-1) from level 1 on, times a quarter of its scale.
+    """
+    parts = [child.part for child in composite.children]
     entries = np.ones(1, object)
     for layer, part in zip(reversed(composite.diagram.layers), reversed(parts), strict=True):
         both_false, false_true, true_false, both_true = _halves(layer, entries, (0, 0), (0, 1), (1, 0), (1, 1))
@@ -56,16 +89,10 @@ def exact_levels(composite: Composite, last: int | None = None) -> Ratios:
             means = alike + mixed
         else:
             means = if_false**2 * both_false + if_false * if_true * mixed + if_true**2 * both_true
-        levels = part.exact_levels
-        packed = b"".join(each.to_bytes(slot_bytes, "little") for each in levels.numerators[1:])
-        factor = int.from_bytes(packed, "little") * (scales[part] // (4 * levels.denominator))
-        entries = _times(means, scales[part] // whole**2) + (_times(alike - mixed, factor) << 8 * slot_bytes)
-        if last is not None:
-            entries &= np.array((1 << 8 * slot_bytes * (last + 1)) - 1, object)
-    count = sum(part.degree for part in parts) + 1
-    packed = entries[0].to_bytes(count * slot_bytes, "little")
-    slots = (packed[level * slot_bytes : (level + 1) * slot_bytes] for level in range(count))
-    return Ratios.reduced([int.from_bytes(slot, "little") for slot in slots], denominator)
+        entries = _times(means, scales[part] // whole**2) + (_times(alike - mixed, factors[part]) << shift)
+        if mask is not None:
+            entries &= np.array(mask, object)
+    return int(entries[0])
 
 
 def exact_pivotal_work(composite: Composite) -> int:
