@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -100,7 +101,7 @@ def find_law(series: Mapping[int, Quantity]) -> Law | None:
         return None
     upper_half = len(points) - len(points) // 2
     points = points[min(len(points) // 3, len(points) - 4) :]
-    if any(n <= 0 or each.value is None for n, each in points):
+    if any(n <= 0 or not _is_full_float(each) for n, each in points):
         return None
     ns, values, lows, highs = np.array([(n, each.value, each.low, each.high) for n, each in points], np.float64).T
     if highs.max() - lows.min() <= _ROUNDING * highs.max():
@@ -119,6 +120,14 @@ def find_law(series: Mapping[int, Quantity]) -> Law | None:
         if misses[winner].most > min(_MOST_ERROR * movement, *(rival.least / _CLEAR_MARGIN for rival in rivals)):
             return None
     return _fit(winner, ns[-upper_half:], values[-upper_half:])
+
+
+def _is_full_float(quantity: Quantity) -> bool:
+    """Whether it has a value, and one that has neither underflowed nor overflowed."""
+    if quantity.value is None:
+        return False
+    is_zero = quantity.value == 0 and (quantity.method != "exact" or not quantity)
+    return is_zero or sys.float_info.min <= abs(quantity.value) <= sys.float_info.max
 
 
 class _Miss(NamedTuple):

@@ -3,6 +3,7 @@
 import math
 import reprlib
 import sys
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from decimal import Decimal
 from fractions import Fraction
@@ -18,6 +19,17 @@ _SIMPLE_IN_DOUBLE_PRECISION = 10**12
 _SIMPLE_IN_SINGLE_PRECISION = 10**4
 
 
+class Computed(ABC):
+    """A result that may be passed wherever a number is wanted."""
+
+    __slots__ = ()
+
+    @property
+    @abstractmethod
+    def number(self) -> float | Fraction:
+        """What it then stands for. A whole number is an int."""
+
+
 class _RoundedFraction(float):
     """A float that remembers the fraction behind it, so that an argument stays exact through code that takes floats."""
 
@@ -31,6 +43,10 @@ class _RoundedFraction(float):
         if spec and abs(self) < sys.float_info.min:
             return format((Decimal(self.fraction.numerator) / self.fraction.denominator).normalize(), spec)
         return super().__format__(spec)
+
+
+def _plain(value: Any) -> Any:
+    return value.number if isinstance(value, Computed) else value
 
 
 def as_float(number: Fraction) -> float:
@@ -56,6 +72,7 @@ def as_fraction(number: SupportsFloat) -> Fraction:
 
     This is the one rule for every float that a user passes.
     """
+    number = _plain(number)
     if isinstance(number, _RoundedFraction):
         return number.fraction
     if isinstance(number, Rational):
@@ -81,8 +98,19 @@ def _simplest_spelling(rounded: Any, simple_size: int) -> Fraction:
     return binary if abs(binary.numerator) <= decimal_size else Fraction(decimal)
 
 
+def is_spelled_out(number: SupportsFloat) -> bool:
+    """Whether a float's spelling is short, as that of 0.1 is. One that fills the float, as √2 does, was rounded."""
+    if isinstance(number, _RoundedFraction):
+        return True
+    numerator, denominator = as_fraction(number).as_integer_ratio()
+    size = abs(numerator) * denominator
+    scale = math.gcd(size, 10 ** size.bit_length())  # the powers of two and five, which only move the point
+    return size <= _SIMPLE_IN_DOUBLE_PRECISION * scale
+
+
 def exact_number(name: str, value: object) -> int | Fraction:
     """A weight, a threshold or a coefficient. Only a value of a whole type gives an int."""
+    value = _plain(value)
     if isinstance(value, Integral):
         return int(value)
     if isinstance(value, Decimal) and value.is_finite():
@@ -94,6 +122,7 @@ def exact_number(name: str, value: object) -> int | Fraction:
 
 
 def whole_number(name: str, value: object, least: int = 0) -> int:
+    value = _plain(value)
     if not isinstance(value, Integral) or isinstance(value, bool) or int(value) < least:
         raise ArgumentError(f"{name} must be a whole number of at least {least}, not {reprlib.repr(value)}")
     return int(value)
@@ -118,12 +147,14 @@ def correlation(name: str, value: object) -> Fraction:
 
 
 def _fraction_up_to_one(name: str, value: object, least: int) -> Fraction:
+    value = _plain(value)
     if not isinstance(value, Real) or value < least or not value <= 1:  # written so that NaN fails
         raise ArgumentError(f"{name} must be a number from {least} to 1, not {reprlib.repr(value)}")
     return as_fraction(value)
 
 
 def proper_fraction(name: str, value: object) -> float:
+    value = _plain(value)
     if not isinstance(value, Real) or value <= 0 or not value < 1:
         raise ArgumentError(f"{name} must be a number above 0 and below 1, not {reprlib.repr(value)}")
     return as_float(as_fraction(value))

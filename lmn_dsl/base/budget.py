@@ -87,9 +87,11 @@ class Budget:
             raise ArgumentError(
                 f"effort must be above 0 and at most {limits.EFFORT:,}, not {reprlib.repr(self.effort)}"
             )
-        amounts = {each.name: getattr(self, each.name) for each in fields(self) if "effort" not in each.name}
+        names = [each.name for each in fields(self) if "effort" not in each.name]
+        amounts = {name: whole_number(name, getattr(self, name)) for name in names}
         for name, amount in amounts.items():
-            limits.require_at_most(whole_number(name, amount), _MOST_WORK, name)
+            limits.require_at_most(amount, _MOST_WORK, name)
+        vars(self).update(amounts)
         limits.require_at_most(self.table_inputs, limits.TRANSFORM_INPUTS, "inputs in a full Fourier transform")
         limits.require_at_most(self.census_inputs, limits.CENSUS_INPUTS, "inputs in an exact count of all restrictions")
         limits.require_at_most(self.diagram_nodes, limits.DIAGRAM_NODES, "nodes of a decision diagram")

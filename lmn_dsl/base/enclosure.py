@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, Context, Decimal, Inexact, Overflow, Underflow
 from fractions import Fraction
 from functools import lru_cache, reduce
+from itertools import product
+
+from .errors import LimitError
 
 DOWN = Context(40, ROUND_FLOOR, MIN_EMIN, MAX_EMAX)
 UP = Context(40, ROUND_CEILING, MIN_EMIN, MAX_EMAX)
@@ -54,6 +58,21 @@ class Enclosure:
         leading = (numerator << max(shift, 0)) // (denominator << max(-shift, 0))
         return Enclosure.between(leading, leading + bool(numerator)).times_power_of_two(-shift)
 
+    @staticmethod
+    def image(function: Callable[..., Decimal], *arguments: Enclosure) -> Enclosure:
+        """Under a method of `Context`, such as `ln` or `power`, that is monotone in each argument."""
+        ends = []
+        for corner in product(*(set(argument.ends) for argument in arguments)):
+            context = Context(UP.prec, Emin=MIN_EMIN, Emax=MAX_EMAX)
+            context.traps[Underflow] = True
+            try:
+                result = function(context, *corner)
+            except (Overflow, Underflow):
+                raise LimitError(f"the exponent of this result is past the limit of ±{MAX_EMAX:.0e}") from None
+            error = UP.multiply(result.copy_abs(), _POWER_ERROR) if context.flags[Inexact] else 0
+            ends += [DOWN.subtract(result, error), UP.add(result, error)]
+        return Enclosure.between(min(ends), max(ends))
+
     def times_power_of_two(self, exponent: int) -> Enclosure:
         power = UP.power(2, exponent)
         error = UP.multiply(power, _POWER_ERROR)
@@ -84,7 +103,7 @@ class Enclosure:
     def float_ends(self) -> tuple[float, float]:
         """The ends, rounded outwards to floats."""
         low, high = self.ends
-        return _float_below(low), 0.0 - _float_below(high.copy_negate())
+        return float_below(low), 0.0 - float_below(high.copy_negate())
 
     @property
     def is_sharp(self) -> bool:
@@ -109,7 +128,7 @@ class Enclosure:
 
     def __float__(self) -> float:
         """The float nearest to the middle."""
-        return float(self.anchor) if self.is_exact else float(UP.divide(UP.add(*self.ends), 2))
+        return nearest_float(self.anchor) if self.is_exact else float(UP.divide(UP.add(*self.ends), 2))
 
     def __neg__(self) -> Enclosure:
         return Enclosure(self.anchor and -self.anchor, self.above.copy_negate(), self.below.copy_negate())
@@ -160,6 +179,14 @@ def narrower(first: Enclosure, second: Enclosure) -> Enclosure:
     return first if first.width <= second.width else second
 
 
-def _float_below(number: Decimal) -> float:
-    nearest = float(number)
-    return nearest if Decimal(nearest) <= number else math.nextafter(nearest, -math.inf)
+def nearest_float(number: Fraction | Decimal | float) -> float:
+    """It is infinite where floats end."""
+    try:
+        return float(number)
+    except OverflowError:
+        return math.inf if number > 0 else -math.inf
+
+
+def float_below(number: Fraction | Decimal | float) -> float:
+    nearest = nearest_float(number)
+    return nearest if nearest <= number else math.nextafter(nearest, -math.inf)

@@ -1,10 +1,13 @@
 """Numbers and intervals as short text. An interval is rounded outwards, so that it still holds."""
 
 import math
-from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal
+from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal, localcontext
 
 from .enclosure import Enclosure
 
+WHOLE_FORMATS = tuple("bdoxX")
+
+_TWO_NINES = Decimal("0.99")
 _NEAR_ONE = Decimal("1e-4")  # closer than this, four digits would show a bare 1
 _VERY_NEAR_ONE = Decimal("1e-9")  # closer than this, the distance is written out
 _LEAST_FLOAT = Decimal("1e-307")
@@ -59,18 +62,37 @@ def interval_text(low: float | Decimal, high: float | Decimal) -> str:
     return f"[{_outwards(low, ROUND_FLOOR)}, {_outwards(high, ROUND_CEILING)}]"
 
 
-def estimate_text(value: float, low: float, high: float) -> str:
-    """As in `0.081 ±0.005`, with the places that the margin leaves meaningful."""
+def formatted_interval(low: int | Decimal, high: int | Decimal, spec: str) -> str:
+    """With each end in a number's format, such as `.3f`."""
+    texts = []
+    for end, rounding in ((low, ROUND_FLOOR), (high, ROUND_CEILING)):
+        with localcontext(rounding=rounding):
+            texts.append(format(end if spec.endswith(WHOLE_FORMATS) else Decimal(end), spec))
+    return f"[{texts[0]}, {texts[1]}]"
+
+
+def estimate_text(value: float, low: float, high: float) -> str | None:
+    """As in `0.081 ±0.005`, with the places that the margin leaves meaningful.
+
+    It is None where that would reach past a limit that the interval keeps: 0, or the ±1 of a probability or a mean.
+    """
     if value == low == 0:
-        return f"<{_outwards(high, ROUND_CEILING)}"
+        return f"<{_outwards(high, ROUND_CEILING)}" if high else "0"
     places = max(0, math.ceil(-math.log10((high - low) / 4 or 1)))
     exponent = Decimal(value or high).adjusted()
-    if places > _MOST_PLACES and exponent < -4:
-        scaled = (float(Decimal(each).scaleb(-exponent)) for each in (value, low, high))
-        return " ".join(f"{part}e{exponent:03}" for part in estimate_text(*scaled).split())
+    if places <= _MOST_PLACES or exponent >= -4:
+        exponent = 0
+    else:
+        value, low, high = (float(Decimal(each).scaleb(-exponent)) for each in (value, low, high))
+        places = max(0, math.ceil(-math.log10((high - low) / 4 or 1)))
     shown = round(value, places)
     margin = math.ceil(max(high - shown, shown - low) * 10**places) / 10**places
-    return f"{shown:.{places}f} ±{margin:.{places}f}"
+    least, most = round(shown - margin, places), round(shown + margin, places)
+    is_in_unit_range = not exponent and low >= -1 and high <= 1
+    if least < 0 <= low or high <= 0 < most or (is_in_unit_range and max(-least, most) > 1):
+        return None
+    power = f"e{exponent:03}" if exponent else ""
+    return f"{shown:z.{places}f}{power} ±{margin:.{places}f}{power}"
 
 
 def _near_unit_text(unit: int, gap: Enclosure) -> str:
@@ -85,5 +107,7 @@ def _near_unit_text(unit: int, gap: Enclosure) -> str:
 
 
 def _outwards(end: float | Decimal, rounding: str) -> str:
-    """Two significant digits, or all that stand before the point."""
-    return digits_text(end, min(max(Decimal(end).adjusted() + 1, 2), 8), rounding)
+    """Two significant digits, or all that stand before the point. Just below 1, two of the distance from it."""
+    magnitude = Decimal(end).copy_abs()
+    digits = 1 - (1 - magnitude).adjusted() if _TWO_NINES < magnitude < 1 else magnitude.adjusted() + 1
+    return digits_text(end, min(max(digits, 2), 8), rounding)

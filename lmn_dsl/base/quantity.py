@@ -4,30 +4,46 @@ from __future__ import annotations
 
 import math
 import operator
+import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from decimal import Context, Decimal
 from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any, Literal, SupportsFloat, get_args
 
-from .arguments import as_fraction
-from .enclosure import Enclosure
+from .arguments import Computed, as_fraction, is_spelled_out
+from .enclosure import UP, Enclosure, float_below, nearest_float
 from .errors import ArgumentError, LmnError
-from .number_text import computed_text, estimate_text, interval_text, whole_text
+from .margins import beta_quantile
+from .number_text import (
+    WHOLE_FORMATS,
+    computed_text,
+    digits_text,
+    estimate_text,
+    formatted_interval,
+    interval_text,
+    whole_text,
+)
 
 Method = Literal["exact", "bounded", "sampled", "estimated"]  # from the strongest to the weakest
 DEFAULT_CONFIDENCE = 0.95
 
 _LEAST_FULL_FLOAT = 1e-307  # below this, floats have fewer digits
 _CLEAR_OF_ONE = 1e-6  # from here on, a float has nine digits of its distance from 1
+_MOST_POWER_BITS = 1 << 20  # a longer power is rounded
+_MOST_ROOT_DEGREE = 64  # a root up to this one is tried for a fraction
+_TEXT_FORMAT = re.compile(r"(.?[<>^])?\d*s?")
 
 
+@Real.register
 @dataclass(frozen=True, slots=True, eq=False)
-class Quantity:
+class Quantity(Computed):
     """A number that says how it is known.
 
-    Quantities add, subtract, multiply and compare, with numbers and with each other. Intervals carry through, a result
+    Arithmetic, powers and comparisons work with numbers and with other quantities. Intervals carry through, a result
     has the weaker method of its operands, and a comparison that the intervals leave open raises an `LmnError`.
+    `float`, `int`, `round`, a number's format and any argument that wants a number take its `value`.
 
     Attributes
     ----------
@@ -37,8 +53,8 @@ class Quantity:
         The ends of the interval. For an exact number they equal `value`, unless rounding or underflow may have cost
         more than nine digits of the number or of its distance from 1. Then they enclose it.
     method : {"exact", "bounded", "sampled", "estimated"}
-        A bounded interval is proved. A sampled one is proved to hold with the stated confidence. An estimated one comes
-        from independent repeats of an unbiased estimate, so its coverage is tested but not proved.
+        A bounded interval is proved. A sampled one is proved to hold with the stated confidence. An estimated one rests
+        on the spread that was seen, so its coverage is tested but not proved.
     fraction : Fraction or None
         The number itself, where nothing rounded it.
 
@@ -49,6 +65,8 @@ class Quantity:
     1 − 2.8e-14
     >>> print(sum(s.influences.values()), s.total_influence <= 2)
     2.558e-12 True
+    >>> print(2**s.degree, f"{s.total_influence / s.probability_true:.1e}")
+    35184372088832 2.6e-12
     """
 
     value: float | None
@@ -63,9 +81,12 @@ class Quantity:
         """A computed number. Pass a fraction, or an `Enclosure` of the error, for anything that a float would round."""
         if isinstance(value, Enclosure):
             return Quantity.exact(value.anchor) if value.is_exact else _rounded(value, None)
-        if not isinstance(value, Fraction):
+        if isinstance(value, float):
             return Quantity(value, value, value, "exact")
-        nearest = float(value)
+        if not isinstance(value, Fraction):
+            whole = int(value)
+            return Quantity(whole, whole, whole, "exact", Fraction(whole))
+        nearest = nearest_float(value)
         if _keeps_its_digits(nearest) or nearest == value:
             return Quantity(nearest, nearest, nearest, "exact", value)
         return _rounded(Enclosure(value), value)
@@ -80,18 +101,18 @@ class Quantity:
         method = _weakest_method(terms)
         if method in ("sampled", "estimated"):
             values = [term.value for term in terms if term.value is not None]
-            low = math.fsum(term.low for term in terms)
-            high = math.fsum(term.high for term in terms)
-            return Quantity(math.fsum(values) if len(values) == len(terms) else None, low, high, method)
+            lows, highs = zip(*(term._ends for term in terms), strict=True)  # noqa: SLF001
+            return _between(math.fsum(values) if len(values) == len(terms) else None, sum(lows), sum(highs), method)
         if method == "bounded":
-            return sum(terms, Quantity.exact(Fraction(0)))
-        total = sum((term.enclosure for term in terms), Enclosure())
-        return Quantity.exact(total) if all(map(_is_rational, terms)) else _rounded(total, None)
+            return sum(terms[1:], terms[0])
+        return _rounded(sum((term.enclosure for term in terms), Enclosure()), None)
 
     @staticmethod
     def proved(low: float, high: float) -> Quantity:
         """A number that is proved to lie in an interval."""
-        return Quantity.exact(low) if low == high else Quantity(None, low, high, "bounded")
+        if low != high:
+            return Quantity(None, low, high, "bounded")
+        return _as_quantity(low) if low == 0 else Quantity.exact(low)  # any other float may have been rounded
 
     @staticmethod
     def bounded(enclosure: Enclosure) -> Quantity:
@@ -102,7 +123,7 @@ class Quantity:
 
     @staticmethod
     def estimated(value: float, low: float, high: float) -> Quantity:
-        """An unbiased estimate, with an interval from independent repeats."""
+        """An estimate, with an interval from the spread that was seen."""
         return Quantity(value, low, high, "estimated")
 
     @staticmethod
@@ -110,14 +131,28 @@ class Quantity:
         """The Clopper-Pearson interval. `undecided` further trials may or may not have been hits."""
         risk = (1 - confidence) / 2
         most = hits + undecided
-        low = _beta_quantile(hits, trials - hits + 1, risk) if hits else 0.0
-        high = _beta_quantile(most + 1, trials - most, 1 - risk) if most < trials else 1.0
+        low = beta_quantile(hits, trials - hits + 1, risk) if hits else 0.0
+        high = beta_quantile(most + 1, trials - most, 1 - risk) if most < trials else 1.0
         return Quantity(hits / trials if trials and not undecided else None, low, high, "sampled")
 
     @property
     def number(self) -> float | Fraction:
-        """The value, as a fraction where it has one."""
-        return float(self) if self.fraction is None else self.fraction
+        """The value, as an int or a fraction where it is one."""
+        if self.fraction is not None:
+            return self.fraction.numerator if self.fraction.denominator == 1 else self.fraction
+        if self.value is None:
+            raise LmnError(f"this quantity is only known to lie from {self.low} to {self.high}; use .low and .high")
+        return self.value
+
+    @property
+    def real(self) -> Quantity:
+        """Itself, as for any real number."""
+        return self
+
+    @property
+    def imag(self) -> int:
+        """0, as for any real number."""
+        return 0
 
     @property
     def enclosure(self) -> Enclosure:
@@ -128,11 +163,15 @@ class Quantity:
             return Enclosure(self.fraction)
         if self.low == self.high:
             return Enclosure(as_fraction(self.low))
-        return Enclosure.between(float(self.low), float(self.high))
+        return Enclosure.between(self.low, self.high)
 
     def scaled(self, factor: float | Fraction, offset: float | Fraction = 0) -> Quantity:
         """`factor * self + offset`."""
         return self * factor + offset
+
+    def as_rounded(self) -> Quantity:
+        """For a number that was computed from rounded floats. It has no fraction, unless it is 0."""
+        return replace(self, fraction=None, _enclosure=self.enclosure) if self.fraction else self
 
     def at_least(self, least: float) -> Quantity:
         """With what is known to be impossible cut off."""
@@ -148,7 +187,7 @@ class Quantity:
         if self.method == "exact" or (least <= self.low and self.high <= most):
             return self
         if least == most:
-            return Quantity.exact(least)
+            return _as_quantity(least)
         width = self.high - self.low
         low = max(most - width if self.low > most else self.low, least)
         high = min(least + width if self.high < least else self.high, most)
@@ -156,17 +195,77 @@ class Quantity:
             return Quantity.proved(low, high)
         return Quantity(None if self.value is None else min(max(self.value, low), high), low, high, self.method)
 
+    def sqrt(self) -> Quantity:
+        """The square root, with its interval. `numpy.sqrt` calls this, where `math.sqrt` gives a plain float."""
+        return self ** Fraction(1, 2)
+
+    def exp(self) -> Quantity:
+        """e to this power, with its interval."""
+        return self._mapped(Context.exp, math.exp)
+
+    def log(self) -> Quantity:
+        """The natural logarithm, with its interval. It is right even for a number that is too small for a float."""
+        if self.enclosure.ends[0] <= 0:
+            raise ArgumentError(f"only a positive number has a logarithm, and {self} is not known to be one")
+        return self._mapped(Context.ln, math.log)
+
+    def log2(self) -> Quantity:
+        """The logarithm to the base 2. See `log`."""
+        if self.fraction is not None and self.fraction > 0:
+            exponent = self.fraction.numerator.bit_length() - self.fraction.denominator.bit_length()
+            if self.fraction == Fraction(2) ** exponent:
+                return Quantity.exact(exponent)
+        return self.log() / Quantity.exact(2).log()
+
     def __float__(self) -> float:
-        if self.value is None:
-            raise LmnError(f"this quantity is only known to lie from {self.low} to {self.high}; use .low and .high")
-        return float(self.value)
+        return float(self.number if self.value is None else self.value)
+
+    def __int__(self) -> int:
+        return int(self._rounded_by(math.trunc))
+
+    __trunc__ = __int__
+
+    def __floor__(self) -> int:
+        return int(self._rounded_by(math.floor))
+
+    def __ceil__(self) -> int:
+        return int(self._rounded_by(math.ceil))
+
+    def __round__(self, digits: int | None = None) -> Any:
+        if digits is None:
+            return self._rounded_by(round)
+        return self._rounded_by(lambda number: round(number if isinstance(number, int) else float(number), digits))
+
+    def __index__(self) -> int:
+        number = None if self.value is None else self.number
+        if not isinstance(number, int):
+            raise TypeError(f"the quantity {self} is not one whole number")
+        return number
+
+    def __bool__(self) -> bool:
+        return not self.low == self.high == 0
 
     def __str__(self) -> str:
         if self.method == "exact":
             return whole_text(self.low) if isinstance(self.low, int) else computed_text(self.enclosure)
-        if self.value is not None and not isinstance(self.low, int):
-            return estimate_text(self.value, self.low, self.high)
-        return interval_text(*(self._enclosure.ends if self._enclosure else (self.low, self.high)))
+        has_estimate = self.value is not None and not isinstance(self.low, int)
+        if has_estimate and (text := estimate_text(float(self), self.low, self.high)):
+            return text
+        interval = interval_text(*(self._enclosure.ends if self._enclosure else (self.low, self.high)))
+        # A high end that had to be proved may lie far from the estimate, which then says more than the interval.
+        return f"{digits_text(float(self), 2)} {interval}" if has_estimate and self.method == "estimated" else interval
+
+    def __format__(self, spec: str) -> str:
+        if _TEXT_FORMAT.fullmatch(spec):
+            return format(str(self), spec)
+        if self.value is None:
+            if isinstance(self.low, int):
+                return formatted_interval(self.low, int(self.high), spec)
+            return formatted_interval(*self.enclosure.ends, spec)
+        if spec.endswith(WHOLE_FORMATS):
+            return format(self.number, spec)
+        is_past_floats = self.method == "exact" and self and not _LEAST_FULL_FLOAT < abs(self.value) < 1e308
+        return format(self.enclosure.ends[1] if is_past_floats else self.value, spec)
 
     def __add__(self, other: Quantity | float | Fraction) -> Quantity:
         return self._combined(operator.add, other)
@@ -186,8 +285,38 @@ class Quantity:
     def __neg__(self) -> Quantity:
         return self * -1
 
-    def __truediv__(self, divisor: float | Fraction) -> Quantity:
-        return self * (1 / as_fraction(divisor)) if isinstance(divisor, Real) else NotImplemented
+    def __pos__(self) -> Quantity:
+        return self
+
+    def __truediv__(self, divisor: Quantity | float | Fraction) -> Quantity:
+        return self._combined(operator.truediv, divisor)
+
+    def __rtruediv__(self, dividend: float | Fraction) -> Quantity:
+        return _as_quantity(dividend) / self if isinstance(dividend, Quantity | Real) else NotImplemented
+
+    def __floordiv__(self, divisor: Quantity | float | Fraction) -> Quantity:
+        if not isinstance(divisor, Quantity | Real):
+            return NotImplemented
+        quotient = self / divisor
+        low, high = map(math.floor, quotient._ends)
+        if quotient.method in ("exact", "bounded"):
+            return Quantity.proved(low, high)
+        return Quantity(None if quotient.value is None else math.floor(quotient), low, high, quotient.method)
+
+    def __rfloordiv__(self, dividend: float | Fraction) -> Quantity:
+        return _as_quantity(dividend) // self if isinstance(dividend, Quantity | Real) else NotImplemented
+
+    def __mod__(self, divisor: Quantity | float | Fraction) -> Quantity:
+        return self - self // divisor * divisor if isinstance(divisor, Quantity | Real) else NotImplemented
+
+    def __rmod__(self, dividend: float | Fraction) -> Quantity:
+        return _as_quantity(dividend) % self if isinstance(dividend, Quantity | Real) else NotImplemented
+
+    def __pow__(self, exponent: Quantity | float | Fraction) -> Quantity:
+        return _power(self, _as_quantity(exponent)) if isinstance(exponent, Quantity | Real) else NotImplemented
+
+    def __rpow__(self, base: float | Fraction) -> Quantity:
+        return _power(_as_quantity(base), self) if isinstance(base, Quantity | Real) else NotImplemented
 
     def __abs__(self) -> Quantity:
         if self.low >= 0:
@@ -223,22 +352,49 @@ class Quantity:
     def __hash__(self) -> int:
         return hash(self.value)
 
+    @property
+    def _ends(self) -> tuple[Fraction | float, Fraction | float]:
+        """The least and the most that it can be, as fractions unless they are infinite."""
+        if self.fraction is not None:
+            return self.fraction, self.fraction
+        low, high = self._enclosure.float_ends if self._enclosure else (self.low, self.high)
+        return low if low == -math.inf else Fraction(low), high if high == math.inf else Fraction(high)
+
+    def _rounded_by(self, rounding: Callable[[Any], Any]) -> Any:
+        """The value rounded. An interval with no value serves if both its ends round alike."""
+        if self.value is None and rounding(self.low) == rounding(self.high):
+            return rounding(self.low)
+        return rounding(self.number)
+
+    def _mapped(self, of_decimals: Callable[..., Decimal], of_floats: Callable[[float], float]) -> Quantity:
+        """Under a function that rises."""
+        image = Enclosure.image(of_decimals, self.enclosure)
+        return _derived(image, [self], lambda: of_floats(float(self)))
+
     def _combined(self, operation: Callable[[Any, Any], Any], given: object) -> Quantity:
         if not isinstance(given, Quantity | Real):
             return NotImplemented  # type: ignore[no-any-return]
         other = _as_quantity(given)
         method = _weakest_method((self, other))
-        is_whole = isinstance(self.low, int) and isinstance(other.low, int)
+        is_division = operation is operator.truediv
+        if is_division:
+            _require_divisor(other)
+        is_whole = isinstance(self.low, int) and isinstance(other.low, int) and not is_division
         if is_whole or method in ("sampled", "estimated"):
-            corners = [operation(mine, its) for mine in (self.low, self.high) for its in (other.low, other.high)]
-            if not is_whole:
-                corners = [corner + 0.0 for corner in corners]  # neither a whole number nor -0.0
+            corners = [operation(mine, its) for mine in self._ends for its in dict.fromkeys(other._ends)]  # noqa: SLF001
             value = None if self.value is None or other.value is None else operation(self.value, other.value)
-            return Quantity(value, min(corners), max(corners), method)
-        result = operation(self.enclosure, other.enclosure)
+            if is_whole:
+                low, high = int(min(corners)), int(max(corners))
+                is_settled = low == high and method in ("exact", "bounded")
+                return Quantity.exact(low) if is_settled else Quantity(value, low, high, method)
+            return _between(value, min(corners), max(corners), method)
+        if is_division:
+            result = self.enclosure * _reciprocal(other.enclosure)
+        else:
+            result = operation(self.enclosure, other.enclosure)
         if method == "bounded":
             return Quantity.bounded(result)
-        if result.is_exact and not (_is_rational(self) and _is_rational(other)):
+        if self.fraction is None or other.fraction is None:
             return _rounded(result, None)
         return Quantity.exact(result)
 
@@ -267,21 +423,107 @@ def _as_quantity(number: Quantity | SupportsFloat) -> Quantity:
         return number
     if isinstance(number, Integral):
         return Quantity.exact(int(number))
+    if isinstance(number, Fraction):
+        return Quantity.exact(number)
     if not math.isfinite(number):
         raise ArgumentError(f"a quantity cannot be combined with {number}")
-    return Quantity.exact(as_fraction(number))
+    meant = as_fraction(number)
+    return Quantity.exact(meant) if is_spelled_out(number) else _rounded(Enclosure(meant), None)
+
+
+def _between(value: float | None, least: Fraction | float, most: Fraction | float, method: Method) -> Quantity:
+    """With the ends rounded outwards to floats, and the value between them."""
+    low, high = float_below(least), 0.0 - float_below(-most)
+    return Quantity(None if value is None else min(max(value + 0.0, low), high), low, high, method)
+
+
+def _derived(result: Enclosure, operands: list[Quantity], estimate: Callable[[], float]) -> Quantity:
+    """A function of some quantities, from its enclosure. `estimate` applies it to their values."""
+    method = _weakest_method(operands)
+    if method == "bounded":
+        return Quantity.bounded(result)
+    if method != "exact":
+        has_value = all(each.value is not None for each in operands)
+        return _between(estimate() if has_value else None, *result.float_ends, method)
+    low, high = result.ends
+    is_whole = low == high and low in (0, 1) and all(each.fraction is not None for each in operands)
+    return Quantity.exact(Fraction(low)) if is_whole else _rounded(result, None)
+
+
+def _require_divisor(divisor: Quantity) -> None:
+    if not divisor and divisor.method == "exact":
+        raise ZeroDivisionError("division by zero")
+    low, high = divisor.enclosure.ends
+    if low <= 0 <= high:
+        raise LmnError(f"the divisor {divisor} may be 0, so nothing bounds the quotient; divide by its .value or .high")
+
+
+def _reciprocal(number: Enclosure) -> Enclosure:
+    if number.is_exact:
+        return Enclosure(1 / number.anchor)
+    return Enclosure.image(Context.divide, Enclosure(Fraction(1)), number)
+
+
+def _power(base: Quantity, exponent: Quantity) -> Quantity:
+    power = exponent.fraction
+    if power == 0 or base.fraction == 1:
+        return Quantity.exact(1)
+    if exponent.low < 0:
+        _require_divisor(base)
+    if power is not None and power.denominator == 1:
+        base = base if power % 2 else abs(base)  # on which the power is monotone
+    elif base.enclosure.ends[0] < 0:
+        raise ArgumentError(f"{base} may be negative, so its exponent must be one whole number, and not {exponent}")
+    operands = [base, exponent]
+    parts = (base.low, base.high) if base.fraction is None else base.fraction.as_integer_ratio()
+    bits = max((part.bit_length() for part in parts if isinstance(part, int)), default=0) + 1
+    is_short = max(-exponent.low, exponent.high) <= _MOST_POWER_BITS // bits
+    if is_short and isinstance(base.low, int) and isinstance(exponent.low, int) and exponent.low >= 0:
+        corners = [each**times for each in (base.low, base.high) for times in (exponent.low, exponent.high)]
+        method = _weakest_method(operands)
+        if method in ("exact", "bounded"):
+            return Quantity.proved(min(corners), max(corners))
+        value = None if base.value is None or exponent.value is None else base.value**exponent.value
+        return Quantity(value, min(corners), max(corners), method)
+    if is_short and base.fraction is not None and power is not None:
+        root = _rational_root(base.fraction, power.denominator)
+        if root is not None:
+            return Quantity.exact(root**power.numerator)
+
+    def raised(context: Context, number: Decimal, times: Decimal) -> Decimal:
+        return Decimal(1) if number == 1 or not times else context.power(number, times)
+
+    return _derived(
+        Enclosure.image(raised, base.enclosure, exponent.enclosure),
+        operands,
+        lambda: float(raised(UP, Decimal(float(base)), Decimal(float(exponent)))),
+    )
+
+
+def _rational_root(number: Fraction, degree: int) -> Fraction | None:
+    if degree == 1:
+        return number
+    if degree > _MOST_ROOT_DEGREE:
+        return None
+    parts = number.as_integer_ratio()
+    root = Fraction(*(_whole_root(part, degree) for part in parts))
+    return root if root**degree == number else None
+
+
+def _whole_root(number: int, degree: int) -> int:
+    """Rounded down, by Newton's method."""
+    root = 1 << -(-number.bit_length() // degree)
+    while root**degree > number:
+        root = ((degree - 1) * root + number // root ** (degree - 1)) // degree
+    return root
 
 
 def _weakest_method(quantities: Iterable[Quantity]) -> Method:
     return max({each.method for each in quantities}, key=get_args(Method).index)
 
 
-def _is_rational(quantity: Quantity) -> bool:
-    return quantity.fraction is not None or (quantity.method == "exact" and isinstance(quantity.low, int))
-
-
 def _keeps_its_digits(nearest: float) -> bool:
-    return abs(nearest) > _LEAST_FULL_FLOAT and abs(abs(nearest) - 1) > _CLEAR_OF_ONE
+    return _LEAST_FULL_FLOAT < abs(nearest) < math.inf and abs(abs(nearest) - 1) > _CLEAR_OF_ONE
 
 
 def _rounded(number: Enclosure, fraction: Fraction | None) -> Quantity:
@@ -297,40 +539,3 @@ def _rounded(number: Enclosure, fraction: Fraction | None) -> Quantity:
         elif most < 0:
             high, value = value, math.nextafter(value, -math.inf)
     return Quantity(value, min(low, value), max(high, value), "exact", fraction, number)
-
-
-def _beta_quantile(a: int, b: int, chance: float) -> float:
-    from scipy.special import betainc, betaincinv  # slow to import, and exact results never need it
-
-    quantile = float(betaincinv(a, b, chance))
-    if abs(betainc(a, b, quantile) - chance) <= 1e-6 * min(chance, 1 - chance):
-        return quantile
-    # SciPy 1.17 inverts wrongly near a = 1000 for large b. Bisection finds the end that lies further out.
-    low, high = 0.0, 1.0
-    while low < (middle := (low + high) / 2) < high:
-        if betainc(a, b, middle) < chance:
-            low = middle
-        else:
-            high = middle
-    return low if chance < 0.5 else high
-
-
-def margin_of_mean(variance: float, reach: float, count: int, risk: float) -> float:
-    """For terms within `reach` of their mean, with at most this variance: Bernstein's or Chebyshev's, the smaller."""
-    exponent = math.log(2 / risk)
-    bernstein = math.sqrt(2 * variance * exponent / count) + 2 * reach * exponent / (3 * count)
-    return min(bernstein, math.sqrt(variance / (count * risk)))
-
-
-def empirical_margin(variance: float, spread: float, count: int, risk: float) -> float:
-    """For terms at most `spread` apart, with this sample variance: empirical Bernstein (Maurer and Pontil)."""
-    exponent = math.log(4 / risk)
-    freedom = max(count - 1, 1)
-    return math.sqrt(2 * variance * exponent / freedom) + 7 * spread * exponent / (3 * freedom)
-
-
-def empirical_interval(total: float, squares: float, count: int, cap: float, risk: float) -> tuple[float, float]:
-    """For the mean of terms from 0 to `cap`, given their sum and that of their squares."""
-    mean = total / count
-    margin = empirical_margin(max(squares - total * total / count, 0) / count, cap, count, risk)
-    return float(min(max(mean - margin, 0), cap)), float(min(mean + margin, cap))

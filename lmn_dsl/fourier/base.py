@@ -29,7 +29,7 @@ from .basis import in_parities
 from .norms import Norms, bounded_norms
 from .parts.base import Members, Part, SpectrumSource
 
-ZERO = Quantity.exact(0.0)
+ZERO = Quantity.exact(Fraction(0))
 NEITHER_TRUE_NOR_FALSE = "a real function is neither true nor false; coefficient([]) is its mean"
 NO_NOISE_SENSITIVITY = (
     "noise sensitivity is the chance that a Boolean output flips, and this function has real values; "
@@ -84,8 +84,6 @@ class Spectrum(ABC, Displayed):
     >>> print(s.influences["a"], s.concentration_degree(0.25), s.noise_sensitivity(0.1).fraction)
     0.5 1 17/125
     """
-
-    _zero = ZERO
 
     exact_part: Part | None = None  # the table or diagram behind it, which the search for depth uses too
 
@@ -162,13 +160,13 @@ class Spectrum(ABC, Displayed):
     @cached_property
     def level_weights(self) -> tuple[Quantity, ...]:
         """Entry k is the sum of the squared coefficients of the sets of k inputs, for k from 0 to n."""
-        return (*self.cone_level_weights, *[self._zero] * (len(self._inputs) - self._width))
+        return (*self.cone_level_weights, *[ZERO] * (len(self._inputs) - self._width))
 
     @cached_property
     def cone_level_weights(self) -> tuple[Quantity, ...]:
         """`level_weights` up to the number of inputs in the cone, at a cost that follows the cone."""
         known = self._cone_level_weights()
-        return (*known, *[self._zero] * (self._width + 1 - len(known)))
+        return (*known, *[ZERO] * (self._width + 1 - len(known)))
 
     @cached_property
     def cone_influences(self) -> Mapping[str, Quantity]:
@@ -181,12 +179,17 @@ class Spectrum(ABC, Displayed):
 
         For a real function it is the weight of the sets that contain the input, which under fair coins is the same.
         """
-        return MappingProxyType(dict.fromkeys(self._inputs, self._zero) | dict(self.cone_influences))
+        return MappingProxyType(dict.fromkeys(self._inputs, ZERO) | dict(self.cone_influences))
 
-    @property
+    @cached_property
     def birnbaum_importance(self) -> Mapping[str, Quantity]:
-        """`influences`, by their name in reliability theory: the probability that a component decides the outcome."""
-        return self.influences
+        """For each input, the slope of Pr[true] in its bias: Pr[true] where it is 1, less Pr[true] where it is 0.
+
+        For a monotone function that is its influence. A real function raises an `ArgumentError`.
+        """
+        as_boolean(self.function)
+        slopes = dict(zip(self._cone_inputs, self._cone_slopes(), strict=True))
+        return MappingProxyType(dict.fromkeys(self._inputs, ZERO) | slopes)
 
     @property
     def spectral_norm(self) -> Quantity:
@@ -231,11 +234,12 @@ class Spectrum(ABC, Displayed):
         positions = [look_up(name, self._cone_positions, "input") for name in names]
         if len(set(names)) < len(names):
             raise ArgumentError("a coefficient belongs to a set of inputs, so no name may be repeated")
-        return self._zero if -1 in positions else self._coefficient(positions)
+        return ZERO if -1 in positions else self._coefficient(positions)
 
     def weight_above(self, degree: int) -> Quantity:
         """The weight of all levels above `degree`: the squared error of the best polynomial of that degree."""
-        return self._weight_above(degree) if whole_number("degree", degree) < self._width else self._zero
+        degree = whole_number("degree", degree)
+        return self._weight_above(degree) if degree < self._width else ZERO
 
     def concentration_degree(self, epsilon: float | Fraction = 0.1) -> Quantity:
         """The least degree that leaves at most `epsilon` of the weight above it."""
@@ -288,7 +292,8 @@ class Spectrum(ABC, Displayed):
         return f"<Spectrum: {self.method}, from {self.source}, over {self._width:,} {inputs}>"
 
     def __getstate__(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if name != "influences"}  # a proxy does not pickle
+        """A proxy does not pickle, and is soon made again."""
+        return {name: value for name, value in vars(self).items() if not isinstance(value, MappingProxyType)}
 
     @cached_property
     def _cone_positions(self) -> dict[str, int]:
@@ -297,6 +302,10 @@ class Spectrum(ABC, Displayed):
     def given_depth(self, depth: Quantity) -> "Spectrum":
         """The same spectrum, with its intervals cut to what a proved range of decision-tree depth allows."""
         return self
+
+    def doubling_sum(self) -> Fraction | None:
+        """The sum of 2^k W^k, where it is affordable. By Markov, it bounds even tails that floats cannot hold."""
+        return None
 
     def expands_cheaply(self, degree: int) -> bool:
         """Whether `polynomial(degree)` is exact, and takes no more than a moment."""
@@ -311,7 +320,7 @@ class Spectrum(ABC, Displayed):
 
     def _bounded_norms(self) -> Norms:
         levels = self.cone_level_weights
-        energy = levels[0] + self.weight_above(0) if self.function.is_real else Quantity.exact(1.0)
+        energy = levels[0] + self.weight_above(0) if self.function.is_real else Quantity.exact(Fraction(1))
         largest = self._largest_magnitude.high
         return bounded_norms(levels, int(self.junta_size.high), energy, largest, self._interval_method)
 
@@ -361,6 +370,9 @@ class Spectrum(ABC, Displayed):
 
     @abstractmethod
     def _cone_influences(self) -> Sequence[Quantity]: ...
+
+    def _cone_slopes(self) -> Sequence[Quantity]:
+        raise ArgumentError(NEITHER_TRUE_NOR_FALSE)
 
     @abstractmethod
     def _coefficient(self, positions: list[int]) -> Quantity: ...

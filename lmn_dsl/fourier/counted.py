@@ -38,6 +38,9 @@ class _WithDerivatives(SampledSpectrum):
             return super()._cone_influences()
         return list(map(Quantity.exact, self._exact_influences))
 
+    def _cone_slopes(self) -> list[Quantity]:
+        return list(map(Quantity.exact, self._derivatives))
+
     def _total_influence(self, confidence: float) -> Quantity:
         if self._exact_influences is None:
             return super()._total_influence(confidence)

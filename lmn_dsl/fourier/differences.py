@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.budget import Budget
-from ..base.quantity import Quantity, empirical_margin
+from ..base.margins import empirical_margin
+from ..base.quantity import Quantity
 from ..base.threads import checkpoint
 from ..engine.bits import LANE_BITS, Words, chunk_size, unpack, unpack_row
 from ..engine.cones import QueryLimits

@@ -79,14 +79,17 @@ def squared_distance(
         difference = (first - Polynomial.of_terms(terms.renumbered(places), names)).terms
         if coins.is_fair:
             return _energy(difference)
-        return Quantity.exact(sum(CentredPart(difference, coins).levels, Enclosure()))
+        distance = Quantity.exact(sum(CentredPart(difference, coins).levels, Enclosure()))
+        return distance if difference.is_rational else distance.as_rounded()
     cone = cone_of(f)
     in_cone = np.full(len(names), -1, np.int32)
     in_cone[cone.positions] = np.arange(len(cone.inputs))
     rounded = in_basis(terms, coins.at(places))
     inside, outside = _split(rounded, in_cone[places])
     distance = spectrum_of(f, settings).distance_to_cone_terms(inside) + _energy(outside)
-    return distance if coins.is_fair else _with_rounding(distance, rounded)
+    if not coins.is_fair:
+        return _with_rounding(distance, rounded)
+    return distance if terms.is_rational else distance.as_rounded()
 
 
 def sign_error(terms: Terms, cone: Cone, samples: int | None, settings: Settings, purpose: str) -> Quantity:

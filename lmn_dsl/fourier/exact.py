@@ -34,8 +34,6 @@ _MOST_INPUTS_CHECKED = 20  # of a polynomial, to see whether its values are all 
 
 
 class ExactSpectrum(Spectrum):
-    _zero = Quantity.exact(Fraction(0))
-
     def __init__(self, f: Function, settings: Settings, positions: Indices, part: Part) -> None:
         super().__init__(f, settings, positions)
         self._part = part
@@ -73,11 +71,11 @@ class ExactSpectrum(Spectrum):
 
     @cached_property
     def total_influence(self) -> Quantity:
-        return Quantity.exact(total_of(self._influences))
+        return self._weight(total_of(self._influences))
 
     @cached_property
     def mean_degree(self) -> Quantity:
-        return self.total_influence if self._coins.is_fair else Quantity.exact(total_of(self._weights_by_input))
+        return self.total_influence if self._coins.is_fair else self._weight(total_of(self._weights_by_input))
 
     @property
     def _influences(self) -> Sequence[Enclosure]:
@@ -94,10 +92,13 @@ class ExactSpectrum(Spectrum):
         return [weights[id(influence), bias] for influence, bias in pairs]
 
     def _cone_level_weights(self) -> list[Quantity]:
-        return map_distinct(Quantity.exact, self._weights.levels)
+        return map_distinct(self._weight, self._weights.levels)
 
     def _cone_influences(self) -> list[Quantity]:
-        return map_distinct(Quantity.exact, self._influences)
+        return map_distinct(self._weight, self._influences)
+
+    def _cone_slopes(self) -> list[Quantity]:
+        return map_distinct(Quantity.exact, self._part.derivatives)
 
     def _coefficient(self, positions: list[int]) -> Quantity:
         return self._as_quantity(self._in_basis(positions, self._part.coefficient(positions)))
@@ -106,7 +107,7 @@ class ExactSpectrum(Spectrum):
         tails = self._weights.tails
         degree = min(degree, len(tails) - 1)
         if degree not in self._rounded_tails:
-            self._rounded_tails[degree] = Quantity.exact(tails[degree])
+            self._rounded_tails[degree] = self._weight(tails[degree])
         return self._rounded_tails[degree]
 
     def _concentration_degree(self, epsilon: Fraction) -> Quantity:
@@ -116,7 +117,7 @@ class ExactSpectrum(Spectrum):
         return Quantity.exact(self._weights.noise_sensitivity(delta))
 
     def _noise_stability(self, rho: Fraction) -> Quantity:
-        return Quantity.exact(self._weights.noise_stability(rho))
+        return self._weight(self._weights.noise_stability(rho))
 
     def _largest(self, count: int) -> Largest:
         ranked = self._part.largest(count + 1)
@@ -151,8 +152,14 @@ class ExactSpectrum(Spectrum):
     def _as_quantity(self, coefficient: Enclosure) -> Quantity:
         return Quantity.exact(coefficient)
 
+    def _weight(self, squares: Enclosure) -> Quantity:
+        return Quantity.exact(squares)
+
     def _exact_norms(self) -> Norms | None:
         return exact_norms(self._part, not self.function.is_real)
+
+    def doubling_sum(self) -> Fraction | None:
+        return self._part.doubling_sum(self.settings.budget.rounding_work)
 
     def expands_cheaply(self, degree: int) -> bool:
         return self._part.nodes * coefficient_count(self._width, degree - 1) <= _CHEAP_EXPANSION
@@ -240,7 +247,12 @@ class RealSpectrum(ExactSpectrum):
         return 0.0  # the search sees every term
 
     def _as_quantity(self, coefficient: Enclosure) -> Quantity:
-        return Quantity.exact(coefficient if self._polynomial.is_rational else float(coefficient))
+        is_exact = self._polynomial.is_rational or coefficient == Enclosure()
+        return Quantity.exact(coefficient if is_exact else float(coefficient))
+
+    def _weight(self, squares: Enclosure) -> Quantity:
+        weight = Quantity.exact(squares)
+        return weight if self._polynomial.is_rational else weight.as_rounded()
 
     def _chance_of_empty_set(self) -> float:
         ends, unit = scaled_to_floats(self._part.levels)

@@ -7,7 +7,8 @@ import numpy as np
 
 from ..base import limits
 from ..base.errors import LimitError
-from ..base.quantity import Quantity, margin_of_mean
+from ..base.margins import margin_of_mean
+from ..base.quantity import Quantity
 from ..base.threads import add_up
 from ..engine.bits import Bytes, Words, clear_padding, pack
 from ..engine.parities import examples_per_task, parity_sums

@@ -10,7 +10,8 @@ import numpy as np
 
 from ..base.caching import cached_property
 from ..base.errors import LimitError
-from ..base.quantity import Method, Quantity, empirical_interval, margin_of_mean
+from ..base.margins import empirical_interval, margin_of_mean
+from ..base.quantity import Method, Quantity
 from ..base.threads import add_up
 from ..engine.bits import LANE_BITS, Bytes, Words, unpack_row
 from ..engine.sets import highest_degree
@@ -149,6 +150,18 @@ class SampledSpectrum(Spectrum):
         counts = zip(self._moves.sum(axis=0).tolist(), self._sampler.flips[0].tolist(), strict=True)
         return [interval(changes, flips, each) for changes, flips in counts]
 
+    def _cone_slopes(self) -> list[Quantity]:
+        """The chance of a rise less that of a fall. The wiring may rule out either."""
+        is_possible = [(self._possible_directions & way).astype(bool).tolist() for way in (RISES, FALLS)]
+        each = 1 - (1 - self._confidence) / max(sum(map(sum, is_possible)), 1)
+        interval = cache(Quantity.proportion)
+        flips = self._sampler.flips[0].tolist()
+        rises, falls = (
+            [interval(hits, trials, each) if can else ZERO for hits, trials, can in zip(moves, flips, way, strict=True)]
+            for moves, way in zip(self._moves.tolist(), is_possible, strict=True)
+        )
+        return [rise - fall for rise, fall in zip(rises, falls, strict=True)]
+
     def _coefficient(self, positions: list[int]) -> Quantity:
         if self._coins.at(np.array(positions, np.intp)).is_fair:
             return self._share(self._sampler.disagreements(positions), self._confidence).scaled(-2, 1)
@@ -243,9 +256,9 @@ class SampledSpectrum(Spectrum):
         """It is the sum of the influences, each times its input's variance."""
         if self._coins.is_fair:
             return self._total_influence(confidence)
+        if set(self._coins.biases) <= {self._coins.biases[0], 1 - self._coins.biases[0]}:
+            return self._total_influence(confidence) * self._coins.variance([0])
         variances = np.square(self._coins.deviations)
-        if variances.min() == variances.max():
-            return self._total_influence(confidence) * float(variances[0])
         changes = self._moves.sum(axis=0)
         values = self._width * variances  # what a flip that changes the output stands for
         total = math.fsum(changes * values)

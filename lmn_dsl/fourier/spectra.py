@@ -153,9 +153,10 @@ def birnbaum(
     confidence: float = DEFAULT_CONFIDENCE,
     budget: Budget = DEFAULT_BUDGET,
 ) -> dict[str, Quantity]:
-    """Each input's Birnbaum importance, which is its influence: the probability that it decides the output.
+    """Each input's Birnbaum importance: how fast the output's probability grows with that of the input.
 
-    In a fault tree, that is how fast the top event's probability grows with that of one basic event.
+    It is Pr[true] where the input is 1, less Pr[true] where it is 0, and so may be negative. For a monotone function,
+    such as a coherent fault tree, it is the influence.
 
     Parameters
     ----------
@@ -174,7 +175,7 @@ def birnbaum(
     >>> print(*lmn.birnbaum(f, bias={"power": 0.1, "pump": 0.2}).values())
     0.96 0.18 0.18
     """
-    return dict(spectrum(as_boolean(f), bias=bias, seed=seed, confidence=confidence, budget=budget).influences)
+    return dict(spectrum(as_boolean(f), bias=bias, seed=seed, confidence=confidence, budget=budget).birnbaum_importance)
 
 
 def fourier_transform(f: Function, dtype: DTypeLike = np.float64, *, bias: Bias = None) -> NDArray[Any]:

@@ -13,7 +13,8 @@ from ..base.budget import DEFAULT_BUDGET, Budget
 from ..base.caching import cached_property
 from ..base.display import Displayed
 from ..base.enclosure import Enclosure
-from ..base.quantity import DEFAULT_CONFIDENCE, Method, Quantity, empirical_interval
+from ..base.margins import empirical_interval
+from ..base.quantity import DEFAULT_CONFIDENCE, Method, Quantity
 from ..functions.distribution import HALF, Coins, Distribution
 from ..functions.protocol import Function, cone_of
 from ..functions.settings import Settings

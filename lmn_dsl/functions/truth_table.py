@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any
+from operator import index
+from typing import Any, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -127,9 +128,9 @@ class TruthTable(Function):
         return 1 << len(self._inputs)
 
     def __getitem__(self, row: int) -> bool:
-        if not isinstance(row, int | np.integer) or not -len(self) <= row < len(self):
+        if not isinstance(row, SupportsIndex) or np.ndim(row) or not -len(self) <= index(row) < len(self):
             raise ArgumentError(f"a table takes one row number below {len(self):,}; for a slice, use np.asarray(table)")
-        row = int(row) % len(self)
+        row = index(row) % len(self)
         return bool(int(self.words[row >> 6]) >> (row & 63) & 1)
 
     def __iter__(self) -> Iterator[bool]:

@@ -15,9 +15,10 @@ from ..network.gates import Kind
 
 class _Family:
     def __init__(self, inputs: int, seed: int) -> None:
-        limits.require_at_most(whole_number("inputs", inputs, 1), limits.INPUTS, "inputs")
+        count = whole_number("inputs", inputs, 1)
+        limits.require_at_most(count, limits.INPUTS, "inputs")
         self.builder = NetworkBuilder()
-        self.inputs = [self.builder.add_input(name) for name in input_names(None, inputs)]
+        self.inputs = [self.builder.add_input(name) for name in input_names(None, count)]
         self._random = random.Random(stream_key(seed, "family"))
 
     def below(self, bound: int) -> int:
@@ -200,9 +201,10 @@ def random_tree(inputs: int, depth: int, seed: int = 0) -> Circuit:
     TreeSize(depth=3, leaves=8)
     """
     family = _Family(inputs, seed)
-    if whole_number("depth", depth) > inputs:
+    depth = whole_number("depth", depth)
+    if depth > inputs:
         raise ArgumentError(f"a path cannot test {depth:,} different inputs out of {inputs:,}")
-    limits.require_at_most(2 ** int(depth) - 1, limits.GATES, "gates")
+    limits.require_at_most(2**depth - 1, limits.GATES, "gates")
 
     def grow(level: int) -> int:
         test = family.draw_to(family.inputs, level)

@@ -22,7 +22,7 @@ def hypothesis_rows(bounds: Sequence[Bound]) -> list[tuple[str, str]]:
             (bound.name, bound.statement),
             ("", f"{'applies' if bound.applies else 'does not apply'}: {bound.reason}"),
         ]
-        if bound.fitted_constant:
+        if bound.fitted_constant is not None:
             rows.append(("", f"c is left open; the least that fits this circuit is {bound.fitted_constant}"))
     return rows
 

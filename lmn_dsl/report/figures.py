@@ -58,7 +58,7 @@ def influence_figure(spectrum: SpectrumSummary) -> CaptionedPlot:
     if spectrum.is_real:
         caption = "The variance that each input has a part in."
     elif spectrum.is_biased:
-        caption = "How much each input matters. That is its Birnbaum importance."
+        caption = "How much each input matters." + (" That is its Birnbaum importance." if spectrum.is_monotone else "")
     else:
         caption = "How much each input matters. The total over all inputs is the mean degree."
     return CaptionedPlot(partial(plot_influences, spectrum), caption)

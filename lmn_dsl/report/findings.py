@@ -102,7 +102,7 @@ def _weight(name: str, spectrum: SpectrumSummary) -> Iterator[str]:
 
 
 def _inputs(spectrum: SpectrumSummary) -> Iterator[str]:
-    is_birnbaum = spectrum.is_biased and not spectrum.is_real
+    is_birnbaum = spectrum.is_biased and spectrum.is_monotone  # only then is the influence the slope
     return influence_sentences(spectrum.influences, "Birnbaum importance" if is_birnbaum else "influence")
 
 

@@ -17,7 +17,7 @@ def quantity_json(quantity: Quantity, rational: bool = False) -> Json:
         fields["text"] = str(quantity)  # which has the digits that a float cannot hold
     if rational:
         exact = quantity.fraction
-        is_short = exact is not None and exact.denominator.bit_length() <= limits.INTEGER_BITS
+        is_short = exact is not None and max(map(int.bit_length, exact.as_integer_ratio())) <= limits.INTEGER_BITS
         fields["fraction"] = str(exact) if is_short else None
     return fields
 

@@ -76,7 +76,7 @@ def _theorem(result: LearningResult, plan: Plan) -> Iterator[str]:
     if result.guaranteed_error is not None:
         amount = guarantee_text(result)
         yield (f"With probability {1 - plan.delta:g}, the theorem bounds the error by {bound}: {amount}.")
-        if not left_out:
+        if left_out is None:
             yield (f"That assumes that the labels come from {plan.assumption or 'the function planned for'}.")
     elif plan.samples < plan.theorem_samples:
         yield (
@@ -85,7 +85,7 @@ def _theorem(result: LearningResult, plan: Plan) -> Iterator[str]:
         )
     else:
         yield (f"With probability {1 - plan.delta:g} and labels free of noise, the error is at most {bound}.")
-    if left_out and left_out.low > share:
+    if left_out is not None and left_out.low > share:
         yield (f"For an error of epsilon = {plan.epsilon:g}, the theorem would need a higher degree.")
 
 

@@ -122,9 +122,14 @@ def heat_map(overview: Overview) -> HeatMap | None:
     chosen = dict(felt.most_common(_MAP_OUTPUTS))
     outputs = [name for name in overview.outputs if name in chosen]
     cells = {name: [overview.influences[name].get(output) for output in outputs] for name in inputs}
-    darkest = max((each for row in cells.values() for each in row if each), key=lambda each: each.value or 0)
+    darkest = max(
+        (each for row in cells.values() for each in row if each is not None), key=lambda each: each.value or 0
+    )
     rows = {
-        name: [(((each.value or 0) / (darkest.value or 1)) ** 0.5, str(each)) if each else (0, "") for each in row]
+        name: [
+            (((each.value or 0) / (darkest.value or 1)) ** 0.5, str(each)) if each is not None else (0, "")
+            for each in row
+        ]
         for name, row in cells.items()
     }
     caption = (

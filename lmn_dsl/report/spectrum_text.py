@@ -56,7 +56,7 @@ def band_row(spectrum: SpectrumSummary, first: int, last: int, style: Style) -> 
     elif spectrum.method == "exact":
         weight = Quantity.total(spectrum.level_weights[first : last + 1])
     else:
-        total = spectrum.level_weights[0] + spectrum.weights_above[0] if spectrum.is_real else Quantity.exact(1.0)
+        total = spectrum.level_weights[0] + spectrum.weights_above[0] if spectrum.is_real else Quantity.exact(1)
         before = spectrum.weights_above[first - 1] if first else total
         weight = Quantity(None, max(before.low - after.high, 0.0), before.high - after.low, "sampled")
     share = 0 if spectrum.is_real and not first else weight.low / spectrum.full_weight  # the mean is no variance
@@ -67,7 +67,7 @@ def band_row(spectrum: SpectrumSummary, first: int, last: int, style: Style) -> 
 def influence_title(spectrum: SpectrumSummary) -> str:
     if spectrum.is_real:
         return "weight of its sets"
-    return "Birnbaum importance" if spectrum.is_biased else "influence"
+    return "Birnbaum importance" if spectrum.is_biased and spectrum.is_monotone else "influence"
 
 
 def influence_rows(ranked: list[tuple[str, Quantity]], style: Style) -> list[tuple[str, ...]]:

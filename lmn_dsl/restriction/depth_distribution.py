@@ -152,11 +152,13 @@ class Switching(ABC, Displayed):
     def probability_between(self, least: int, most: int) -> Quantity:
         """Pr[least <= depth <= most]."""
         most = min(whole_number("most", most), self.depth_ceiling)
-        return self._between(least, most) if whole_number("least", least) <= most else Quantity.exact(Fraction(0))
+        least = whole_number("least", least)
+        return self._between(least, most) if least <= most else Quantity.exact(Fraction(0))
 
     def tail(self, t: int) -> Quantity:
         """Pr[depth >= t]. A bracketed trial widens the interval of each tail that it could affect."""
-        if 0 < whole_number("t", t) <= self.depth_ceiling:
+        t = whole_number("t", t)
+        if 0 < t <= self.depth_ceiling:
             return self._between(t, self.cone_size)
         return Quantity.exact(Fraction(t == 0))
 

@@ -14,7 +14,7 @@ from ..functions.protocol import Function, as_boolean
 from ..measures.depth import written_depth
 from ..network.and_or import LayeredForm
 from ..restriction.depth_distribution import Switching, require_run_of
-from .bounds import Bound, kept_positive
+from .bounds import Bound, fitted, kept_positive, log2_of
 from .measured import weight_ceilings
 from .theorem import Claim, Theorem, for_layers, for_width
 
@@ -34,19 +34,23 @@ def _tal(known: Spectrum) -> Claim:
     """The theorem says that some c, depending on d alone, works. This takes the least that works for this circuit."""
 
     def claim(form: LayeredForm, reason: str) -> Claim:
-        tails = [known.weight_above(k) for k in range(len(known.cone_inputs))]
-        low = _least_scale(tail.low for tail in tails)
-        high = _least_scale(tail.high for tail in tails)
-        scale = Quantity.exact(high) if known.method == "exact" else Quantity(None, low, high, "sampled")
-        constant = scale.scaled(math.log2(form.size) ** (1 - form.depth))
+        tails = [known.weight_above(k).enclosure.ends for k in range(len(known.cone_inputs))]
+        ceilings = [log2_of(most) for _, most in tails]
+        low = _least_scale(log2_of(least) for least, _ in tails)
+        # Of a tail that underflowed, all that is known is that it lies below the least float.
+        if fitted(low, _least_scale(ceilings), known.method).method == "bounded" and (total := known.doubling_sum()):
+            bits = math.log2(total.numerator) - math.log2(total.denominator)
+            ceilings = [min(ceiling, bits - (k + 1)) for k, ceiling in enumerate(ceilings)]
+        high = _least_scale(ceilings)
+        constant = fitted(low, high, known.method) / Quantity.exact(form.size).log2() ** (form.depth - 1)
         return Claim(reason, lambda k: kept_positive(2 * 2 ** (-(k + 1) / high)) if high else None, constant)
 
     return for_layers(known.function, claim)
 
 
-def _least_scale(tails: Iterable[float]) -> float:
+def _least_scale(log_tails: Iterable[float]) -> float:
     """The least c log(s)^(d-1) that fits. It stays an ordinary number even where a deep circuit's c underflows."""
-    return max(((k + 1) / (1 - math.log2(weight)) for k, weight in enumerate(tails) if weight > 0), default=0.0)
+    return max(((k + 1) / (1 - log_tail) for k, log_tail in enumerate(log_tails)), default=0.0)
 
 
 # All are stated for the weight above k, which is what their checks hold.

@@ -9,7 +9,7 @@ import numpy as np
 from ..base.arguments import whole_number
 from ..base.enclosure import UNDERFLOW, Enclosure
 from ..base.quantity import Quantity
-from ..fourier.base import Spectrum
+from ..fourier.base import ZERO, Spectrum
 from ..fourier.spectra import spectrum_of
 from ..functions.protocol import Function, cone_of
 from ..measures.depth import written_depth
@@ -118,7 +118,8 @@ def argument_of(known: Spectrum, run: Switching, t: int, level: int | None, exec
     survivals = model.chance_of_at_least(t, np.arange(len(known.cone_inputs) + 1)).tolist()
     if level is None:
         level = _tightest_level(known, survivals, t, model.rate)
-    tail = known.weight_above(whole_number("level", level, 1) - 1)
+    level = whole_number("level", level, 1)
+    tail = known.weight_above(level - 1)
     survival = float(model.chance_of_at_least(t, min(level, model.inputs)))
 
     exact_weight = None
@@ -172,7 +173,7 @@ def _restricted_spectrum(
     coins = run.model.coins_at(cone.positions)
     most_degree = len(coins) if coins.has_fixed else known.degree.high  # an input with a bias of 0 may still stay free
     if t > min(most_degree, run.depth_ceiling):
-        return Quantity.exact(0.0), Quantity.exact(0.0)
+        return ZERO, ZERO
     high_degree = run.degree_tail(t) if isinstance(run, ExactSwitching) else None
     if high_degree is not None:
         return high_degree, Quantity.proved(0.0, high_degree.high)

@@ -1,6 +1,7 @@
 """A sweep names a law only where the measure follows it."""
 
 import math
+from fractions import Fraction
 
 import pytest
 
@@ -62,3 +63,9 @@ def test_the_address_function_is_affine(examples):
     assert family.exponent() is None
     assert sweep_findings(family)[1] == "Over the upper half of that range it follows 1 + 0.5·k, which is affine."
     assert "which is affine" in family._repr_html_()
+
+
+@pytest.mark.parametrize("base", [Fraction(1, 2), 2])
+def test_no_law_is_fitted_to_numbers_that_floats_cannot_hold(base):
+    assert find_law({n: lmn.Quantity.exact(base**n) for n in range(10, 40, 3)}).name == "exponential"
+    assert find_law({n: lmn.Quantity.exact(base**n) for n in range(1030, 1060, 3)}) is None

@@ -1,10 +1,11 @@
+import math
 import operator
 import re
 from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from scipy.stats import binom
 
@@ -30,6 +31,22 @@ def test_the_printed_interval_holds_the_real_one(trials, share, undecided, facto
     numbers = [float(number) for number in re.findall(r"-?[\d.]+(?:e[-+]\d+)?", text)]
     low, high = (0, *numbers) if "<" in text else numbers if "[" in text else (numbers[0] - numbers[1], sum(numbers))
     assert low - 1e-12 <= quantity.low <= quantity.high <= high + 1e-12
+    assert min(factor, 0) - 1e-12 <= low
+    assert high <= (1 if factor == 1 else 0 if factor < 0 else math.inf) + 1e-12
+
+
+@pytest.mark.parametrize(
+    ("quantity", "text"),
+    [
+        (Quantity.proportion(200, 200, 0.95), "[0.98, 1]"),
+        (Quantity.proportion(10**5 - 1, 10**5, 0.95), "[0.999944, 0.99999975]"),
+        (Quantity.proportion(1, 1000, 0.95), "[2.5e-05, 0.0056]"),
+        (Quantity.estimated(0.0, 0.0, 0.0), "0"),
+        (Quantity.estimated(3e-12, 1e-12, 1e-3), "3e-12 [1e-12, 0.001]"),
+    ],
+)
+def test_a_printed_probability_stays_between_zero_and_one(quantity, text):
+    assert str(quantity) == text
 
 
 def test_text():
@@ -98,14 +115,77 @@ def known_numbers(draw):
     return truth, draw(st.sampled_from(quantities))
 
 
-@given(known_numbers(), known_numbers(), st.sampled_from([operator.add, operator.sub, operator.mul]))
+def encloses(quantity, truth):
+    low, high = (quantity.enclosure - truth).ends
+    return low <= 0 <= high and quantity.fraction in (None, truth)
+
+
+DIVISIONS = [operator.truediv, operator.floordiv, operator.mod]
+
+
+@given(known_numbers(), known_numbers(), st.sampled_from([operator.add, operator.sub, operator.mul, *DIVISIONS]))
 def test_arithmetic_keeps_the_truth_inside(first, second, operation):
+    assume(operation not in DIVISIONS or abs(second[0]) > 0.6)
     truth = operation(first[0], second[0])
-    for result in (operation(first[1], second[1]), operation(first[0], second[1])):
-        low, high = (result.enclosure - truth).ends
-        slack = 1e-14 if result.method == "sampled" else 0
-        assert low <= slack
-        assert high >= -slack
+    for operands in ((first[1], second[1]), (first[0], second[1]), (first[1], second[0])):
+        assert encloses(operation(*operands), truth)
+
+
+@given(known_numbers(), st.integers(-3, 4))
+def test_powers_and_their_inverses_keep_the_truth_inside(known, exponent):
+    truth, quantity = known
+    assume(exponent >= 0 or abs(truth) > 0.6)
+    assert encloses(quantity**exponent, truth**exponent)
+    assert encloses((quantity**2).sqrt(), abs(truth))
+    assert encloses((2**quantity).log2(), truth)
+    assert encloses(quantity.exp().log(), truth)
+
+
+def test_whole_numbers_stay_whole_and_have_fractions():
+    three, open_depth = Quantity.exact(3), Quantity.proved(3, 5)
+    found = [three, three**2, 2**three, three / 2, three // 2, three % 2, (three + 1) ** 0.5, Quantity.exact(8).log2()]
+    assert [each.fraction for each in found] == [3, 9, 8, Fraction(3, 2), 1, 1, 2, 3]
+    assert list(map(str, (2**open_depth, (open_depth - 4) ** 2, open_depth // 2))) == ["[8, 32]", "[0, 1]", "[1, 2]"]
+    assert (0 * open_depth).fraction == 0
+    assert str(2 ** (1000 * three) / 7) == "1.757e+902"
+    assert str(0.5 ** (10**12 * three)) == "1.1e-903089986992"
+
+
+@pytest.mark.parametrize("rounded", [math.sqrt(2), math.pi, 0.1 + 0.2, math.sqrt(0.75) ** 2])
+def test_a_rounded_float_leaves_no_fraction(rounded):
+    product = Quantity.exact(3) * rounded
+    assert (product.fraction, product.value) == (None, pytest.approx(3 * rounded))
+
+
+def test_what_has_no_value_is_refused():
+    with pytest.raises(LmnError, match="may be 0"):
+        1 / Quantity.proportion(0, 9, 0.95)
+    with pytest.raises(LmnError, match="may be 0"):
+        Quantity.proved(-1, 1) ** -2
+    with pytest.raises(ZeroDivisionError):
+        1 / Quantity.exact(0)
+    with pytest.raises(LmnError, match="may be negative"):
+        Quantity.proved(-1, 4).sqrt()
+    with pytest.raises(LmnError, match="past the limit"):
+        2 ** Quantity.exact(2**100)
+    with pytest.raises(LmnError, match="only known to lie"):
+        int(Quantity.proved(2, 3))
+    with pytest.raises(TypeError, match="not one whole number"):
+        range(Quantity.exact(Fraction(1, 2)))
+
+
+def test_a_quantity_rounds_and_formats():
+    q = Quantity.exact(Fraction(15, 8))
+    assert (int(q), round(q), round(q, 1), math.floor(q), math.ceil(q), math.sqrt(q)) == (1, 2, 1.9, 1, 2, 1.875**0.5)
+    assert (int(Quantity.exact(3 - TINY)), math.floor(Quantity.proved(2.1, 2.4))) == (2, 2)
+    assert (
+        f"{q:.2f} {q:.1%} {q:>6} {Quantity.exact(1234):,d} {Quantity.exact(TINY):.2e}"
+        == "1.88 187.5%  1.875 1,234 7.36e-332"
+    )
+    assert f"{Quantity.proved(0.129, 0.131):.2f} {Quantity.proportion(1, 4, 0.95):.2f}" == "[0.12, 0.14] 0.25"
+    assert np.log2(Quantity.exact(TINY)) == -1100
+    assert not Quantity.exact(0)
+    assert Quantity.exact(TINY)
 
 
 def test_arithmetic_keeps_fractions_and_takes_the_weaker_method():

@@ -4,6 +4,7 @@ import math
 from fractions import Fraction
 from itertools import combinations
 
+import naive_bias
 import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestRegressor
@@ -153,6 +154,28 @@ def test_birnbaum_importance_is_the_chance_of_deciding_the_outcome():
     expected = {"power": Fraction(94, 100), "pump[0]": Fraction(27, 100), "pump[1]": Fraction(18, 100)}
     for importance in (lmn.spectrum(f, bias=bias).birnbaum_importance, lmn.birnbaum(f, bias=bias)):
         assert {name: value.fraction for name, value in importance.items()} == expected
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_birnbaum_importance_is_the_signed_slope(seed):
+    f = lmn.parse("input a, b, c, d, e, idle  output f = (~a & b | a & c) ^ (d & ~e) | ~b & ~e")
+    biases = naive_bias.random_biases(seed, 6)
+    table = np.asarray(f.truth_table())
+    slopes = []
+    for at in range(6):
+        if_one, if_zero = (naive_bias.chance(table, [*biases[:at], bit, *biases[at + 1 :]]) for bit in (1, 0))
+        slopes.append(if_one - if_zero)
+    for budget in (lmn.Budget(), lmn.Budget(table_inputs=2), lmn.Budget(table_inputs=2, pair_work=0)):
+        assert [each.fraction for each in lmn.birnbaum(f, bias=biases, budget=budget).values()] == slopes
+    sampled = lmn.spectrum(f, bias=biases, samples=4000, confidence=0.999).birnbaum_importance
+    assert all(map(naive_bias.holds, sampled.values(), slopes))
+
+
+def test_the_mean_degree_of_a_counted_vote_is_a_true_fraction():
+    f = vote_of(np.random.default_rng(1).integers(1, 10**7, 30).tolist(), 4 * 10**7)
+    s = lmn.spectrum(f, bias=0.25, budget=lmn.Budget(diagram_nodes=100))
+    assert s.method == "sampled"
+    assert s.mean_degree.fraction == Fraction(3, 4) * s.total_influence.fraction
 
 
 def test_a_vote_gets_a_table_past_the_usual_budget():

@@ -5,10 +5,13 @@ import math
 import random
 from fractions import Fraction
 
+import naive_bias
 import numpy as np
 import pytest
 
 import lmn_dsl as lmn
+from lmn_dsl.fourier.parts.biased_table import BiasedTablePart
+from lmn_dsl.functions.distribution import Coins
 
 IN_FLOATS = lmn.Budget(rounding_work=0)
 
@@ -165,6 +168,16 @@ def test_a_polynomial_keeps_its_tiny_and_its_nearly_whole_coefficients():
     assert str(lmn.Polynomial({(): 1 - 2**-45, "a": 0.99999})) == "(1 − 2.8e-14) + 0.99999·a"
 
 
+@pytest.mark.parametrize("bias", [None, 0.25])
+def test_no_fraction_comes_from_rounded_coefficients(bias):
+    p = lmn.Polynomial({"a": math.pi, ("a", "b"): math.e}, ["a", "b"])
+    s = lmn.spectrum(p, bias=bias)
+    found = [s.level_weights[1], s.weight_above(0), s.mean_degree, s.influences["a"], s.noise_stability(0.5)]
+    others = lmn.parse("input a, b  output f = a & b"), lmn.Polynomial({"a": 1}, ["a", "b"])
+    found += [lmn.squared_distance(p, other, bias=bias) for other in others]
+    assert [each.fraction for each in found] == [None] * len(found)
+
+
 def test_a_table_of_decimals_gives_fractions():
     assert lmn.Polynomial.from_table([0.1, 0.2, 1 / 3, 0.3], ["a", "b"]).text(rational=True).startswith("7/30 − 1/60·a")
 
@@ -184,3 +197,29 @@ def test_a_rate_of_noise_and_its_correlation_share_their_samples():
     calls = f.calls
     s.noise_stability(0.98)
     assert f.calls == calls
+
+
+def assert_rounded_levels_enclose(table, biases):
+    """In fractions, with no slack."""
+    part = BiasedTablePart(lmn.TruthTable(table).words, Coins(tuple(biases)), IN_FLOATS)
+    truths = naive_bias.level_weights(naive_bias.signed_squares(naive_bias.signs(table), biases))
+    assert not any(truths[len(part.levels) :])
+    for level, truth in zip(part.levels, truths, strict=False):
+        assert level.anchor + Fraction(level.below) <= truth <= level.anchor + Fraction(level.above)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_each_level_of_a_biased_table_encloses_its_fraction(seed):
+    generator = np.random.default_rng(seed)
+    table = generator.random(1 << 7) < generator.choice([0.03, 0.5, 0.97])
+    choices = (*naive_bias.USUAL[1:], Fraction(1, 10**15), 1 - Fraction(1, 10**9))
+    assert_rounded_levels_enclose(table, naive_bias.random_biases(seed, 7, choices))
+
+
+@pytest.mark.parametrize("digits", [4, 8, 12])
+def test_so_do_the_levels_of_a_biased_table_that_nearly_cancel(digits):
+    """Under fair coins, majority has no weight on even levels, and parity none below the top."""
+    ones = np.bitwise_count(np.arange(1 << 7))
+    biases = [Fraction(1, 2) + Fraction(1, (3 + at) * 10**digits) for at in range(7)]
+    for table in (ones > 3, ones % 2 == 1):
+        assert_rounded_levels_enclose(table, biases)

@@ -1,8 +1,10 @@
 """The bounds, their hypotheses, and the links of the LMN argument."""
 
+import math
 import random
 from dataclasses import replace
-from itertools import pairwise, product
+from fractions import Fraction
+from itertools import accumulate, pairwise, product
 
 import naive
 import numpy as np
@@ -15,6 +17,7 @@ from scipy.stats import binom
 
 import lmn_dsl as lmn
 from lmn_dsl.functions.distribution import Distribution
+from lmn_dsl.theory.measured import hastad_fit
 
 AND_OR = ("AND", "OR", "NAND", "NOR")
 small_circuits = (
@@ -227,3 +230,42 @@ def test_too_few_samples_give_no_slack_rather_than_one_below_1(examples):
     checks = by_name(lmn.switching_bounds(f, lmn.switching(f, p=0.01, trials=20_000)))["tree"].checks
     assert checks[0].slack > 1
     assert (checks[3].measured.high > checks[3].bound, checks[3].slack) == (True, None)
+
+
+def test_tals_constant_rests_on_no_tail_that_underflowed():
+    """An AND of n inputs has the weight 4^(1-n) on each set but the empty one, and is a CNF of n + 1 gates."""
+    n = 1200
+    sets_above = list(accumulate(math.comb(n, size) for size in range(n, 0, -1)))[::-1]
+    least = max((k + 1) / (2 * n - 1 - math.log2(sets)) for k, sets in enumerate(sets_above))
+    *_, tal = lmn.tail_bounds(lmn.parse(f"input x[{n}]  output f = AND(x)"))
+    assert tal.fitted_constant.method == "exact"
+    assert tal.fitted_constant.value == pytest.approx(least / math.log2(n + 1), rel=1e-7)
+
+
+def test_tals_constant_where_a_diagrams_tails_are_too_small_for_floats():
+    """Tribes is false on a product of independent indicators, so its weights are the coefficients of a power."""
+    width, count = 8, 180
+    tribe = [(2**width - 1) ** 2, *(math.comb(width, k) for k in range(1, width + 1))]
+    slot = 2 * width * count // 8 + 1
+    packed = (sum(each << 8 * slot * k for k, each in enumerate(tribe)) ** count).to_bytes(
+        slot * (width * count + 1), "little"
+    )
+    weights = [int.from_bytes(packed[at : at + slot], "little") for at in range(slot, len(packed), slot)]
+    tails = list(accumulate(reversed(weights)))[::-1]
+    least = max((k + 1) / (2 * width * count - 1 - math.log2(tail)) for k, tail in enumerate(tails))
+    *_, tal = lmn.tail_bounds(lmn.load("examples/tribes.circ", width=width, count=count))
+    assert tal.fitted_constant.value == pytest.approx(least / math.log2(count + 1), rel=1e-7)
+
+
+@given(single_outputs(6))
+@settings(max_examples=25)
+def test_the_doubling_sum_is_that_of_the_levels(case):
+    s = lmn.spectrum(case.circuit, bias=Fraction(1, 3), budget=lmn.Budget(table_inputs=2))
+    if s.method == "exact":
+        assert s.doubling_sum() == sum(weight.fraction * 2**k for k, weight in enumerate(s.level_weights))
+
+
+def test_hastads_constant_is_fitted_at_a_rate_that_no_float_holds():
+    """As p tends to 0, Pr[depth >= 1] / p tends to the total influence, which is 1 here, as is the width."""
+    run = lmn.switching(lmn.parse("input a, b  output f = a & b"), Fraction(1, 10**400))
+    assert hastad_fit(run).constant.value == pytest.approx(1)

@@ -10,7 +10,7 @@ _FRACTION_BITS = 64
 
 def quantity_text(quantity: Quantity, rational: bool) -> str:
     fraction = quantity.fraction
-    if rational and fraction is not None and fraction.denominator.bit_length() <= _FRACTION_BITS:
+    if rational and fraction is not None and max(map(int.bit_length, fraction.as_integer_ratio())) <= _FRACTION_BITS:
         return str(fraction)
     return str(quantity)
 

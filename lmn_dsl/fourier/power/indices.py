@@ -1,7 +1,6 @@
 """The public calls for Banzhaf and Shapley values."""
 
 from collections.abc import Mapping
-from fractions import Fraction
 from itertools import combinations
 from typing import Any
 
@@ -15,14 +14,12 @@ from ...functions.polynomial import has_polynomial, polynomial_of
 from ...functions.protocol import Function, as_function, cone_of
 from ...functions.settings import Settings
 from ...functions.tree_sum import TreeSum
-from ..base import Spectrum
+from ..base import ZERO, Spectrum
 from ..parts.base import Members
 from . import real
 from .exact import ExactPower
 from .marginals import Index
 from .sampled import sampled_values
-
-_ZERO = Quantity.exact(Fraction(0))
 
 
 def banzhaf(
@@ -116,12 +113,13 @@ def values_beside(spectrum: Spectrum, index: Index) -> dict[str, Quantity]:
     """For the inputs of a spectrum's cone, with no second search for the diagram that it has or lacks."""
     f = spectrum.function
     found = _values(f, index, 1, None, spectrum.settings, spectrum)
-    return {name: found.get((at,), _ZERO) for at, name in enumerate(spectrum.cone_inputs)}
+    return {name: found.get((at,), ZERO) for at, name in enumerate(spectrum.cone_inputs)}
 
 
 def _power(f: Function, index: Index, order: int, samples: int | None, settings: Settings) -> dict[Any, Quantity]:
     as_function(f).only_output()
-    if whole_number("order", order, 1) > 2:
+    order = whole_number("order", order, 1)
+    if order > 2:
         raise ArgumentError(f"order must be 1 for inputs or 2 for pairs, not {order}")
     if order == 2:
         limits.require_at_most(len(f.inputs), limits.PAIRED_INPUTS, "inputs whose pairs are all listed")
@@ -129,7 +127,7 @@ def _power(f: Function, index: Index, order: int, samples: int | None, settings:
     read = f.inputs if f.is_real else cone_of(f).inputs
     named = {frozenset(read[at] for at in members): value for members, value in found.items()}
     return {
-        names if order == 2 else names[0]: named.get(frozenset(names), _ZERO) for names in combinations(f.inputs, order)
+        names if order == 2 else names[0]: named.get(frozenset(names), ZERO) for names in combinations(f.inputs, order)
     }
 
 
