@@ -49,7 +49,7 @@ def about_value(build: Build, name: str, symbol: Symbol) -> list[str]:
         return [f"{spell(name)}: an input", "size 0, depth 0, Pr[true] 0.5"]
     name = symbol.place.name
     value = build.program.namespace.values.get(name)
-    if value is None or type(value) is tuple:
+    if value is None:
         return [f"{spell(name)}: not built, because of an error"]
     if is_constant(value):
         return [f"{spell(name)} = {_constant_text(value)}"]

@@ -13,7 +13,7 @@ from ..language.diagnostics import Mistake
 from ..language.files import CircFile
 from ..language.imports import Loader, path_of
 from ..language.resolver import references, split_vector
-from ..language.syntax import Name, Node
+from ..language.syntax import Name, SyntaxNode
 from ..language.vocabulary import BUILTINS, KEYWORDS, UNRESERVED_WORDS
 
 _MOST_COMPLETIONS = 1000
@@ -34,10 +34,10 @@ class Completion(NamedTuple):
     detail: str = ""
 
 
-def nodes_at(file: CircFile, offset: int) -> list[Node]:
+def nodes_at(file: CircFile, offset: int) -> list[SyntaxNode]:
     """The nodes around an offset, from its statement inwards."""
-    around: list[Node] = []
-    candidates: Iterable[Node] = file.statements
+    around: list[SyntaxNode] = []
+    candidates: Iterable[SyntaxNode] = file.statements
     while inner := [node for node in candidates if node.at <= offset <= node.end]:
         around.append(next((node for node in inner if offset < node.end), inner[0]))
         candidates = syntax.children(around[-1])
@@ -72,20 +72,20 @@ def meaning_at(file: CircFile, offset: int, loader: Loader) -> Symbol | Builtin 
     return _declared(file, indexed_name(around)) or builtin
 
 
-def indexed_name(around: list[Node]) -> str:
+def indexed_name(around: list[SyntaxNode]) -> str:
     """The innermost name, with the plain numbers that follow it in brackets, as in s[2]."""
     inner = around[-1]
     assert isinstance(inner, Name)
     name = inner.name
     for node in reversed(around[:-1]):
-        if isinstance(node, syntax.Index) and node.items is inner:
+        if isinstance(node, syntax.Subscript) and node.items is inner:
             positions = [node.position]
         elif isinstance(node, syntax.Output) and node.name is inner:
             positions = node.brackets
         else:
             break
         for position in positions:
-            if not isinstance(position, syntax.Number):
+            if not isinstance(position, syntax.Numeral):
                 return name
             name = element_name(name, int(position.value))
         inner = node
@@ -140,10 +140,10 @@ def _declared_completions(file: CircFile) -> list[Completion]:
 
 def _declared(file: CircFile | None, name: str) -> Symbol | None:
     """The declaration of a name, or of the vector that holds it."""
-    vector = split_vector(name, file.declarations) if file else None
-    if not file or not vector:
+    element = split_vector(name, file.declarations) if file else None
+    if not file or not element:
         return None
-    return Symbol(file, file.declared_at(vector[0]), file.declarations[vector[0]])
+    return Symbol(file, file.declared_at(element.vector), file.declarations[element.vector])
 
 
 def _whole_file(file: CircFile, statement: syntax.Import, loader: Loader) -> Symbol:
@@ -151,7 +151,7 @@ def _whole_file(file: CircFile, statement: syntax.Import, loader: Loader) -> Sym
     return Symbol(imported, None) if imported else Symbol(file, statement.name, statement)
 
 
-def _file_named(file: CircFile, owner: Node, loader: Loader) -> CircFile | None:
+def _file_named(file: CircFile, owner: SyntaxNode, loader: Loader) -> CircFile | None:
     """The file that `a` or `a.b` stands for."""
     names = []
     while isinstance(owner, syntax.Member):
@@ -165,7 +165,7 @@ def _file_named(file: CircFile, owner: Node, loader: Loader) -> CircFile | None:
     return found
 
 
-def _imported(file: CircFile, statement: Node | None, loader: Loader) -> CircFile | None:
+def _imported(file: CircFile, statement: SyntaxNode | None, loader: Loader) -> CircFile | None:
     """None for a netlist, and for a file that cannot be read, which the build reports."""
     if not isinstance(statement, syntax.Import):
         return None

@@ -11,12 +11,12 @@ from ..network.builder import NetworkBuilder
 from ..network.gates import TRUE, Kind
 from .diagnostics import Mistake
 from .values import (
+    ExactNumber,
     Items,
-    Number,
     Remainder,
-    Sum,
     Value,
     Wire,
+    WireSum,
     as_integer,
     as_items,
     checked,
@@ -27,12 +27,12 @@ from .values import (
 )
 
 
-def _power(base: Number, exponent: int) -> Number:
+def _power(base: ExactNumber, exponent: int) -> ExactNumber:
     if exponent < 0:
         raise Mistake("an exponent cannot be negative; write a fraction as a decimal, as in 0.5**k")
     bits = max(abs(base.numerator), base.denominator).bit_length() - 1
     limits.require_at_most(bits * exponent, limits.INTEGER_BITS, "bits in a number")
-    result: Number = base**exponent
+    result: ExactNumber = base**exponent
     return result
 
 
@@ -54,15 +54,15 @@ ON_NUMBERS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-def weighted_sum(parts: Iterable[tuple[Number, Value]]) -> Number | Sum:
-    wires: list[tuple[Number, Wire | Sum | Number]] = []
-    constant: Number = 0
+def weighted_sum(parts: Iterable[tuple[ExactNumber, Value]]) -> ExactNumber | WireSum:
+    wires: list[tuple[ExactNumber, Wire | WireSum | ExactNumber]] = []
+    constant: ExactNumber = 0
     size = 0
     for weight, part in parts:
         if isinstance(part, Wire):
             wires.append((weight, part))
             size += 1
-        elif isinstance(part, Sum):
+        elif isinstance(part, WireSum):
             wires.append((weight, part))
             size += part.size
         elif is_number(part):
@@ -78,19 +78,19 @@ def weighted_sum(parts: Iterable[tuple[Number, Value]]) -> Number | Sum:
     limits.require_at_most(size, limits.OPERANDS, "wires in a sum")
     if not wires:
         return checked(constant)
-    return Sum((*wires, (1, checked(constant))), size)
+    return WireSum((*wires, (1, checked(constant))), size)
 
 
-def plain_sum(values: Sequence[Any]) -> Number | Sum:
+def plain_sum(values: Sequence[Any]) -> ExactNumber | WireSum:
     kinds = set(map(type, values))
     if kinds == {Wire}:
-        return Sum(tuple(zip(repeat(1), values)), len(values))
+        return WireSum(tuple(zip(repeat(1), values)), len(values))
     return checked(sum(values)) if kinds == {int} else weighted_sum(zip(repeat(1), values))
 
 
-def as_sum(value: Value) -> Sum:
-    total = value if isinstance(value, Sum) else weighted_sum([(1, value)])
-    return total if isinstance(total, Sum) else Sum(((1, total),), 0)
+def as_sum(value: Value) -> WireSum:
+    total = value if isinstance(value, WireSum) else weighted_sum([(1, value)])
+    return total if isinstance(total, WireSum) else WireSum(((1, total),), 0)
 
 
 def merged_terms(terms: Iterable[tuple[int, Any]], constant: Any) -> tuple[list[tuple[int, Any]], Any]:
@@ -115,7 +115,7 @@ def calculate(builder: NetworkBuilder, symbol: str, left: Value, right: Value) -
         return weighted_sum([(1, left), (1 if symbol == "+" else -1, right)])
     if symbol == "*":
         return multiply(builder, left, right)
-    if isinstance(left, Wire | Sum) and is_number(right):
+    if isinstance(left, Wire | WireSum) and is_number(right):
         if symbol == "%":
             return _remainder(left, as_integer(right, "the modulus of a sum"))
         if symbol == "<<":
@@ -125,7 +125,7 @@ def calculate(builder: NetworkBuilder, symbol: str, left: Value, right: Value) -
     hint = ""
     if symbol in ("<<", ">>") and isinstance(left, Items):
         hint = "; shift a list with slices, as in [0] + v[:-1]"
-    elif symbol in ("//", ">>") and isinstance(left, Sum):
+    elif symbol in ("//", ">>") and isinstance(left, WireSum):
         hint = "; multiply the other side of the comparison instead, or take a slice of bits(...)"
     raise Mistake(f"'{symbol}' takes two numbers, not {describe(left)} and {describe(right)}{hint}")
 
@@ -143,14 +143,14 @@ def multiply(builder: NetworkBuilder, left: Value, right: Value) -> Value:
     return _product(builder, as_sum(left), as_sum(right))
 
 
-def _repeated(items: Items, times: Number) -> Items:
+def _repeated(items: Items, times: ExactNumber) -> Items:
     copies = max(as_integer(times, "the number of copies of a list"), 0) if items else 0
     require_list_size(copies * items.size)
     store = tuple(as_items(items, "what is repeated")) * copies
     return Items(store, range(len(store)), items.nesting if store else 1, copies * items.size)
 
 
-def _product(builder: NetworkBuilder, left: Sum, right: Sum) -> Number | Sum:
+def _product(builder: NetworkBuilder, left: WireSum, right: WireSum) -> ExactNumber | WireSum:
     """Multiplied out, with an AND gate for each pair of wires, so that a comparison is still one counting gate."""
     factors = []
     for total in (left, right):
@@ -168,7 +168,7 @@ def _product(builder: NetworkBuilder, left: Sum, right: Sum) -> Number | Sum:
     )
 
 
-def _power_of_sum(builder: NetworkBuilder, base: Wire | Sum, exponent: int) -> Value:
+def _power_of_sum(builder: NetworkBuilder, base: Wire | WireSum, exponent: int) -> Value:
     if exponent < 0:
         raise Mistake("the exponent of a sum cannot be negative")
     limits.require_at_most(exponent, limits.INTEGER_BITS, "factors in a power")
@@ -180,14 +180,14 @@ def _power_of_sum(builder: NetworkBuilder, base: Wire | Sum, exponent: int) -> V
     return result
 
 
-def _remainder(value: Wire | Sum, modulus: int) -> Remainder:
+def _remainder(value: Wire | WireSum, modulus: int) -> Remainder:
     if modulus <= 0:
         raise Mistake(f"the modulus of a sum must be at least 1, but this is {describe(modulus)}")
     limits.require_at_most(modulus, limits.MODULUS, "remainders of a sum")
-    return Remainder(Sum(((1, value),), size_of(value)), modulus)
+    return Remainder(WireSum(((1, value),), size_of(value)), modulus)
 
 
-def _on_numbers(symbol: str, left: Number, right: Number) -> Number:
+def _on_numbers(symbol: str, left: ExactNumber, right: ExactNumber) -> ExactNumber:
     if symbol not in ("+", "-", "*"):
         as_integer(right, f"what follows '{symbol}'")
         if symbol != "**":
@@ -196,5 +196,5 @@ def _on_numbers(symbol: str, left: Number, right: Number) -> Number:
         raise Mistake("division by zero")
     if symbol in ("<<", ">>") and right < 0:
         raise Mistake("a shift cannot be negative")
-    result: Number = ON_NUMBERS[symbol](left, right)
+    result: ExactNumber = ON_NUMBERS[symbol](left, right)
     return result

@@ -12,9 +12,9 @@ from .diagnostics import MOST_DIAGNOSTICS, Diagnostic, Mistake
 from .files import CircFile
 from .imports import Imports, Loader
 from .parameters import from_python, require_parameters
-from .program import Program
+from .program import CircProgram
 from .session import Halted, Session
-from .syntax import Def, Definition, Import, Node
+from .syntax import Def, Definition, Import, SyntaxNode
 
 _MOST_ERRORS_RAISED = 10
 
@@ -28,7 +28,7 @@ class Build:
         self.file = CircFile(source, folder, self.session.sources.add(source))
         if not self.file.mistakes:
             require_parameters(self.file, values)
-        self.program = Program(self.session, self.file, values, Imports(self.session, loader, source.name).value_of)
+        self.program = CircProgram(self.session, self.file, values, Imports(self.session, loader, source.name).value_of)
 
     @property
     def is_library(self) -> bool:
@@ -43,7 +43,9 @@ class Build:
             call_deeply(self.program.run)
             if not self.session.errors and not self.program.outputs and (needs_output or not self.is_library):
                 end = len(self.file.source.text.rstrip())
-                self.session.report(Mistake("there is no output; name one, as in 'output f = a & b'", Node(end, end)))
+                self.session.report(
+                    Mistake("there is no output; name one, as in 'output f = a & b'", SyntaxNode(end, end))
+                )
         found = [*self.session.errors.values(), *self.program.unreached_names()]
         return sorted(found, key=lambda each: (each.via[-1] if each.via else each.span).start)
 

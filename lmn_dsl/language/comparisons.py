@@ -13,12 +13,12 @@ from .arithmetic import as_sum, merged_terms, weighted_sum
 from .diagnostics import Mistake
 from .logic import folded_gate, gate, shared_indices
 from .values import (
+    ExactNumber,
     Items,
-    Number,
     Remainder,
-    Sum,
     Value,
     Wire,
+    WireSum,
     as_items,
     as_literal,
     checked,
@@ -109,7 +109,7 @@ def compare(builder: NetworkBuilder, left: Value, symbol: str, right: Value) -> 
             return Wire(gate(builder, Kind.XOR, (left.literal, right.literal)) ^ (not is_unequal))
         if right in (0, 1):
             return Wire(left.literal ^ (right == 0) ^ is_unequal)
-    threshold: Number = 0
+    threshold: ExactNumber = 0
     if isinstance(left, Remainder) and isinstance(right, Remainder):
         if symbol not in ("==", "!=") or left.modulus != right.modulus:
             raise Mistake("two remainders can be compared only with == or !=, and only for the same modulus")
@@ -122,7 +122,7 @@ def compare(builder: NetworkBuilder, left: Value, symbol: str, right: Value) -> 
 
 
 def compare_between(
-    builder: NetworkBuilder, first: Number, symbols: Sequence[str], middle: Value, last: Number
+    builder: NetworkBuilder, first: ExactNumber, symbols: Sequence[str], middle: Value, last: ExactNumber
 ) -> Wire:
     """`2 <= sum(x) <= 4` as one gate. Neither symbol may be !=."""
     return Wire(_satisfying(builder, middle, [(_MIRRORED[symbols[0]], first), (symbols[1], last)]))
@@ -133,7 +133,7 @@ def contains(builder: NetworkBuilder, items: Items, item: Value) -> int | Wire:
     if isinstance(members, range) or is_constant(items):
         if is_constant(item) and isinstance(item, Items) == (items.nesting > 1):
             return int(item in members)
-        if isinstance(item, Sum | Remainder) and items.nesting == 1:
+        if isinstance(item, WireSum | Remainder) and items.nesting == 1:
             tally = ScaledSum.of(item)
             scaled = (member * tally.scale for member in members)
             return Wire(tally.among(builder, (int(each) for each in scaled if each.denominator == 1)))
@@ -144,17 +144,17 @@ def contains(builder: NetworkBuilder, items: Items, item: Value) -> int | Wire:
 def magnitude(builder: NetworkBuilder, value: Value) -> Value:
     if is_number(value):
         return -value if value < 0 else value
-    if isinstance(value, Wire | Remainder) or (isinstance(value, Sum) and value.magnitude_of):
+    if isinstance(value, Wire | Remainder) or (isinstance(value, WireSum) and value.magnitude_of):
         return value
     # |s| is s - 2 s [s < 0]. These gates are read only where more is done with it than to compare it with numbers.
     total = as_sum(value)
     is_negative = _satisfying(builder, total, [("<", 0)])
     terms, constant = total.flattened()
-    parts: list[tuple[Number, Value]] = [(1, total), (-2 * constant, Wire(is_negative))]
+    parts: list[tuple[ExactNumber, Value]] = [(1, total), (-2 * constant, Wire(is_negative))]
     for literal, weight in terms:
         parts.append((-2 * weight, Wire(folded_gate(builder, Kind.AND, (literal, is_negative)))))
     result = as_sum(weighted_sum(parts))
-    return Sum(result.parts, result.size, magnitude_of=total)
+    return WireSum(result.parts, result.size, magnitude_of=total)
 
 
 def _compare_lists(builder: NetworkBuilder, left: Value, symbol: str, right: Value) -> int | Wire:
@@ -175,11 +175,11 @@ def _compare_lists(builder: NetworkBuilder, left: Value, symbol: str, right: Val
     return Wire(folded_gate(builder, Kind.AND, matches) ^ (symbol == "!="))
 
 
-def _difference(left: Value, right: Value) -> Sum:
+def _difference(left: Value, right: Value) -> WireSum:
     return as_sum(weighted_sum([(1, left), (-1, right)]))
 
 
-def _satisfying(builder: NetworkBuilder, value: Value, conditions: Iterable[tuple[str, Number]]) -> int:
+def _satisfying(builder: NetworkBuilder, value: Value, conditions: Iterable[tuple[str, ExactNumber]]) -> int:
     """The gate for all the conditions at once. != counts as ==, and the caller negates."""
     tally = ScaledSum.of(value)
     lows, highs = [], []

@@ -9,7 +9,7 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from operator import itemgetter
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from ..network.builder import NetworkBuilder
 from . import operators, syntax
@@ -18,18 +18,30 @@ from .comparisons import contains
 from .diagnostics import Mistake
 from .indexing import item_at, sliced
 from .logic import decide, gate
-from .loops import Block, Clause, Code, CompiledLoop, Frame, binder, element_clause, filter_clause, loop_clause
+from .loops import (
+    CallFrame,
+    Clause,
+    Closure,
+    CodeBlock,
+    CompiledLoop,
+    binder,
+    element_clause,
+    filter_clause,
+    loop_clause,
+)
 from .session import Session
-from .syntax import Name, Node
+from .syntax import Name, SyntaxNode
 from .values import Items, Value, Wire, as_items, as_literal, as_literals, known_truth, size_of
 
-Scope: TypeAlias = Mapping[str, int]  # the slot in the frame of each argument and loop variable
-
-# A compiled definition: its code, the steps that it is certain to take outside its loops, and the slots of its loop
-# variables, which follow the arguments in its frame.
-Body: TypeAlias = tuple[Code, int, Frame]
+LocalSlots: TypeAlias = Mapping[str, int]  # the slot in the frame of each argument and loop variable
 
 _STEPS_TO_SELECT = 6  # for each item of a list that a sum indexes
+
+
+class CompiledBody(NamedTuple):
+    code: Closure
+    steps: int  # that it is certain to take outside its loops
+    loop_slots: CallFrame  # empty places for its loop variables, which follow the arguments in its frame
 
 
 class Compiler(ABC):
@@ -39,22 +51,22 @@ class Compiler(ABC):
         self.session = session
         self.builder = builder
         self.decisions: dict[int, syntax.Conditional] = {}  # where each decision node was written
-        self._block = Block()
+        self._block = CodeBlock()
         self._slots = 0
         # Bound methods would form a cycle, which keeps a large file's tree alive until a slow collection finds it.
         cls = type(self)
-        self._rules: dict[type, Callable[[Any, Any, Scope], Code]] = {
-            syntax.Number: cls._number,
+        self._rules: dict[type, Callable[[Any, Any, LocalSlots], Closure]] = {
+            syntax.Numeral: cls._number,
             syntax.Name: cls._name,
             syntax.Group: cls._group,
             syntax.Unary: cls._unary,
             syntax.WordChain: cls._word_chain,
             syntax.WireChain: cls._wire_chain,
             syntax.Arithmetic: cls._arithmetic,
-            syntax.Comparison: cls._comparison,
+            syntax.ComparisonChain: cls._comparison,
             syntax.Membership: cls._membership,
             syntax.Conditional: cls._conditional,
-            syntax.Index: cls.index,
+            syntax.Subscript: cls.index,
             syntax.Slice: cls._slice,
             syntax.Member: cls.member,
             syntax.Call: cls.call,
@@ -64,25 +76,25 @@ class Compiler(ABC):
         }
 
     @abstractmethod
-    def global_name(self, name: Name, scope: Scope) -> Code: ...
+    def global_name(self, name: Name, scope: LocalSlots) -> Closure: ...
 
     @abstractmethod
-    def member(self, member: syntax.Member, scope: Scope) -> Code: ...
+    def member(self, member: syntax.Member, scope: LocalSlots) -> Closure: ...
 
     @abstractmethod
-    def call(self, call: syntax.Call, scope: Scope) -> Code: ...
+    def call(self, call: syntax.Call, scope: LocalSlots) -> Closure: ...
 
     @abstractmethod
     def is_declared(self, name: str) -> bool: ...
 
-    def compile_body(self, node: Node, parameters: list[Name]) -> Body:
+    def compile_body(self, node: SyntaxNode, parameters: list[Name]) -> CompiledBody:
         """Compiling evaluates nothing, so one body is finished before the next is begun."""
-        block = self._block = Block()
+        block = self._block = CodeBlock()
         self._slots = len(parameters)
         code = self.compile(node, {name.name: slot for slot, name in enumerate(parameters)} if parameters else {})
-        return code, block.steps, [None] * (self._slots - len(parameters))
+        return CompiledBody(code, block.steps, [None] * (self._slots - len(parameters)))
 
-    def evaluate(self, node: Node) -> Value:
+    def evaluate(self, node: SyntaxNode) -> Value:
         """The value of an expression that has no local names."""
         code, steps, frame = self.compile_body(node, [])
         self.session.place = node
@@ -90,60 +102,61 @@ class Compiler(ABC):
         value: Value = code(frame)
         return value
 
-    def compile(self, node: Node, scope: Scope) -> Code:
+    def compile(self, node: SyntaxNode, scope: LocalSlots) -> Closure:
         self._block.steps += 1
         return self._rules[type(node)](self, node, scope)
 
-    def compile_all(self, nodes: list[Node], scope: Scope) -> list[Code]:
+    def compile_all(self, nodes: list[SyntaxNode], scope: LocalSlots) -> list[Closure]:
         self._block.steps += len(nodes)
         return [self._rules[type(node)](self, node, scope) for node in nodes]
 
-    def _branch(self, node: Node, scope: Scope) -> tuple[Code, int]:
+    def _branch(self, node: SyntaxNode, scope: LocalSlots) -> tuple[Closure, int]:
         """Code that may not run, and the steps to count if it does. Calls and loops check the count."""
         outer = self._block
-        block = self._block = Block()
+        block = self._block = CodeBlock()
         code = self.compile(node, scope)
         self._block = outer
         return code, block.steps
 
-    def _number(self, number: syntax.Number, scope: Scope) -> Code:
+    def _number(self, number: syntax.Numeral, scope: LocalSlots) -> Closure:
         value = number.value
         return lambda _: value
 
-    def _name(self, name: Name, scope: Scope) -> Code:
+    def _name(self, name: Name, scope: LocalSlots) -> Closure:
         return itemgetter(scope[name.name]) if name.name in scope else self.global_name(name, scope)
 
-    def _group(self, group: syntax.Group, scope: Scope) -> Code:
+    def _group(self, group: syntax.Group, scope: LocalSlots) -> Closure:
         return self.compile(group.inner, scope)
 
-    def _keyword(self, keyword: syntax.Keyword, scope: Scope) -> Code:
-        def refuse(_: Frame) -> None:
+    def _keyword(self, keyword: syntax.Keyword, scope: LocalSlots) -> Closure:
+        def refuse(_: CallFrame) -> None:
             raise Mistake(
                 "arguments are given by position here, and a file's params are set where it is imported", keyword
             )
 
         return refuse
 
-    def _unary(self, unary: syntax.Unary, scope: Scope) -> Code:
+    def _unary(self, unary: syntax.Unary, scope: LocalSlots) -> Closure:
         return operators.unary(self.session, unary, self.compile(unary.operand, scope))
 
-    def _word_chain(self, chain: syntax.WordChain, scope: Scope) -> Code:
+    def _word_chain(self, chain: syntax.WordChain, scope: LocalSlots) -> Closure:
         """As in Python, a number that settles the result stops evaluation: `i > 0 and x[i-1]` is safe."""
         branches = [(self.compile(chain.operands[0], scope), 0)]
         branches += [self._branch(operand, scope) for operand in chain.operands[1:]]
         operands = list(zip(branches, chain.operands, strict=True))
         word = chain.operators[0].text
+        settling_truth = word == "or"
         last = chain.operands[-1]
         session, builder = self.session, self.builder
 
-        def run(frame: Frame) -> Any:
+        def run(frame: CallFrame) -> Any:
             literals: list[int] = []
             for (code, steps), operand in operands:
                 session.steps += steps
                 value = code(frame)
                 truth = value != 0 if type(value) is int else known_truth(value)
-                is_last = truth == (word == "or") or operand is last
-                if literals or truth is None:
+                is_last = truth == settling_truth or operand is last
+                if literals or truth is None:  # from the first wire on, every operand joins the gate
                     literals.append(as_literal(value, operand))
                 elif is_last:
                     return value
@@ -154,27 +167,27 @@ class Compiler(ABC):
 
         return run
 
-    def _wire_chain(self, chain: syntax.WireChain, scope: Scope) -> Code:
+    def _wire_chain(self, chain: syntax.WireChain, scope: LocalSlots) -> Closure:
         return operators.wire_chain(self.session, self.builder, chain, self.compile_all(chain.operands, scope))
 
-    def _arithmetic(self, chain: syntax.Arithmetic, scope: Scope) -> Code:
+    def _arithmetic(self, chain: syntax.Arithmetic, scope: LocalSlots) -> Closure:
         code = self.compile(chain.operands[0], scope)
         for operator, operand in zip(chain.operators, chain.operands[1:], strict=True):
             code = operators.arithmetic(self.session, self.builder, code, operator, self.compile(operand, scope))
         return code
 
-    def _comparison(self, chain: syntax.Comparison, scope: Scope) -> Code:
+    def _comparison(self, chain: syntax.ComparisonChain, scope: LocalSlots) -> Closure:
         left, right = self.compile_all(chain.operands[:2], scope)
         if len(chain.operands) == 2:
             return operators.comparison(self.session, self.builder, left, chain.operators[0], right)
         later = [(right, 0)] + [self._branch(operand, scope) for operand in chain.operands[2:]]
         return operators.comparison_chain(self.session, self.builder, left, chain.operators, later)
 
-    def _membership(self, membership: syntax.Membership, scope: Scope) -> Code:
+    def _membership(self, membership: syntax.Membership, scope: LocalSlots) -> Closure:
         item_code, items_code = self.compile_all([membership.item, membership.items], scope)
         session, builder = self.session, self.builder
 
-        def run(frame: Frame) -> Value:
+        def run(frame: CallFrame) -> Value:
             item = item_code(frame)
             items = as_items(items_code(frame), "what follows 'in'", membership.items)
             session.place = membership.operator
@@ -188,14 +201,14 @@ class Compiler(ABC):
 
         return run
 
-    def _conditional(self, conditional: syntax.Conditional, scope: Scope) -> Code:
+    def _conditional(self, conditional: syntax.Conditional, scope: LocalSlots) -> Closure:
         test = self.compile(conditional.test, scope)
         if_true, true_steps = self._branch(conditional.if_true, scope)
         if_false, false_steps = self._branch(conditional.if_false, scope)
         places = conditional.if_true, conditional.if_false
         session, builder, decisions = self.session, self.builder, self.decisions
 
-        def run(frame: Frame) -> Any:
+        def run(frame: CallFrame) -> Any:
             truth = value = test(frame)
             if type(value) is not int:
                 truth = known_truth(value)
@@ -216,12 +229,12 @@ class Compiler(ABC):
 
         return run
 
-    def index(self, index: syntax.Index, scope: Scope) -> Code:
+    def index(self, index: syntax.Subscript, scope: LocalSlots) -> Closure:
         items_code = self.compile(index.items, scope)
         position_code = self.compile(index.position, scope)
         session, builder = self.session, self.builder
 
-        def run(frame: Frame) -> Any:
+        def run(frame: CallFrame) -> Any:
             items = items_code(frame)
             position = position_code(frame)
             if type(position) is int and type(items) is Items and 0 <= position < len(items.span):
@@ -233,7 +246,7 @@ class Compiler(ABC):
 
         return run
 
-    def _slice(self, part: syntax.Slice, scope: Scope) -> Code:
+    def _slice(self, part: syntax.Slice, scope: LocalSlots) -> Closure:
         items = self.compile(part.items, scope)
         start, stop, step = [
             self.compile(bound, scope) if bound else None for bound in (part.start, part.stop, part.step)
@@ -242,22 +255,22 @@ class Compiler(ABC):
             items(frame), start and start(frame), stop and stop(frame), step and step(frame), part
         )
 
-    def _list_display(self, display: syntax.ListDisplay, scope: Scope) -> Code:
+    def _list_display(self, display: syntax.ListDisplay, scope: LocalSlots) -> Closure:
         codes = self.compile_all(display.items, scope)
         session = self.session
 
-        def run(frame: Frame) -> Value:
+        def run(frame: CallFrame) -> Value:
             items = [code(frame) for code in codes]
             session.place = display
             return Items.of(items)
 
         return run
 
-    def _comprehension(self, comprehension: syntax.Comprehension, scope: Scope) -> Code:
+    def _comprehension(self, comprehension: syntax.Comprehension, scope: LocalSlots) -> Closure:
         rounds = self._clauses(comprehension, 0, scope)
         session = self.session
 
-        def run(frame: Frame) -> Value:
+        def run(frame: CallFrame) -> Value:
             results: list[Value] = []
             rounds(frame, results)
             session.place = comprehension
@@ -265,13 +278,13 @@ class Compiler(ABC):
 
         return run
 
-    def _clauses(self, comprehension: syntax.Comprehension, done: int, scope: Scope) -> Clause:
+    def _clauses(self, comprehension: syntax.Comprehension, done: int, scope: LocalSlots) -> Clause:
         if done == len(comprehension.clauses):
             return element_clause(self.compile(comprehension.element, scope))
         clause = comprehension.clauses[done]
         head = self.compile(clause.items if isinstance(clause, syntax.Loop) else clause, scope)
         outer = self._block
-        body = self._block = Block()
+        body = self._block = CodeBlock()
         if isinstance(clause, syntax.Loop):
             inner_scope = dict(scope)
             bind = binder(self._new_slots(clause.pattern, inner_scope), clause.pattern)
@@ -291,7 +304,7 @@ class Compiler(ABC):
         self._slots += 1
         return scope[pattern.name]
 
-    def _builds_nothing(self, node: Node, scope: Scope) -> bool:
+    def _builds_nothing(self, node: SyntaxNode, scope: LocalSlots) -> bool:
         """Whether an expression may be evaluated ahead of time, and then again."""
         pending = [node]
         while pending:
@@ -309,11 +322,11 @@ class Compiler(ABC):
 
 _PLAIN = (
     Name,
-    syntax.Number,
+    syntax.Numeral,
     syntax.Group,
     syntax.Unary,
     syntax.Arithmetic,
-    syntax.Index,
+    syntax.Subscript,
     syntax.Slice,
     syntax.ListDisplay,
 )

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ..base.source import Source
-from .syntax import Node
+from .syntax import SyntaxNode
 
 MOST_DIAGNOSTICS = 50  # of each severity; a file with more is not worth reading further
 
@@ -15,7 +15,7 @@ MOST_DIAGNOSTICS = 50  # of each severity; a file with more is not worth reading
 class Mistake(Exception):
     """A fault in a program. Without a place, it lies in the operation that is under way."""
 
-    def __init__(self, message: str, place: Node | None = None) -> None:
+    def __init__(self, message: str, place: SyntaxNode | None = None) -> None:
         self.message = message
         self.place = place
 
@@ -118,10 +118,10 @@ class SourceMap:
         self._bases.append(self._bases[-1] + len(source.text) + 1)
         return self._bases[-2]
 
-    def span(self, node: Node) -> Span:
+    def span(self, node: SyntaxNode) -> Span:
         number = bisect_right(self._bases, node.at) - 1
         base = self._bases[number]
         return Span(self._sources[number], node.at - base, node.end - base)
 
-    def is_in(self, node: Node, source: Source) -> bool:
+    def is_in(self, node: SyntaxNode, source: Source) -> bool:
         return self._sources[bisect_right(self._bases, node.at) - 1] is source

@@ -15,7 +15,7 @@ from .imported import BuiltFile, ImportedFile
 from .keys import as_key
 from .namespace import Namespace
 from .parameters import as_parameter, require_parameters
-from .program import Program
+from .program import CircProgram
 from .session import Session
 from .values import Value
 
@@ -86,7 +86,7 @@ class Imports:
     def _build(self, file: CircFile, parameters: Mapping[str, Value], statement: syntax.Import) -> BuiltFile | None:
         self._session.spend(len(file.statements))
         self._session.stack.append((statement.path.name, None, statement.path))
-        program = Program(self._session, file, parameters, self.value_of)
+        program = CircProgram(self._session, file, parameters, self.value_of)
         program.run()
         self._session.stack.pop()
         return None if program.has_failed else BuiltFile(program.network(), program.families)

@@ -7,12 +7,12 @@ from ..network.builder import NetworkBuilder
 from ..network.gates import TRUE
 from . import syntax
 from .diagnostics import Mistake
-from .syntax import Node, without_brackets
-from .values import Items, Remainder, SparseItems, Sum, Value, Wire, as_integer, as_items, describe
+from .syntax import SyntaxNode, without_brackets
+from .values import Items, Remainder, SparseItems, Value, Wire, WireSum, as_integer, as_items, describe
 from .words import select
 
 
-def item_at(builder: NetworkBuilder, value: Value, position: Value, owner: Node, written: Node) -> Value:
+def item_at(builder: NetworkBuilder, value: Value, position: Value, owner: SyntaxNode, written: SyntaxNode) -> Value:
     """`owner` and `written` are the places of the list and of the position."""
     if isinstance(value, SparseItems):
         index = as_integer(position, "an index of inputs that were declared with 'for'", written)
@@ -21,9 +21,9 @@ def item_at(builder: NetworkBuilder, value: Value, position: Value, owner: Node,
             raise Mistake(f"no input was declared with {describe(index)} as this index, only with {declared}", written)
         return value.by_index[index]
     items = as_items(value, "what is indexed", owner)
-    if isinstance(position, Sum | Remainder):
+    if isinstance(position, WireSum | Remainder):
         return select(builder, items, position)
-    # In x[~0] and x[i ^ 1], Python's operators on numbers are meant.
+    # In x[~0] and x[i ^ 1], Python's operators on numbers are meant. Ours give a constant wire, which is refused.
     is_operation = isinstance(without_brackets(written), syntax.Unary | syntax.WireChain)
     if isinstance(position, Wire) and (position.literal > TRUE or not is_operation):
         return select(builder, items, position)
@@ -49,14 +49,14 @@ def sliced(value: Value, start: Any, stop: Any, step: Any, written: syntax.Slice
     return value.sliced(slice(start, stop, step))
 
 
-def checked_position(position: int, written: Node, length: int, is_bound: bool = False) -> int:
+def checked_position(position: int, written: SyntaxNode, length: int, is_bound: bool = False) -> int:
     """The position counted from 0. Only a literal counts from the end, so that `x[i-1]` cannot wrap around."""
     last = length if is_bound else length - 1
     if 0 <= position <= last:
         return position
     what = "slice bound" if is_bound else "index"
     written = without_brackets(written)
-    is_literal = isinstance(written, syntax.Unary) and isinstance(written.operand, syntax.Number)
+    is_literal = isinstance(written, syntax.Unary) and isinstance(written.operand, syntax.Numeral)
     if position < 0 and not is_literal:
         raise Mistake(
             f"this {what} works out as {describe(position)}; only a literal such as -1 counts from the end", written

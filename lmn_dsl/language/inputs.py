@@ -14,7 +14,7 @@ from .diagnostics import Mistake
 from .values import Items, SparseItems, Value, Wire, as_integer, describe
 
 
-def declare_vector(compiler: Compiler, declaration: syntax.Input) -> Value:
+def declare_vector(compiler: Compiler, declaration: syntax.PlainInput) -> Value:
     sizes = []
     for written in declaration.brackets:
         sizes.append(as_integer(compiler.evaluate(written), "a vector's size", written))
@@ -67,7 +67,7 @@ def declare_indexed(compiler: Compiler, declaration: syntax.IndexedInputs) -> tu
     return {name: _indexed(tree) for name, tree in trees.items()}, order
 
 
-def _index(value: Value, written: syntax.Node) -> int:
+def _index(value: Value, written: syntax.SyntaxNode) -> int:
     index = as_integer(value, "an input's index", written)
     if not 0 <= index < 10**18:
         raise Mistake(f"an input's index must be from 0 to 10^18, but this is {describe(index)}", written)

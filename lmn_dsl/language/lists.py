@@ -9,8 +9,8 @@ from typing import Any
 from ..base import limits
 from .diagnostics import Mistake
 from .values import (
+    ExactNumber,
     Items,
-    Number,
     Value,
     as_integer,
     as_items,
@@ -32,7 +32,7 @@ def integer_range(*bounds: Value) -> Items:
     return Items(values, range(length), 1, length)
 
 
-def extreme(choose: Callable[[list[Any]], Number]) -> Callable[..., Value]:
+def extreme(choose: Callable[[list[Any]], ExactNumber]) -> Callable[..., Value]:
     def of_values(*values: Value) -> Value:
         numbers = spliced(values)
         if not numbers:

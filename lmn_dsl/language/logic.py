@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from ..network.builder import NetworkBuilder
 from ..network.gates import FALSE, TRUE, Kind
 from .diagnostics import Mistake
-from .syntax import Node
+from .syntax import SyntaxNode
 from .values import Items, SparseItems, Value, Wire, as_items, as_literal, describe
 
 
@@ -28,7 +28,7 @@ def folded_gate(builder: NetworkBuilder, kind: Kind, literals: Sequence[int]) ->
     return result ^ constant if kind == Kind.XOR else result
 
 
-def negate(value: Value, place: Node | None = None) -> Value:
+def negate(value: Value, place: SyntaxNode | None = None) -> Value:
     if isinstance(value, SparseItems):
         return SparseItems({index: negate(item, place) for index, item in value.by_index.items()})
     if isinstance(value, Items):
@@ -37,7 +37,7 @@ def negate(value: Value, place: Node | None = None) -> Value:
 
 
 def combine(
-    builder: NetworkBuilder, kind: Kind, values: Sequence[Value], places: Sequence[Node], in_list: bool = False
+    builder: NetworkBuilder, kind: Kind, values: Sequence[Value], places: Sequence[SyntaxNode], in_list: bool = False
 ) -> Value:
     """A chain of one of & ^ |. A wire beside lists goes with each of their elements."""
     lists = [
@@ -79,7 +79,9 @@ def shared_indices(lists: Sequence[Items]) -> tuple[int, ...]:
     return indices.pop()
 
 
-def decide(builder: NetworkBuilder, test: int, if_true: Value, if_false: Value, places: tuple[Node, Node]) -> Value:
+def decide(
+    builder: NetworkBuilder, test: int, if_true: Value, if_false: Value, places: tuple[SyntaxNode, SyntaxNode]
+) -> Value:
     """A decision node, or a list of them for two lists. `places` are those of the two branches."""
     if isinstance(if_true, Items) and isinstance(if_false, Items):
         if len(if_true) != len(if_false):

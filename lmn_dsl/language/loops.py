@@ -9,19 +9,19 @@ from typing import Any, TypeAlias
 from . import syntax
 from .diagnostics import Mistake
 from .session import Session
-from .syntax import Node
+from .syntax import SyntaxNode
 from .values import Items, Value, as_items, describe, known_truth, require_list_size
 
-Frame: TypeAlias = list[Any]  # the arguments of a def, then its loop variables
-Code: TypeAlias = Callable[[Frame], Any]  # a compiled expression, which gives a Value
-Clause: TypeAlias = Callable[[Frame, list[Value]], None]  # adds to a comprehension's results
-Binder: TypeAlias = Callable[[Frame, Value], None]
+CallFrame: TypeAlias = list[Any]  # the arguments of a def, then its loop variables
+Closure: TypeAlias = Callable[[CallFrame], Any]  # a compiled expression, which gives a Value
+Clause: TypeAlias = Callable[[CallFrame, list[Value]], None]  # adds to a comprehension's results
+Binder: TypeAlias = Callable[[CallFrame, Value], None]
 
 _STEPS_BEFORE_A_FORECAST = 100_000
 
 
 @dataclass(slots=True)
-class Block:
+class CodeBlock:
     """Code that runs whole or not at all, so that its steps, one for each expression, are counted at once."""
 
     steps: int = 0
@@ -31,16 +31,16 @@ class Block:
 @dataclass(slots=True)
 class CompiledLoop:
     session: Session
-    place: Node
-    items: Code
+    place: SyntaxNode
+    items: Closure
     bind: Binder
-    body: Block
+    body: CodeBlock
 
-    def list_in(self, frame: Frame) -> Items:
+    def list_in(self, frame: CallFrame) -> Items:
         items = self.items(frame)
         return items if type(items) is Items else as_items(items, "what follows 'in'", self.place)
 
-    def start(self, frame: Frame) -> Items:
+    def start(self, frame: CallFrame) -> Items:
         """The list, with the steps of all its rounds counted."""
         items = self.list_in(frame)
         session = self.session
@@ -50,7 +50,7 @@ class CompiledLoop:
             session.overrun("these loops are")
         return items
 
-    def forecast(self, frame: Frame, items: Items) -> None:
+    def forecast(self, frame: CallFrame, items: Items) -> None:
         """Counts the steps that the inner loops are certain to take, without running their rounds."""
         for item in items:
             self.bind(frame, item)
@@ -60,19 +60,19 @@ class CompiledLoop:
                     inner.forecast(frame, inner_items)
 
 
-def binder(slots: int | list[Any], pattern: Node) -> Binder:
+def binder(slots: int | list[Any], pattern: SyntaxNode) -> Binder:
     """Shares an item among the slots of a pattern's names."""
     if isinstance(slots, int):
         slot = slots
 
-        def bind_one(frame: Frame, item: Value) -> None:
+        def bind_one(frame: CallFrame, item: Value) -> None:
             frame[slot] = item
 
         return bind_one
     assert isinstance(pattern, syntax.Pattern)
     parts = [binder(inner, part) for inner, part in zip(slots, pattern.parts, strict=True)]
 
-    def bind_each(frame: Frame, item: Value) -> None:
+    def bind_each(frame: CallFrame, item: Value) -> None:
         if not isinstance(item, Items) or len(item.span) != len(parts):
             raise Mistake(f"cannot share {describe(item)} among {len(parts)} names", pattern)
         for bind, part in zip(parts, item.sequence(), strict=True):
@@ -81,12 +81,12 @@ def binder(slots: int | list[Any], pattern: Node) -> Binder:
     return bind_each
 
 
-def element_clause(element: Code) -> Clause:
+def element_clause(element: Closure) -> Clause:
     return lambda frame, results: results.append(element(frame))
 
 
-def filter_clause(session: Session, test: Code, place: Node, rest: Clause, block: Block) -> Clause:
-    def run(frame: Frame, results: list[Value]) -> None:
+def filter_clause(session: Session, test: Closure, place: SyntaxNode, rest: Clause, block: CodeBlock) -> Clause:
+    def run(frame: CallFrame, results: list[Value]) -> None:
         truth = value = test(frame)
         if type(value) is not int:
             truth = known_truth(value)
@@ -102,14 +102,14 @@ def filter_clause(session: Session, test: Code, place: Node, rest: Clause, block
 def loop_clause(loop: CompiledLoop, rest: Clause) -> Clause:
     session, bind = loop.session, loop.bind
 
-    def run(frame: Frame, results: list[Value]) -> None:
+    def run(frame: CallFrame, results: list[Value]) -> None:
         for item in loop.start(frame):
             bind(frame, item)
             rest(frame, results)
         session.place = loop.place
         require_list_size(len(results))
 
-    def run_nest(frame: Frame, results: list[Value]) -> None:
+    def run_nest(frame: CallFrame, results: list[Value]) -> None:
         """Once a nest has run for a while, it looks ahead, so that one that is too large is refused early."""
         items = loop.start(frame)
         patience = session.steps + _STEPS_BEFORE_A_FORECAST

@@ -10,10 +10,10 @@ from ..network.gates import TRUE, Kind
 from .arithmetic import ON_NUMBERS, calculate, weighted_sum
 from .comparisons import COMPARISONS, compare, compare_between
 from .logic import combine, gate, negate
-from .loops import Code, Frame
+from .loops import CallFrame, Closure
 from .session import Session
 from .syntax import Token, Unary, WireChain
-from .values import Items, Remainder, Sum, Value, Wire, as_literal, is_number, size_of
+from .values import Items, Remainder, Value, Wire, WireSum, as_literal, is_number, size_of
 
 GATE_KINDS = {"&": Kind.AND, "|": Kind.OR, "^": Kind.XOR, "and": Kind.AND, "or": Kind.OR}
 
@@ -24,8 +24,8 @@ _STEPS_FOR_A_PRODUCT = 5  # of two terms of sums
 _new_tuple = tuple.__new__  # makes a Wire without the call through Python that a named tuple's constructor takes
 
 
-def unary(session: Session, written: Unary, operand: Code) -> Code:
-    def run(frame: Frame) -> Value:
+def unary(session: Session, written: Unary, operand: Closure) -> Closure:
+    def run(frame: CallFrame) -> Value:
         value = operand(frame)
         session.place = written
         if written.operator in "+-":
@@ -42,14 +42,15 @@ def unary(session: Session, written: Unary, operand: Code) -> Code:
     return run
 
 
-def wire_chain(session: Session, builder: NetworkBuilder, chain: WireChain, codes: list[Code]) -> Code:
+def wire_chain(session: Session, builder: NetworkBuilder, chain: WireChain, codes: list[Closure]) -> Closure:
     kind = GATE_KINDS[chain.operators[0].text]
     left, right, *others = codes
 
-    def run(frame: Frame) -> Value:
+    def run(frame: CallFrame) -> Value:
         first = left(frame)
         second = right(frame)
-        if not others and type(first) is Wire and type(second) is Wire and first.literal | second.literal > TRUE:
+        is_pair_of_wires = not others and type(first) is Wire and type(second) is Wire
+        if is_pair_of_wires and (first.literal > TRUE or second.literal > TRUE):  # two constants make no gate
             session.place = chain
             return _new_tuple(Wire, (builder.append(kind, (first.literal, second.literal)),))
         values = [first, second]
@@ -65,13 +66,13 @@ def wire_chain(session: Session, builder: NetworkBuilder, chain: WireChain, code
     return run
 
 
-def arithmetic(session: Session, builder: NetworkBuilder, left: Code, operator: Token, right: Code) -> Code:
+def arithmetic(session: Session, builder: NetworkBuilder, left: Closure, operator: Token, right: Closure) -> Closure:
     symbol = operator.text
     on_numbers = ON_NUMBERS[symbol]
     takes_any_number = symbol in ("+", "-", "*")
     most_bits = limits.INTEGER_BITS
 
-    def run(frame: Frame) -> Any:
+    def run(frame: CallFrame) -> Any:
         first = left(frame)
         second = right(frame)
         session.place = operator
@@ -81,22 +82,22 @@ def arithmetic(session: Session, builder: NetworkBuilder, left: Code, operator: 
                 return result
         if type(first) is Fraction or type(second) is Fraction:
             session.spend(_STEPS_FOR_A_DECIMAL)
-        elif symbol == "*" and isinstance(first, Wire | Sum) and isinstance(second, Wire | Sum):
+        elif symbol == "*" and isinstance(first, Wire | WireSum) and isinstance(second, Wire | WireSum):
             session.spend(_STEPS_FOR_A_PRODUCT * size_of(first) * size_of(second))
         result = calculate(builder, symbol, first, second)
         if isinstance(result, Items):
             session.spend(len(result.span) // 4)
-        elif symbol == "**" and isinstance(result, Sum):
+        elif symbol == "**" and isinstance(result, WireSum):
             session.spend(_STEPS_FOR_A_PRODUCT * result.size * second)
         return result
 
     return run
 
 
-def comparison(session: Session, builder: NetworkBuilder, left: Code, operator: Token, right: Code) -> Code:
+def comparison(session: Session, builder: NetworkBuilder, left: Closure, operator: Token, right: Closure) -> Closure:
     on_numbers = COMPARISONS[operator.text]
 
-    def run(frame: Frame) -> Value:
+    def run(frame: CallFrame) -> Value:
         first = left(frame)
         second = right(frame)
         if type(first) is int and type(second) is int:
@@ -108,13 +109,17 @@ def comparison(session: Session, builder: NetworkBuilder, left: Code, operator: 
 
 
 def comparison_chain(
-    session: Session, builder: NetworkBuilder, left: Code, operators: list[Token], later: Sequence[tuple[Code, int]]
-) -> Code:
+    session: Session,
+    builder: NetworkBuilder,
+    left: Closure,
+    operators: list[Token],
+    later: Sequence[tuple[Closure, int]],
+) -> Closure:
     """`later` has the code and the steps of each further operand. Two numbers that compare false end the chain."""
     symbols = [operator.text for operator in operators]
     links = list(zip(operators, later, strict=True))
 
-    def run(frame: Frame) -> Value:
+    def run(frame: CallFrame) -> Value:
         values = [left(frame)]
         undecided = []
         for operator, (code, steps) in links:
@@ -130,7 +135,7 @@ def comparison_chain(
             return 1
         session.place = operators[0]
         is_between = len(values) == 3 and is_number(values[0]) and is_number(values[2]) and "!=" not in symbols
-        if is_between and isinstance(values[1], Wire | Sum | Remainder):
+        if is_between and isinstance(values[1], Wire | WireSum | Remainder):
             return compare_between(builder, values[0], symbols, values[1], values[2])
         literals = []
         for first, operator, second in undecided:
@@ -144,7 +149,7 @@ def comparison_chain(
 def _spend_on_reading(session: Session, place: Token, *values: Value) -> None:
     session.place = place
     for value in values:
-        if isinstance(value, Sum):
+        if isinstance(value, WireSum):
             session.spend(value.size)
         elif isinstance(value, Items):
             session.spend(_STEPS_FOR_AN_ELEMENT * value.size)

@@ -14,7 +14,7 @@ from .files import CircFile
 from .values import Items, Value, as_number, require_list_size, spliced
 
 
-def as_parameter(value: Value, place: syntax.Node) -> Value:
+def as_parameter(value: Value, place: syntax.SyntaxNode) -> Value:
     """A value that a program works out for a param."""
     for item in spliced([value]):
         as_number(item, "each item of a param" if isinstance(value, Items) else "a param", place)
@@ -43,7 +43,7 @@ def require_parameters(file: CircFile, values: Mapping[str, Value]) -> None:
             hint = nearest(name, known) or (f"; it has {listed(list(known))}" if known else "; it has none")
             raise ArgumentError(f"{file.source.name} has no parameter named {quoted(name)}{hint}")
         default = known[name].value
-        if isinstance(default, syntax.Number) and isinstance(value, Items):
+        if isinstance(default, syntax.Numeral) and isinstance(value, Items):
             raise ArgumentError(f"parameter {quoted(name)} of {file.source.name} is a number, but is given a list")
         if isinstance(default, syntax.ListDisplay | syntax.Comprehension) and not isinstance(value, Items):
             raise ArgumentError(

@@ -14,7 +14,7 @@ from lark.parsers.lalr_interactive_parser import InteractiveParser
 from ..base.source import Source
 from .diagnostics import MOST_DIAGNOSTICS, Mistake
 from .grammar import circ_parser
-from .syntax import END, Name, Node, Statement, Token
+from .syntax import END, Name, Statement, SyntaxNode, Token
 from .syntax_errors import explain_syntax_error, unexpected_character
 from .vocabulary import STATEMENT_WORDS, UNRESERVED_WORDS
 
@@ -30,7 +30,7 @@ class Parsed:
     mistakes: list[Mistake] = field(default_factory=list)
     # The name that each spelling stands for, so that it is checked once and all its mentions share one string.
     names: dict[str, str] = field(default_factory=dict)
-    skipped: dict[str, Node] = field(default_factory=dict)  # the words in text that did not parse
+    skipped: dict[str, SyntaxNode] = field(default_factory=dict)  # the words in text that did not parse
 
 
 def parse_statements(source: Source, base: int = 0) -> Parsed:
@@ -133,9 +133,9 @@ def _unusual_name(start: int, word: str) -> str:
         try:
             return str(json.loads(word, strict=False))
         except json.JSONDecodeError as error:
-            place = Node(start + error.pos, start + error.pos + 1)
+            place = SyntaxNode(start + error.pos, start + error.pos + 1)
             raise Mistake("this is not one of JSON's escapes; write a backslash as \\\\", place) from None
     for at, char in enumerate(word, start):
         if not (char.isalnum() or char in "_\u200c\u200d" or unicodedata.category(char).startswith("M")):
-            raise Mistake(unexpected_character(char), Node(at, at + 1))
+            raise Mistake(unexpected_character(char), SyntaxNode(at, at + 1))
     return word

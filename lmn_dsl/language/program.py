@@ -18,14 +18,14 @@ from .namespace import Importer, Namespace
 from .resolver import unknown_name, unknown_references
 from .routines import Runaway
 from .session import Halted, Session
-from .syntax import Name, Node, Statement
+from .syntax import Name, Statement, SyntaxNode
 from .values import Items, Value, Wire, as_literal, describe, known_truth
 
-# Inputs come before gates, so that the network seldom needs renumbering.
-_ORDER = {syntax.Assertion: 0, syntax.Input: 1, syntax.IndexedInputs: 1}
+# Assertions come first, since they guard the rest. Inputs come before gates, so that those seldom need renumbering.
+_ORDER = {syntax.Assertion: 0, syntax.PlainInput: 1, syntax.IndexedInputs: 1}
 
 
-class Program:
+class CircProgram:
     def __init__(self, session: Session, file: CircFile, parameters: Mapping[str, Value], importer: Importer) -> None:
         self.file = file
         self.namespace = Namespace(session, NetworkBuilder(), file, parameters, importer)
@@ -88,7 +88,7 @@ class Program:
             self._report(mistake)
         for statement, reference in unknown_references(self.file):
             if reference.is_certain or len(self._doubts) < MOST_DIAGNOSTICS:
-                message = unknown_name(reference.name.name, reference.is_called, reference.local_names, self.file)
+                message = unknown_name(reference.name.name, self.file, reference.local_names, reference.is_called)
                 if reference.is_certain:
                     self._report(Mistake(message, reference.name))
                 else:
@@ -101,7 +101,7 @@ class Program:
             self._add_output(statement)
         elif isinstance(statement, syntax.Assertion):
             self._require(statement)
-        elif isinstance(statement, syntax.Input):
+        elif isinstance(statement, syntax.PlainInput):
             self._inputs += self._element_names(statement.name)
         elif isinstance(statement, syntax.IndexedInputs):
             self._add_families(statement)
@@ -170,7 +170,8 @@ class Program:
             elements += self._elements(element, item, owner)
         return elements
 
-    def _require_tree(self, name: str, place: Node) -> None:
+    def _require_tree(self, name: str, place: SyntaxNode) -> None:
+        """Sizes each new node as a tree. If this wire has no size, it walks down to the test or leaf that is a gate."""
         nodes, sizes = self.namespace.builder.nodes, self._tree_sizes
         for gate in nodes[len(sizes) :]:
             sizes.append(tree_size(gate, sizes) if gate else INPUT_TREE)

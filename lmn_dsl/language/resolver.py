@@ -12,7 +12,7 @@ from ..base.text import quoted
 from . import syntax
 from .builtins import BUILTINS, builtin_named
 from .files import CircFile
-from .syntax import Name, Node, Statement
+from .syntax import Name, Statement, SyntaxNode
 
 _MOST_NAMES_SUGGESTED = 2000  # a netlist has many more, and no use for a hint
 # What other languages call things that are spelled otherwise here.
@@ -35,14 +35,16 @@ class Reference(NamedTuple):
     is_certain: bool  # whether every build of the file evaluates it
 
 
-def references(statement: Node) -> Iterator[Reference]:
+def references(statement: SyntaxNode) -> Iterator[Reference]:
     """The names that a statement reads."""
-    pending: list[tuple[Node, Mapping[str, Name], bool]] = []
+    pending: list[tuple[SyntaxNode, Mapping[str, Name], bool]] = []
 
-    def visit(nodes: Iterable[Node], names: Mapping[str, Name], is_certain: bool) -> None:
+    def visit(nodes: Iterable[SyntaxNode], names: Mapping[str, Name], is_certain: bool) -> None:
         pending.extend((node, names, is_certain) for node in nodes)
 
-    def visit_clauses(clauses: list[Node], body: list[Node], names: Mapping[str, Name], is_certain: bool) -> None:
+    def visit_clauses(
+        clauses: list[SyntaxNode], body: list[SyntaxNode], names: Mapping[str, Name], is_certain: bool
+    ) -> None:
         for clause in clauses:
             if isinstance(clause, syntax.Loop):
                 visit([clause.items], names, is_certain)
@@ -65,7 +67,7 @@ def references(statement: Node) -> Iterator[Reference]:
                 visit([node.value], names, node.kind != "param")  # a param may be replaced
             case syntax.Def():
                 visit([node.body], {each.name: each for each in node.parameters}, False)
-            case syntax.Input():
+            case syntax.PlainInput():
                 visit(node.brackets, names, True)
             case syntax.IndexedInputs():
                 visit_clauses(node.clauses, [each for target in node.targets for each in target.brackets], names, True)
@@ -77,9 +79,9 @@ def references(statement: Node) -> Iterator[Reference]:
                 visit([node.value], names, is_certain)
             case syntax.Member():
                 visit([node.owner], names, is_certain)
-            case syntax.Conditional() | syntax.WordChain() | syntax.Comparison():  # which may stop early
+            case syntax.Conditional() | syntax.WordChain() | syntax.ComparisonChain():  # which may stop early
                 children = list(syntax.children(node))
-                certain = 2 if isinstance(node, syntax.Comparison) else 1
+                certain = 2 if isinstance(node, syntax.ComparisonChain) else 1
                 visit(children[:certain], names, is_certain)
                 visit(children[certain:], names, False)
             case _:
@@ -108,8 +110,13 @@ def _is_global(name: str, file: CircFile) -> bool:
     )
 
 
-def split_vector(name: str, *known: Container[str]) -> tuple[str, list[int]] | None:
-    """("m", [1, 0]) for the name "m[1][0]", where m is the longest start of it that is known."""
+class ElementPath(NamedTuple):
+    vector: str
+    positions: list[int]
+
+
+def split_vector(name: str, *known: Container[str]) -> ElementPath | None:
+    """m and [1, 0] for the name "m[1][0]", where m is the longest start of it that is known."""
     positions: list[int] = []
     while not any(name in each for each in known):
         element = split_element(name)
@@ -117,10 +124,10 @@ def split_vector(name: str, *known: Container[str]) -> tuple[str, list[int]] | N
             return None
         name = element[0]
         positions.insert(0, element[1])
-    return name, positions
+    return ElementPath(name, positions)
 
 
-def unknown_name(name: str, is_called: bool, local_names: Iterable[str], file: CircFile) -> str:
+def unknown_name(name: str, file: CircFile, local_names: Iterable[str], is_called: bool) -> str:
     """The message about it."""
     if is_called:
         defs = [other for other, each in file.declarations.items() if isinstance(each, syntax.Def | syntax.Import)]

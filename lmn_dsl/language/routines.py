@@ -5,16 +5,17 @@ from __future__ import annotations
 from typing import Any
 
 from ..base import limits
+from ..base.errors import LimitError
 from ..base.text import quoted
 from ..network.builder import NetworkBuilder
 from . import syntax
 from .builtins import Builtin, require_argument_count
-from .compiler import Body, Compiler
+from .compiler import CompiledBody, Compiler
 from .diagnostics import Mistake
 from .keys import as_key
-from .session import Session
+from .session import Pending, Session
 from .syntax import Call
-from .values import Items, Routine, Sum, Value, Wire, as_literals
+from .values import Items, Routine, Value, Wire, WireSum, as_literals
 
 
 class Runaway(Mistake):
@@ -32,8 +33,8 @@ class DefRoutine(Routine):
         self._compiler = compiler
         self._session = compiler.session
         self._definition = definition
-        self._body: Body | None = None
-        self._results: dict[tuple[object, ...], Any] = {}
+        self._body: CompiledBody | None = None
+        self._results: dict[tuple[object, ...], Value | Pending] = {}
 
     def apply(self, arguments: tuple[Value, ...], call: Call) -> Value:
         session = self._session
@@ -43,9 +44,12 @@ class DefRoutine(Routine):
             require_argument_count(quoted(self._name), len(arguments), len(parameters), len(parameters))
         entry = (self._name, arguments, call)
         key = as_key(arguments)
-        known = self._results.setdefault(key, entry)
+        known: Any = self._results.setdefault(key, entry)
         if known is not entry:
-            return session.settled(known, call)
+            if type(known) is tuple:
+                raise session.met_again(known, call)
+            earlier: Value = known
+            return earlier
         if self._body is None:
             self._body = self._compiler.compile_body(self._definition.body, parameters)
         code, steps, loop_slots = self._body
@@ -61,7 +65,10 @@ class DefRoutine(Routine):
                 "stop it with an 'if' on numbers, since an 'if' on a wire builds both branches",
                 call,
             )
-        result: Value = code([*arguments, *loop_slots])
+        try:
+            result: Value = code([*arguments, *loop_slots])
+        except (Mistake, LimitError) as error:
+            raise error.with_traceback(None) from None  # which would grow to a million frames, and is never shown
         session.calls -= 1
         session.stack.pop()
         self._results[key] = result
@@ -90,7 +97,7 @@ class BuiltinRoutine(Routine):
             )
         session.steps += builtin.calling
         for argument in arguments if builtin.reading else ():
-            if isinstance(argument, Items) or (builtin.builds and isinstance(argument, Sum)):
+            if isinstance(argument, Items) or (builtin.builds and isinstance(argument, WireSum)):
                 session.spend(int(builtin.reading * argument.size))
         if builtin.is_gate:
             literals = []

@@ -1,19 +1,20 @@
 """What all the files of one build share: the count of steps, the stack of what is being built, and the errors."""
 
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from ..base import limits
 from ..base.errors import LimitError
 from ..base.text import quoted, shorten, show_cycle
-from .diagnostics import MOST_DIAGNOSTICS, Consequence, Diagnostic, Mistake, SourceMap
-from .syntax import Node
+from .diagnostics import MOST_DIAGNOSTICS, Consequence, Diagnostic, Mistake, SourceMap, Span
+from .syntax import SyntaxNode
 from .values import Value, describe
 
-# Something under evaluation: its name, its arguments if it is a call, and the place that asked for it. Until its value
-# is known, this entry stands in its place, so one that is met again is a cycle, or has failed if it left the stack.
-Pending = tuple[str, tuple[Value, ...] | None, Node]
+# Something under evaluation: its name, its arguments if it is a call, and the place that asked for it. Every call makes
+# one, and a named record would take a tenth of a call's time.
+Pending = tuple[str, tuple[Value, ...] | None, SyntaxNode]
 
 _STEPS_AFTER_AN_ERROR = 2_000_000
+_ENDS_OF_A_WAY = 4  # places that are shown at each end of a long chain of imports
 
 
 class Halted(Exception):
@@ -29,7 +30,7 @@ class Session:
         self.most_steps = limits.BUILD_STEPS
         self.calls = 0  # of defs, on the stack
         self.stack: list[Pending] = []
-        self.place = Node(0, 0)  # of the operation under way
+        self.place = SyntaxNode(0, 0)  # of the operation under way
         self.errors: dict[int, Diagnostic] = {}  # by offset, so that one place gives one error
         self.notes: dict[str, None] = {}  # for the circuit, each once
         self.is_past_limit = False
@@ -40,7 +41,7 @@ class Session:
             self.overrun()
 
     def overrun(self, message: str = "building this circuit is") -> NoReturn:
-        if self.most_steps < limits.BUILD_STEPS:
+        if self.most_steps < limits.BUILD_STEPS:  # it was cut short by an error or by `cancel`
             raise Halted
         raise LimitError(f"{message} past the limit of {limits.BUILD_STEPS:,} steps")
 
@@ -54,24 +55,25 @@ class Session:
         message = mistake.message
         if self.stack and self.stack[-1][1] is not None and "never ends" not in message:
             message += f" (while building {shorten(_show(self.stack[-1]))})"
-        spans = [self.sources.span(place)]
-        for _, _, site in reversed(self.stack):
-            if not self.sources.is_in(site, spans[-1].source):
-                spans.append(self.sources.span(site))
-        via = spans[1:] if len(spans) < 10 else [*spans[1:5], *spans[-4:]]
-        self.errors.setdefault(place.at, Diagnostic("error", message, spans[0], tuple(via)))
+        span = self.sources.span(place)
+        self.errors.setdefault(place.at, Diagnostic("error", message, span, self._way_to(span)))
         self.most_steps = min(self.most_steps, self.steps + _STEPS_AFTER_AN_ERROR)
         if len(self.errors) >= MOST_DIAGNOSTICS:
             raise Halted
 
-    def settled(self, known: Any, place: Node) -> Value:
-        """What is remembered for a name or a call, which is its value unless it is still a Pending entry."""
-        if type(known) is tuple:
-            raise self._met_again(known, place)
-        value: Value = known
-        return value
+    def _way_to(self, span: Span) -> tuple[Span, ...]:
+        """Each place on the stack at which the build entered another file, the nearest first."""
+        way: list[Span] = []
+        for _, _, site in reversed(self.stack):
+            if not self.sources.is_in(site, span.source):
+                span = self.sources.span(site)
+                way.append(span)
+        if len(way) > 2 * _ENDS_OF_A_WAY:
+            del way[_ENDS_OF_A_WAY:-_ENDS_OF_A_WAY]
+        return tuple(way)
 
-    def _met_again(self, entry: Pending, place: Node) -> Mistake | Consequence:
+    def met_again(self, entry: Pending, place: SyntaxNode) -> Mistake | Consequence:
+        """What to raise where a value is needed that is still pending. Off the stack, its evaluation has failed."""
         first = next((depth for depth, each in enumerate(self.stack) if each is entry), None)
         if first is None:
             return Consequence()

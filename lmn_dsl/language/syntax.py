@@ -11,43 +11,43 @@ END, STRAY = "$END", "STRAY"  # the kinds of token for the end of the text, and 
 
 
 @dataclass(slots=True, eq=False)
-class Node:
+class SyntaxNode:
     at: int
     end: int
 
 
 @dataclass(slots=True, eq=False)
-class Token(Node):
+class Token(SyntaxNode):
     kind: str  # the name of its terminal in the grammar
     text: str
 
 
 @dataclass(slots=True, eq=False)
-class Number(Node):
+class Numeral(SyntaxNode):
     value: int | Fraction
 
 
 @dataclass(slots=True, eq=False)
-class Name(Node):
+class Name(SyntaxNode):
     name: str
 
 
 @dataclass(slots=True, eq=False)
-class Group(Node):
+class Group(SyntaxNode):
     """Brackets, which end a chain: `(a & b) & c` is two gates."""
 
-    inner: Node
+    inner: SyntaxNode
 
 
 @dataclass(slots=True, eq=False)
-class Unary(Node):
+class Unary(SyntaxNode):
     operator: str
-    operand: Node
+    operand: SyntaxNode
 
 
 @dataclass(slots=True, eq=False)
-class Chain(Node):
-    operands: list[Node]
+class Chain(SyntaxNode):
+    operands: list[SyntaxNode]
     operators: list[Token]
 
 
@@ -69,93 +69,93 @@ class Arithmetic(Chain):
     __slots__ = ()
 
 
-class Comparison(Chain):
+class ComparisonChain(Chain):
     """True if every neighbouring pair compares as written."""
 
     __slots__ = ()
 
 
 @dataclass(slots=True, eq=False)
-class Membership(Node):
-    item: Node
+class Membership(SyntaxNode):
+    item: SyntaxNode
     operator: Token
-    items: Node
+    items: SyntaxNode
     is_negated: bool
 
 
 @dataclass(slots=True, eq=False)
-class Conditional(Node):
-    test: Node
-    if_true: Node
-    if_false: Node
+class Conditional(SyntaxNode):
+    test: SyntaxNode
+    if_true: SyntaxNode
+    if_false: SyntaxNode
 
 
 @dataclass(slots=True, eq=False)
-class Index(Node):
-    items: Node
-    position: Node
+class Subscript(SyntaxNode):
+    items: SyntaxNode
+    position: SyntaxNode
 
 
 @dataclass(slots=True, eq=False)
-class Slice(Node):
-    items: Node
-    start: Node | None
-    stop: Node | None
-    step: Node | None = None
+class Slice(SyntaxNode):
+    items: SyntaxNode
+    start: SyntaxNode | None
+    stop: SyntaxNode | None
+    step: SyntaxNode | None = None
 
 
 @dataclass(slots=True, eq=False)
-class Member(Node):
+class Member(SyntaxNode):
     """`gadgets.sorted4`."""
 
-    owner: Node
+    owner: SyntaxNode
     member: Name
 
 
 @dataclass(slots=True, eq=False)
-class Keyword(Node):
+class Keyword(SyntaxNode):
     """`width=2`, in a call or an import."""
 
     keyword: Name
-    value: Node
+    value: SyntaxNode
 
 
 @dataclass(slots=True, eq=False)
-class Call(Node):
-    function: Node
-    arguments: list[Node]
+class Call(SyntaxNode):
+    function: SyntaxNode
+    arguments: list[SyntaxNode]
 
 
 @dataclass(slots=True, eq=False)
-class ListDisplay(Node):
-    items: list[Node]
+class ListDisplay(SyntaxNode):
+    items: list[SyntaxNode]
 
 
 @dataclass(slots=True, eq=False)
-class Pattern(Node):
+class Pattern(SyntaxNode):
     """The names among which a loop shares each item."""
 
     parts: list[Name | Pattern]
 
 
 @dataclass(slots=True, eq=False)
-class Loop(Node):
+class Loop(SyntaxNode):
     pattern: Name | Pattern
-    items: Node
+    items: SyntaxNode
 
 
 @dataclass(slots=True, eq=False)
-class Comprehension(Node):
-    element: Node
-    clauses: list[Node]  # whatever is not a loop is a filter
+class Comprehension(SyntaxNode):
+    element: SyntaxNode
+    clauses: list[SyntaxNode]  # whatever is not a loop is a filter
 
 
 @dataclass(slots=True, eq=False)
-class Target(Node):
+class Target(SyntaxNode):
     """A name, and what follows it in square brackets."""
 
     name: Name
-    brackets: list[Node]
+    brackets: list[SyntaxNode]
 
 
 class Output(Target):
@@ -164,55 +164,55 @@ class Output(Target):
     __slots__ = ()
 
 
-class Input(Target):
+class PlainInput(Target):
     """Its brackets hold sizes."""
 
     __slots__ = ()
 
 
 @dataclass(slots=True, eq=False)
-class IndexedInputs(Node):
+class IndexedInputs(SyntaxNode):
     """`input e[i][j] for ...`, whose brackets hold indices."""
 
     targets: list[Target]
-    clauses: list[Node]
+    clauses: list[SyntaxNode]
 
 
 @dataclass(slots=True, eq=False)
-class Definition(Node):
+class Definition(SyntaxNode):
     kind: Literal["param", "wire", "tree"]
     name: Name
-    value: Node
+    value: SyntaxNode
 
 
 @dataclass(slots=True, eq=False)
-class Def(Node):
+class Def(SyntaxNode):
     name: Name
     parameters: list[Name]
-    body: Node
+    body: SyntaxNode
 
 
 @dataclass(slots=True, eq=False)
-class Import(Node):
+class Import(SyntaxNode):
     name: Name
     path: Name
     parameters: list[Keyword]
 
 
 @dataclass(slots=True, eq=False)
-class Assertion(Node):
-    condition: Node
+class Assertion(SyntaxNode):
+    condition: SyntaxNode
     message: str | None
 
 
-Declaration = Definition | Input | IndexedInputs | Def | Import
+Declaration = Definition | PlainInput | IndexedInputs | Def | Import
 Statement = Declaration | Output | Assertion
 
 
-def declared_names(statement: Node) -> list[Name]:
+def declared_names(statement: SyntaxNode) -> list[Name]:
     if isinstance(statement, IndexedInputs):
         return [target.name for target in statement.targets]
-    return [statement.name] if isinstance(statement, (Definition, Input, Def, Import)) else []
+    return [statement.name] if isinstance(statement, (Definition, PlainInput, Def, Import)) else []
 
 
 def bound_names(pattern: Name | Pattern) -> list[Name]:
@@ -227,15 +227,24 @@ def bound_names(pattern: Name | Pattern) -> list[Name]:
     return names
 
 
-def children(node: Node) -> Iterator[Node]:
+def children(node: SyntaxNode) -> Iterator[SyntaxNode]:
     for field in fields(node):
         value = getattr(node, field.name)
         for child in value if isinstance(value, list) else [value]:
-            if isinstance(child, Node) and not isinstance(child, Token):
+            if isinstance(child, SyntaxNode) and not isinstance(child, Token):
                 yield child
 
 
-def without_brackets(node: Node) -> Node:
+def without_brackets(node: SyntaxNode) -> SyntaxNode:
     while isinstance(node, Group):
         node = node.inner
     return node
+
+
+def without_positions(node: SyntaxNode) -> tuple[SyntaxNode, list[SyntaxNode]]:
+    """m and [i, j], for `m[i][j]`."""
+    positions = []
+    while isinstance(node, Subscript):
+        positions.append(node.position)
+        node = node.items
+    return node, positions[::-1]

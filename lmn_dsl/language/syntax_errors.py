@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from ..base.text import quoted
 from .diagnostics import Mistake
-from .syntax import END, STRAY, Node, Token
+from .syntax import END, STRAY, SyntaxNode, Token
 from .vocabulary import KEYWORDS, STATEMENT_WORDS
 
 _CLOSING = {"(": ")", "[": "]"}
@@ -44,14 +44,14 @@ def unexpected_character(char: str) -> str:
 
 
 def explain_syntax_error(
-    token: Token, expected: set[str], before: Sequence[Token], line_of: Callable[[Node], int]
+    token: Token, expected: set[str], before: Sequence[Token], line_of: Callable[[SyntaxNode], int]
 ) -> Mistake:
     """`token` was found where one of the `expected` kinds should be. `before` holds its statement's earlier tokens."""
     if token.kind == STRAY:
         return Mistake(unexpected_character(token.text), token)
     previous = before[-1] if before else None
     ended = token.kind == END
-    place = Node(previous.end, previous.end) if ended and previous else token
+    place = SyntaxNode(previous.end, previous.end) if ended and previous else token
     found = "the end of the text" if ended else quoted(token.text)
     unfinished = _unfinished(before)
     opened = unfinished[-1] if unfinished else None

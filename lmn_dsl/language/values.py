@@ -13,11 +13,11 @@ from ..base.names import element_name
 from ..base.text import shorten
 from ..network.gates import TRUE
 from .diagnostics import Mistake
-from .syntax import Call, Node
+from .syntax import Call, SyntaxNode
 
 _HASHED_ITEMS = 24
 
-Number: TypeAlias = int | Fraction  # a Fraction is a decimal, even where its value is whole
+ExactNumber: TypeAlias = int | Fraction  # a Fraction is a decimal, even where its value is whole
 
 
 class Wire(NamedTuple):  # a tuple is hashed in C, and lists of wires are hashed whenever they are passed to a def
@@ -25,18 +25,20 @@ class Wire(NamedTuple):  # a tuple is hashed in C, and lists of wires are hashed
 
 
 @dataclass(slots=True, eq=False)
-class Sum:
+class WireSum:
     """Weighted wires, plus a constant. Parts are shared, not copied, so that adding is cheap."""
 
-    parts: tuple[tuple[Number, Wire | Sum | Number], ...]
+    parts: tuple[tuple[ExactNumber, Wire | WireSum | ExactNumber], ...]
     size: int  # wires, counted with repeats
-    magnitude_of: Sum | None = None  # s, where this is abs(s), so that a comparison can be one gate on s
+    magnitude_of: WireSum | None = None  # s, where this is abs(s), so that a comparison can be one gate on s
 
-    def flattened(self) -> tuple[list[tuple[int, Number]], Number]:
+    def flattened(self) -> tuple[list[tuple[int, ExactNumber]], ExactNumber]:
         """The (literal, weight) terms as written, and the constant."""
-        terms: list[tuple[int, Number]] = []
-        constant: Number = 0
-        pending: list[tuple[Number, Iterator[tuple[Number, Wire | Sum | Number]]]] = [(1, iter(self.parts))]
+        terms: list[tuple[int, ExactNumber]] = []
+        constant: ExactNumber = 0
+        pending: list[tuple[ExactNumber, Iterator[tuple[ExactNumber, Wire | WireSum | ExactNumber]]]] = [
+            (1, iter(self.parts))
+        ]
         while pending:
             factor, parts = pending[-1]
             for weight, part in parts:
@@ -44,7 +46,7 @@ class Sum:
                     weight = checked(factor * weight)
                 if isinstance(part, Wire):
                     terms.append((part.literal, weight))
-                elif isinstance(part, Sum):
+                elif isinstance(part, WireSum):
                     pending.append((weight, iter(part.parts)))
                     break
                 else:
@@ -56,7 +58,7 @@ class Sum:
 
 @dataclass(frozen=True, slots=True)
 class Remainder:
-    total: Sum
+    total: WireSum
     modulus: int
 
 
@@ -170,7 +172,7 @@ class Routine(ABC):
     def apply(self, arguments: tuple[Value, ...], call: Call) -> Value: ...
 
 
-Value: TypeAlias = Number | Wire | Sum | Remainder | Items | Routine
+Value: TypeAlias = ExactNumber | Wire | WireSum | Remainder | Items | Routine
 
 
 def require_list_size(size: int) -> None:
@@ -178,14 +180,14 @@ def require_list_size(size: int) -> None:
         limits.require_at_most(size, limits.LIST_ITEMS, "items in a list")
 
 
-def checked(number: Number) -> Number:
+def checked(number: ExactNumber) -> ExactNumber:
     bits = (number if isinstance(number, int) else max(abs(number.numerator), number.denominator)).bit_length()
     if bits > limits.INTEGER_BITS:
         limits.require_at_most(bits, limits.INTEGER_BITS, "bits in a number")
     return number
 
 
-def is_number(value: object) -> TypeGuard[Number]:
+def is_number(value: object) -> TypeGuard[ExactNumber]:
     return type(value) in _NUMBERS  # isinstance is slow on Fraction, which has an abstract base
 
 
@@ -217,10 +219,10 @@ def describe(value: Value) -> str:
         return "a wire" if value.literal > TRUE else "a constant wire"
     if isinstance(value, Routine):
         return value.description
-    return "a sum of wires" if isinstance(value, Sum) else "the remainder of a sum of wires"
+    return "a sum of wires" if isinstance(value, WireSum) else "the remainder of a sum of wires"
 
 
-def as_literal(value: Value, place: Node | None = None) -> int:
+def as_literal(value: Value, place: SyntaxNode | None = None) -> int:
     if isinstance(value, Wire):
         return value.literal
     if isinstance(value, int):
@@ -231,7 +233,7 @@ def as_literal(value: Value, place: Node | None = None) -> int:
         hint = "decimals serve only as weights and thresholds"
     elif isinstance(value, Items):
         hint = "pick one item, or combine them as in AND(x)"
-    elif isinstance(value, Sum):
+    elif isinstance(value, WireSum):
         hint = "OR is |, AND is & and NOT is ~; to count, compare the sum with a number, as in a + b >= 1"
     elif isinstance(value, Routine):
         hint = "it needs its arguments in brackets"
@@ -240,7 +242,7 @@ def as_literal(value: Value, place: Node | None = None) -> int:
     raise Mistake(f"found {describe(value)} where a wire should be; {hint}", place)
 
 
-def as_literals(values: Iterable[Value], place: Node | None = None) -> list[int]:
+def as_literals(values: Iterable[Value], place: SyntaxNode | None = None) -> list[int]:
     """The literals of wires, and of the wires in lists."""
     flat: list[Any] = spliced(values)
     try:
@@ -249,7 +251,7 @@ def as_literals(values: Iterable[Value], place: Node | None = None) -> list[int]
         return [as_literal(value, place) for value in flat]
 
 
-def as_number(value: Value, role: str, place: Node | None = None) -> Number:
+def as_number(value: Value, role: str, place: SyntaxNode | None = None) -> ExactNumber:
     if isinstance(value, int):
         return int(value)
     if isinstance(value, Fraction):
@@ -257,12 +259,12 @@ def as_number(value: Value, role: str, place: Node | None = None) -> Number:
     hint = ""
     if isinstance(value, Wire) and value.literal <= TRUE:
         hint = "; ~ & ^ | always give wires, and a power is written **"
-    elif isinstance(value, Wire | Sum | Remainder):
+    elif isinstance(value, Wire | WireSum | Remainder):
         hint = ", whose value is not known while the circuit is built"
     raise Mistake(f"{role} must be a number, but this is {describe(value)}{hint}", place)
 
 
-def as_integer(value: Value, role: str, place: Node | None = None) -> int:
+def as_integer(value: Value, role: str, place: SyntaxNode | None = None) -> int:
     number = value if type(value) is int else as_number(value, role, place)
     if isinstance(number, int):
         return number
@@ -272,7 +274,7 @@ def as_integer(value: Value, role: str, place: Node | None = None) -> int:
     )
 
 
-def as_items(value: Value, role: str, place: Node | None = None) -> Items:
+def as_items(value: Value, role: str, place: SyntaxNode | None = None) -> Items:
     if not isinstance(value, Items):
         raise Mistake(f"{role} must be a list, but this is {describe(value)}", place)
     if isinstance(value, SparseItems) and value.has_rows:
@@ -300,4 +302,4 @@ def size_of(value: Value) -> int:
     """The wires or items in a value, which is about the work of reading it."""
     if isinstance(value, Remainder):
         return value.total.size
-    return value.size if isinstance(value, Sum | Items) else 1
+    return value.size if isinstance(value, WireSum | Items) else 1

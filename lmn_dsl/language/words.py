@@ -12,7 +12,19 @@ from .arithmetic import as_sum, merged_terms, multiply, plain_sum, weighted_sum
 from .comparisons import ScaledSum
 from .diagnostics import Mistake
 from .logic import folded_gate
-from .values import Items, Remainder, Sum, Value, Wire, as_integer, as_items, as_literal, as_literals, describe, spliced
+from .values import (
+    Items,
+    Remainder,
+    Value,
+    Wire,
+    WireSum,
+    as_integer,
+    as_items,
+    as_literal,
+    as_literals,
+    describe,
+    spliced,
+)
 
 
 def number(word: Value) -> Value:
@@ -30,7 +42,7 @@ def bits(builder: NetworkBuilder, value: Value, count: Value) -> Value:
     if width < 0:
         raise Mistake("the number of bits cannot be negative")
     limits.require_at_most(width, limits.INTEGER_BITS, "bits in a word")
-    if not isinstance(value, Wire | Sum | Remainder):
+    if not isinstance(value, Wire | WireSum | Remainder):
         if isinstance(value, Items):
             raise Mistake(f"bits takes a sum or a number, not {describe(value)}; write sum(x) or number(x)")
         whole = as_integer(value, "the first argument of bits")
@@ -75,7 +87,7 @@ def lookup(builder: NetworkBuilder, table: Value, *operands: Value) -> Value:
     return Wire(builder.lookup(literals, packed))
 
 
-def select(builder: NetworkBuilder, items: Items, position: Wire | Sum | Remainder) -> Value:
+def select(builder: NetworkBuilder, items: Items, position: Wire | WireSum | Remainder) -> Value:
     """The item at a position that depends on the inputs."""
     tally = _whole_tally(position if isinstance(position, Remainder) else as_sum(position), "used as an index")
     least, most = tally.extent()
@@ -93,6 +105,7 @@ def select(builder: NetworkBuilder, items: Items, position: Wire | Sum | Remaind
     terms, _ = merged_terms(tally.terms, 0)
     terms.sort(key=lambda term: term[1])
     totals_below = accumulate((weight for _, weight in terms), initial=0)
+    # In a word, each weight passes the sum of the lighter ones, so every setting of the wires has its own position.
     is_word = all(weight > below for (_, weight), below in zip(terms, totals_below, strict=False))
 
     def pick(literals: Sequence[int]) -> int:
