@@ -145,6 +145,12 @@ class SpectrumSummary:
         return self._measures or NamedMeasures.of(spectrum_of(self.function, self._settings))
 
     @property
+    def weighted_count(self) -> Quantity | None:
+        """The total weight of the true rows, where the biases come from the weights of literals."""
+        total = self._settings.distribution.total_weight
+        return None if total is None or self.probability_true is None else self.probability_true * total
+
+    @property
     def is_biased(self) -> bool:
         """Whether it is for inputs other than fair coins."""
         return not self._settings.distribution.is_uniform

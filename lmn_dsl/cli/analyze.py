@@ -103,7 +103,9 @@ def analyze_command(
         note_idle("--sort", "--reverse", "--full", since="a sweep has a row for each value, in their order")
     shown = [section for section in SECTIONS if section.name in sections]
     order = chosen_order(sort, reverse, shown, len(job.function.outputs))
-    settings |= {"only": sections, "seed": job.seed, "bias": biases.mapping(job.function.inputs, job.file) or None}
+    # The members of a sweep have inputs of their own, so a vector's name must stay a name.
+    read_bias = biases.distribution if swept is None else biases.mapping
+    settings |= {"only": sections, "seed": job.seed, "bias": read_bias(job.function.inputs, job.file) or None}
     settings["budget"] = chosen_budget()
     is_table = swept is not None or len(job.function.outputs) > 1
     settings["summary_only"] = is_table and not (job.as_json or page or plot)

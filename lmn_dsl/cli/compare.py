@@ -59,6 +59,8 @@ def compare_command(
         second = circuit_in(InputFile.at(other, format_other), parse_assignments(set_other, "--set-other"))
     except ReadError as error:  # a reader's advice names the option for FILE
         raise ReadError(str(error).replace(" --format ", " --format-other ")) from None
+    if job.chosen and match != "position":
+        second = second[second.outputs]  # nobody asked for any that nothing drives
     second.require_outputs()
     is_single = len(job.all_outputs) == len(second.outputs) == 1
     places = matched(second.outputs, job.all_outputs, "position" if is_single else match, "output").tolist()

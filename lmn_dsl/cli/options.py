@@ -5,7 +5,7 @@ import json
 import re
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -21,6 +21,7 @@ from ..base.lookup import look_up
 from ..base.text import printable, quoted
 from ..base.threads import use_threads
 from ..base.wildcards import matching
+from ..formats.dimacs import UNUSED_WEIGHTS
 from ..formats.recognition import is_saved_hypothesis
 from ..functions.circuit import Circuit
 from ..functions.protocol import Function
@@ -168,7 +169,16 @@ def load_outputs(file: InputFile, settings: Iterable[str], outputs: tuple[str, .
     f = _function_in(file, parse_assignments(settings, "--set"))
     if not f.outputs:
         raise ArgumentError(f"{printable(file.name)} has no outputs")
-    return f, chosen_outputs(f, outputs)
+    if isinstance(f, Circuit) and UNUSED_WEIGHTS in f.notes and _uses_weights_of(file):
+        f = Circuit(replace(f.network, notes=tuple(note for note in f.notes if note != UNUSED_WEIGHTS)))
+    chosen = chosen_outputs(f, outputs)
+    chosen.require_outputs()
+    return f, chosen
+
+
+def _uses_weights_of(file: InputFile) -> bool:
+    options = click.get_current_context().params
+    return bool(options.get("weights")) or options.get("bias_file") == file.name
 
 
 def chosen_outputs(f: Function, patterns: tuple[str, ...]) -> Function:

@@ -10,6 +10,9 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_random_state, validate_data
 
+from ..base.errors import ArgumentError
+from ..base.text import listed
+from ..functions.frames import as_frame
 from . import learn
 from .hypothesis import Hypothesis
 
@@ -47,6 +50,7 @@ class FourierClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any) -> FourierClassifier:
         """Learns the classes y from the rows X, and returns this classifier."""
+        self._columns = _column_names(X)
         X, y = validate_data(self, X, y, accept_sparse=True)
         check_classification_targets(y)
         self.classes_, numbers = np.unique(y, return_inverse=True)
@@ -64,6 +68,9 @@ class FourierClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Positive for the second of two classes, and larger where the hypothesis is surer."""
         check_is_fitted(self)
         rows = self.hypotheses_[0].rows_of(_dense(validate_data(self, X, accept_sparse=True, reset=False)))
+        # scikit-learn checks only names that are strings, and only in some libraries' frames.
+        if self._columns and _column_names(X) not in (None, self._columns):
+            raise ArgumentError(f"X must have the columns that it had in fit, in that order: {listed(self._columns)}")
         scores = np.column_stack([-each.model.evaluate(rows) for each in self.hypotheses_])
         return scores[:, 0] if len(self.hypotheses_) == 1 else scores
 
@@ -77,6 +84,11 @@ class FourierClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
+
+
+def _column_names(X: Any) -> tuple[str, ...] | None:
+    frame = as_frame(X)
+    return None if frame is None else frame.names
 
 
 def _dense(X: Any) -> Any:

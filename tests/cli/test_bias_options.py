@@ -123,3 +123,23 @@ def test_the_threshold_command(either, tmp_path):
     assert q + (1 - q) * q**2 == pytest.approx(0.5)
     assert "rises through 1/2" in run("threshold", either, "--plot", tmp_path / "curve.svg").stdout
     assert "critical q" in (tmp_path / "curve.svg").read_text()
+
+
+@pytest.mark.parametrize(
+    ("lines", "chance", "count"),
+    [
+        ("c p weight 1 3 0\nc p weight -1 1 0\nc p weight 2 0.1 0", 0.775, 6.2),
+        ("w 1 0.75\nw 2 0.1", 0.775, 0.775),
+        ("w 1 0.75\nw 2 -1", 0.875, 1.75),
+    ],
+)
+def test_weights_give_the_weighted_count(tmp_path, lines, chance, count):
+    path = tmp_path / "weighted.cnf"
+    path.write_text(f"p cnf 3 1\n{lines}\n1 2 0\n")
+    result = run_json("analyze", path, "--only", "spectrum", "--weights")
+    found = [result["outputs"]["f"][key]["value"] for key in ("probability_true", "weighted_count")]
+    assert found == pytest.approx([chance, count])
+    assert result["notes"] == []
+    assert "--weights" in run_json("analyze", path, "--only", "spectrum")["notes"][0]
+    overridden = run_json("analyze", path, "--only", "spectrum", "--weights", "--bias", "x1=0")
+    assert overridden["outputs"]["f"]["weighted_count"] is None

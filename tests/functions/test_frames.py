@@ -92,3 +92,12 @@ def test_columns_that_are_no_plain_numbers_are_refused(column):
         F.evaluate(make({"a": [0, 1], "b": column}))
     with pytest.raises(lmn.ArgumentError, match=r"^y"):
         lmn.learn([[0], [1]], column)
+
+
+@pytest.mark.parametrize(("make", "names"), [(pd.DataFrame, [0, 1]), (pa.record_batch, ["a", "b"])])
+def test_the_classifier_refuses_columns_in_another_order(make, names):
+    columns = list(zip(names, ([0, 1, 0, 1], [0, 0, 1, 1]), strict=True))
+    model = lmn.FourierClassifier("lmn", 1).fit(make(dict(columns)), [0, 1, 0, 1])
+    assert model.predict(make(dict(columns))).tolist() == [0, 1, 0, 1]
+    with pytest.raises(ValueError, match="order"):
+        model.predict(make(dict(reversed(columns))))

@@ -73,7 +73,7 @@ def test_headers_that_are_missing_numeric_or_repeated(write):
     assert lmn.load_examples(write(rows), label="1", ignore="3").labels.tolist() == [0, 1, 0, 1]
 
 
-@pytest.mark.parametrize("header", ["t,f,y", "x,y,n", "0,1,y", "1,2,3", "Bit 0,Bit 1,class", "#,a,y"])
+@pytest.mark.parametrize("header", ["t,f,y", "No,a,t", "x,y,n", "0,1,y", "1,2,3", "Bit 0,Bit 1,class", "#,a,y"])
 def test_names_that_look_like_values(write, header):
     *inputs, label = header.split(",")
     for separator in ",\t":

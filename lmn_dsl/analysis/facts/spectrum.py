@@ -165,6 +165,7 @@ SPECTRUM = Section[SpectrumSummary](
         Fact("source", column=Column("method", importance=5)),
         Fact("expansion", lambda spectrum: _terms_record(spectrum.expansion), row=Row("expansion", _expansion)),
         Fact("probability_true", row=Row("Pr[true]"), column=Column("Pr[true]"), measure="Pr[true]"),
+        Fact("weighted_count", row=Row("weighted count"), brief=Row("weighted count")),
         Fact("mean", row=Row("mean")),
         Fact("variance", lambda spectrum: spectrum.weights_above[0] if spectrum.is_real else None, row=Row("variance")),
         Fact(

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -40,6 +40,7 @@ def code_of(text: str) -> int:
     return NUMBERS.get(number_of(text), _WORDS.get(text.strip().lower(), OTHER))
 
 
+@lru_cache(maxsize=1000)
 def is_value(text: str) -> bool:
     return code_of(text) < EMPTY
 

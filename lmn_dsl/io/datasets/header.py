@@ -17,7 +17,7 @@ _MISSING = frozenset(("na", "n/a", "#n/a", "<na>", "nan", "null", "none", "?", "
 _OTHER_LETTER = dict(zip("TFtfYNyn", "FTftNYny", strict=True))
 _SEPARATOR = re.compile("[\t;,|]")
 _PROSE_WORD = re.compile(r"\(?(?:[^\W\d_]{2,}|\d[\d./:-]*|\w+-[^\W\d_]{2,})[).,:;!?]*|-")
-_TITLE_WORDS = re.compile(r"(?i:truth table)| (?:of|for|the|with) ")
+_TITLE_WORDS = re.compile(r"(?i:truth table)|[a-z]{3} (?:of|for|the|with) \w\w")
 _TITLE_OR_NAMES = (
     "may be a title or the names of the columns. Start a title with #, or put the last name in double quotes"
 )
@@ -70,14 +70,17 @@ class DataShape:
             return False
         if not names or any(is_value(cell) and is_number(cell) for cell in cells):
             return True
+        if len(cells) > 3 and len(set(cells)) <= 2:  # two words that are not read, such as on and off
+            return True
         values = [cell for cell in cells if is_value(cell) and cell not in names]
-        repeats_two_words = len(cells) > 3 and len(set(cells)) <= 2  # such as on and off, which are not read
-        return repeats_two_words or 2 * len(values) > len(cells) or 2 * sum(map(_is_plain_value, cells)) >= len(cells)
+        is_in_words = any(_is_plain_value(cell) and not is_number(cell) for cell in self.typical.cells)
+        # A tie makes `yes, oops` an example where the data is in such words, and leaves `No, age` a header elsewhere.
+        return 2 * len(values) > len(cells) or (is_in_words and 2 * sum(map(_is_plain_value, cells)) == len(cells))
 
     def is_surely_names(self, row: TextRow) -> bool:
         """Three words that all differ cannot be the values of an example, however those are spelled."""
         cells = self._telling_cells(row)
-        return len(self._names_among(cells)) == len(cells) > 2
+        return len(set(cells)) == len(cells) > 2 and 2 * len(self._names_among(cells)) > len(cells)
 
     def _telling_cells(self, row: TextRow) -> list[str]:
         return [row.cell(at) for at in self._columns if row.cell(at)]

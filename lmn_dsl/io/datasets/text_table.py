@@ -2,7 +2,7 @@
 
 import codecs
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from ...base.errors import ReadError
@@ -104,9 +104,11 @@ def read_text_table(
     top = data[:_SEARCHED_BYTES]
     refuse_foreign(Source(top.decode(errors="ignore"), file.name))  # the cut may split a character
 
+    @cache
     def is_data(cell: str) -> bool:
         return is_known(cell) or is_number(cell)
 
+    @cache
     def holds_several(cell: str) -> bool:
         words = cell.split()[:_SAMPLE_COLUMNS]
         return not is_data(cell) and any(map(is_known, words)) and sum(map(is_data, words)) > 1
