@@ -20,12 +20,14 @@ from ..io.datasets.encoding import BITS, SIGNS, Encoding, as_reals
 
 LEAST_OFFSETS = 32
 _VALUES_PER_BATCH = 1 << 24
+_MOST_ROWS_KEPT = 1 << 16
 _ANSWER = "the oracle's answer"
 
 
 class Questioner:
     """Asks an oracle, and counts the rows. It gives -1 for the label 1 and +1 for the other, which may turn out to be
-    0 or -1. Real answers it gives in units of a power of two near the first ones' deviation.
+    0 or -1. Real answers it gives in units of a power of two near the first ones' deviation, and it keeps the
+    first of them as examples.
     """
 
     def __init__(
@@ -38,6 +40,9 @@ class Questioner:
         self.unit = 1.0
         self._oracle = oracle
         self._is_settled = False
+        self._most_kept = min(_MOST_ROWS_KEPT, _VALUES_PER_BATCH // max(inputs, 1))
+        self._kept_rows: list[Bytes] = []
+        self._kept_answers: list[Reals] = []
         self.is_spelling_open = signed is None and not is_real
 
     def ask(self, count: int, rows: Callable[[NDArray[np.int64]], Bytes]) -> Reals:
@@ -45,14 +50,27 @@ class Questioner:
         step = _VALUES_PER_BATCH // max(self.inputs, 16)
         return np.concatenate([self._ask(rows(np.arange(at, min(at + step, count)))) for at in range(0, count, step)])
 
+    def examples(self, random: np.random.Generator, most: int) -> tuple[Bytes, Reals]:
+        """The real answers that it kept and their rows, after it has spent what is left of `most` on random ones."""
+        spare = min(most, self._most_kept) - self.count
+        if spare > 0:
+            self._ask(random.integers(2, size=(spare, self.inputs), dtype=np.uint8))
+        return np.vstack(self._kept_rows), np.concatenate(self._kept_answers)
+
     def _ask(self, rows: Bytes) -> Reals:
+        kept = rows[: max(self._most_kept - self.count, 0) if self.is_real else 0].copy()  # the oracle may change them
         labels = as_numbers(self._oracle(rows.view(np.int8)), _ANSWER)
         if labels.shape not in ((len(rows),), (len(rows), 1)):
             raise ArgumentError(
                 f"the oracle must give one label for each of {len(rows):,} rows, not shape {labels.shape}"
             )
         self.count += len(rows)
-        return self._scaled(as_reals(labels.ravel(), _ANSWER)) if self.is_real else self._signs(labels)
+        if not self.is_real:
+            return self._signs(labels)
+        values = as_reals(labels.ravel(), _ANSWER)
+        self._kept_rows.append(kept)
+        self._kept_answers.append(values[: len(kept)].copy())
+        return self._scaled(values)
 
     def _scaled(self, values: Reals) -> Reals:
         if not self._is_settled and values.any():  # zeros are the same in any unit
@@ -74,9 +92,14 @@ class Hash:
         self._questioner = questioner
         self._random = random
         # Random steps make the noise in a bin differ from one offset to the next. Triangular ones are easily undone.
-        self._steps = np.tril(self._bits(inputs), -1) | np.eye(inputs, dtype=np.uint8)
+        self._triangle = self._random_triangle()
+        steps = self._triangle
+        # They seldom change the last inputs, though. Answers that may serve as examples need a second, upturned factor.
+        self._second_triangle = self._random_triangle() if questioner.is_real else None
+        if self._second_triangle is not None:
+            steps = _parities(steps, self._second_triangle[::-1].T).astype(np.uint8)
         spare_steps = self._bits(max(LEAST_OFFSETS - inputs - 1, 0))
-        self.offsets = np.vstack([np.zeros((1, inputs), np.uint8), self._steps, spare_steps]) ^ self._bits(1)
+        self.offsets = np.vstack([np.zeros((1, inputs), np.uint8), steps, spare_steps]) ^ self._bits(1)
         self._basis = self._bits(0)
         self._points = np.zeros((1, inputs), np.uint8)
         self.bins = self._transformed(self._points)  # one row for each offset
@@ -105,11 +128,13 @@ class Hash:
 
     def sets_spelled_by(self, is_negative: NDArray[np.bool_]) -> Bytes:
         """From a row for each coefficient, which has its sign at each offset."""
-        inputs = len(self._steps)
-        sets = (is_negative[:, 1 : inputs + 1] ^ is_negative[:, :1]).astype(np.uint8, order="C")
-        for position in range(inputs):  # forward substitution, modulo 2
-            sets[:, position + 1 :] ^= sets[:, [position]] & self._steps[position + 1 :, position]
-        return sets
+        inputs = len(self._triangle)
+        sets = _solved(self._triangle, is_negative[:, 1 : inputs + 1] ^ is_negative[:, :1])
+        return sets if self._second_triangle is None else _solved(self._second_triangle, sets[:, ::-1])
+
+    def _random_triangle(self) -> Bytes:
+        inputs = self._questioner.inputs
+        return np.tril(self._bits(inputs), -1) | np.eye(inputs, dtype=np.uint8)
 
     def _bits(self, rows: int) -> Bytes:
         return (self._random.random((rows, self._questioner.inputs)) < 0.5).view(np.uint8)
@@ -119,6 +144,14 @@ class Hash:
         count = len(self.offsets) * width
         values = self._questioner.ask(count, lambda at: self.offsets[at // width] ^ points[at % width])
         return np.array([real_walsh_sums(row, is_whole=True) for row in values.reshape(-1, width)]) / width
+
+
+def _solved(triangle: Bytes, products: NDArray[Any]) -> Bytes:
+    """For each row of `products`, the vector that the triangle maps to it: forward substitution, modulo 2."""
+    vectors = products.astype(np.uint8, order="C")
+    for position in range(len(triangle)):
+        vectors[:, position + 1 :] ^= vectors[:, [position]] & triangle[position + 1 :, position]
+    return vectors
 
 
 def _parities(sets: Bytes, points: Bytes) -> NDArray[Any]:

@@ -5,6 +5,7 @@ This is a sparse Walsh-Hadamard transform with peeling. When peeling stalls, one
 
 import math
 from collections.abc import Callable, Iterable
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -20,9 +21,13 @@ from ..engine.walsh import real_walsh_sums
 from ..functions.oracle import ONLY_ONES
 from ..functions.protocol import Function
 from ..io.datasets.encoding import BITS
+from ..io.datasets.examples import Examples
 from ..io.datasets.schema import Schema
+from .fitting import Rules, fit
 from .hashing import LEAST_OFFSETS, Hash, Questioner
 from .hypothesis import Hypothesis
+from .learners import LEARNERS
+from .learners.rival import rival
 from .model import Model
 from .peeling import CLEAR, PRECISION, NoisyDecoder, peel_exactly
 
@@ -62,7 +67,8 @@ def learn_by_queries(
     threshold : float
         Unless the answers are explained exactly sooner, it asks until any coefficient this large would have shown.
     most_queries : int
-        The most rows to ask about.
+        The most rows to ask about. If that cuts the search for a real function short, the learners of `learn` get the
+        answers too, and compete with what it found.
     real : bool
         Whether the answers are real numbers. `threshold` is then a share of about their standard deviation.
     signed : bool, optional
@@ -103,22 +109,35 @@ def learn_by_queries(
     limits.require_at_most(len(names), limits.QUERY_INPUTS, "inputs for learning by queries")
     questioner = Questioner(oracle, len(names), real, signed)
     random = np.random.default_rng(stream_key(seed, "queries"))
-    terms = _heavy_terms(questioner, random, threshold, draw_count("most_queries", most_queries))
+    most_queries = draw_count("most_queries", most_queries)
+    terms, is_cut_short = _heavy_terms(questioner, random, threshold, most_queries)
     if questioner.is_spelling_open:
         raise ArgumentError(ONLY_ONES)
     model = Model(len(names), terms.negated() if questioner.encoding.is_signed else terms)
     schema = Schema(names, None, inputs is not None, BITS, questioner.encoding, is_real=real)
-    return Hypothesis(model, "queries", schema, questioner.count)
+    if not (real and is_cut_short):
+        return Hypothesis(model, "queries", schema, questioner.count)
+    # Too few bins show no coefficient of a dense function, though the same answers may well suffice as examples.
+    examples = Examples(schema, *questioner.examples(random, most_queries))
+    found = fit(examples, Rules((rival(model), *LEARNERS["auto"]), seed))
+    return Hypothesis(found.model, "queries", schema, questioner.count, found.learners, found.stand_in)
 
 
-def _heavy_terms(questioner: Questioner, random: np.random.Generator, threshold: float, most: int) -> Terms:
+class _Search(NamedTuple):
+    terms: Terms
+    is_cut_short: bool = False  # by the limit on queries
+
+
+def _heavy_terms(questioner: Questioner, random: np.random.Generator, threshold: float, most: int) -> _Search:
     n = questioner.inputs
     first_width = _FIRST_REAL_WIDTH if questioner.is_real else _FIRST_WIDTH
     first = _HASHES * max(n + 1, LEAST_OFFSETS) * first_width
     if min(first, 1 << n) > most:
+        if questioner.is_real:
+            return _Search(_terms(questioner, np.zeros((0, n), np.uint8), np.zeros(0)), is_cut_short=True)
         raise ArgumentError(f"most_queries must be at least {min(first, 1 << n):,} for {n:,} inputs")
     if 1 << n <= first:
-        return _whole_table(questioner)
+        return _Search(_whole_table(questioner))
     hashes = [Hash(questioner, random, first_width) for _ in range(_HASHES)]
     decoder = NoisyDecoder(hashes, n)
     history = [math.inf] * _HASHES  # what was unexplained before each doubling
@@ -126,7 +145,7 @@ def _heavy_terms(questioner: Questioner, random: np.random.Generator, threshold:
         exact = peel_exactly(hashes) if questioner.is_real else None
         # A few answers that are all equal prove little.
         if exact is not None and (exact[0].any() or hashes[-1].width >= _FIRST_WIDTH):
-            return _terms(questioner, *exact)
+            return _Search(_terms(questioner, *exact))
         decoder.peel()
         narrowest = min(hashes[:_HASHES], key=lambda each: each.width)
         is_wide = narrowest.width >= _FIRST_WIDTH
@@ -138,17 +157,19 @@ def _heavy_terms(questioner: Questioner, random: np.random.Generator, threshold:
         new_bins = max(2 << int(occupied).bit_length(), _FIRST_WIDTH) if is_knot else narrowest.width
         total = questioner.count + len(narrowest.offsets) * new_bins
         if n <= limits.REAL_TABLE_INPUTS and 1 << n <= min(2 * total, most - questioner.count):
-            return _whole_table(questioner)
+            return _Search(_whole_table(questioner))
         would_show = is_wide and narrowest.width * threshold**2 >= CLEAR**2 * decoder.unexplained
         is_stalled = decoder.unexplained > history[-_HASHES] / 2
-        if total > most or (would_show and is_stalled and not is_knot):
+        if would_show and is_stalled and not is_knot:
             break
+        if total > most:
+            return _Search(_terms(questioner, decoder.sets, decoder.weights), is_cut_short=True)
         if is_knot:
             hashes.append(Hash(questioner, random, new_bins))
         else:
             history.append(decoder.unexplained)
             narrowest.double()
-    return _terms(questioner, decoder.sets, decoder.weights)
+    return _Search(_terms(questioner, decoder.sets, decoder.weights))
 
 
 def _terms(questioner: Questioner, sets: Bytes, weights: Reals) -> Terms:

@@ -71,11 +71,8 @@ def _spectrum(spectrum: SpectrumSummary, style: Style) -> Blocks:
         if len(ranked) > _INFLUENCE_ROWS and are_equal(spectrum.influences):
             shown = [(f"each of {len(ranked):,}", ranked[0][1])]
         elif len(ranked) > _INFLUENCE_ROWS:
-            is_least = len(ranked) - 1 in gaps([each for _, each in ranked])
-            shown[-1] = (
-                f"{'least' if is_least else 'last'} of {len(ranked) - _INFLUENCE_ROWS + 1:,} more",
-                ranked[-1][1],
-            )
+            which = "least" if len(ranked) - 1 in gaps([each for _, each in ranked]) else "last"
+            shown[-1] = f"{which} of {len(ranked) - _INFLUENCE_ROWS + 1:,} more", ranked[-1][1]
         titles = "input", f"{influence_title(spectrum)} (total {style.show(spectrum.total_influence)})", ""
         yield table(titles, influence_rows(shown, style))
 

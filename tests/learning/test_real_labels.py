@@ -54,6 +54,33 @@ def test_a_perfect_fit_is_0_on_the_test_rows_and_not_certain_beyond(tmp_path):
     assert error.value == 0 < error.high < 0.2
 
 
+@pytest.mark.parametrize(
+    "f",
+    [
+        lambda X: np.tanh((X - 0.5) @ np.cos(np.arange(48)) / 4),
+        lambda X: np.log1p(np.exp(X[:, -6:] @ np.sin(np.arange(6)))),  # of the inputs that a hash changes last
+    ],
+)
+def test_few_queries_do_as_well_as_random_rows(f):
+    X, fresh = rows(320, 48), rows(2000, 48, seed=1)
+    asked = lmn.learn_by_queries(f, 48, real=True, most_queries=len(X))
+    assert asked.queries == len(X)
+    assert asked.error(fresh, f(fresh)).value < lmn.learn(X, f(X), real=True).error(fresh, f(fresh)).value + 0.01
+
+
+def test_too_few_queries_for_a_hash_go_to_random_rows():
+    h = lmn.learn_by_queries(lambda X: 2.5 * X[:, 7], 50, real=True, most_queries=60)
+    assert (h.queries, h.coefficients) == (60, pytest.approx({(): 1.25, ("x[7]",): -1.25}))
+
+
+def test_queries_that_are_cut_short_keep_the_terms_that_they_found():
+    def f(X):
+        return 1e6 + 1e3 * (X[:, 3:14].sum(axis=1) & 1) + np.sin(X @ np.arange(30))
+
+    fresh = rows(500, 30)
+    assert lmn.learn_by_queries(f, 30, real=True, most_queries=300).error(fresh, f(fresh)).value < 1e-4
+
+
 def test_a_missing_label_is_refused():
     with pytest.raises(lmn.ArgumentError, match=r"y\[1\] is nan"):
         lmn.learn([[0], [1]], [1.5, np.nan], real=True)
