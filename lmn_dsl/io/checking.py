@@ -8,15 +8,7 @@ from ..base.files import FilePath, InputFile
 from ..base.source import Source
 from ..language.build import Build
 from ..language.diagnostics import Diagnostic
-from .loading import (
-    folder_and_parameters,
-    is_program,
-    is_table_instead,
-    read_circuit,
-    read_import,
-    source_of_text,
-    without_cycle_collection,
-)
+from .loading import folder_and_parameters, is_program, is_table_instead, read_circuit, read_import, source_of_text
 
 
 def check(path: FilePath, /, **parameters: Any) -> list[Diagnostic]:
@@ -94,6 +86,5 @@ def check_file(file: InputFile, parameters: Mapping[str, object]) -> list[Diagno
     return diagnostics
 
 
-@without_cycle_collection()
 def _check_source(source: Source, folder: Path | None, parameters: Mapping[str, object]) -> list[Diagnostic]:
     return Build(source, folder, parameters, read_import).run(needs_output=False)

@@ -1,6 +1,5 @@
 """Circuits from files and from text."""
 
-import gc
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from os import PathLike
@@ -48,18 +47,6 @@ CIRCUIT_FORMATS = ("circ", *_NETLISTS)
 VERILOG_FORMATS = ("v", "sv")
 
 
-@contextmanager
-def without_cycle_collection() -> Iterator[None]:
-    """Reading makes millions of objects that stay alive. Scanning them again and again takes up to half the time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 def parse(text: str, /, format: Any = None, folder: Any = None, **parameters: Any) -> Circuit:
     """The circuit that a text describes.
 
@@ -99,8 +86,7 @@ def parse(text: str, /, format: Any = None, folder: Any = None, **parameters: An
     home, values = folder_and_parameters(folder, parameters)
     chosen, values = _format_and_parameters(format, values)
     if chosen in (None, "circ"):
-        with without_cycle_collection():
-            return Circuit(read_circ(source, home, values, read_import))
+        return Circuit(read_circ(source, home, values, read_import))
     return read_circuit(InputFile("<text>", format_of("", chosen), text.encode(errors="surrogatepass")), values)
 
 
@@ -141,7 +127,6 @@ def load(path: FilePath, /, format: Any = None, **parameters: Any) -> Circuit:
     return read_circuit(InputFile.at(path, chosen), values)
 
 
-@without_cycle_collection()
 def read_circuit(file: InputFile, parameters: Mapping[str, object]) -> Circuit:
     if not is_program(file):
         if parameters:

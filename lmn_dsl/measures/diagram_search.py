@@ -10,9 +10,10 @@ import numpy as np
 
 from ..base.budget import Budget
 from ..base.meter import Meter
-from ..base.threads import checkpoint, with_stack
+from ..base.threads import checkpoint
 from ..engine.cones import Cone, NetlistCone
 from ..engine.solvers import DiagramSolver
+from ..engine.stacks import with_large_stack
 from ..fourier.parts.base import Part
 from ..fourier.parts.diagram import DiagramPart
 from ..structure.diagrams import find_diagram
@@ -24,7 +25,6 @@ _WORK_PER_BUILT_NODE = 100_000  # where the spectrum needed no diagram, only a s
 _LEAST_BUILT_NODES = 1 << 13
 _MOST_TABULATED_INPUTS = 20
 _GAP_WORTH_ALL_WORK = 4  # there is less to gain in a narrower one, and it is the hardest to close
-_STACK_BYTES = 1 << 24  # the search recurses once for each variable
 _SEARCH_SHARE = 1 / 20
 
 
@@ -107,7 +107,7 @@ class DiagramSearch:
             return None
         gap = min(known.high - known.low, _GAP_WORTH_ALL_WORK)
         work = self._meter.share(_SEARCH_SHARE * gap / (_GAP_WORTH_ALL_WORK * share)).left
-        low, high = with_stack(_STACK_BYTES, lambda: solver.narrow(*known, self._node_limit, work))
+        low, high = with_large_stack(lambda: solver.narrow(*known, self._node_limit, work))
         self._meter.charge(solver.work)
         return Searched(Bounds(low, high), solver)
 

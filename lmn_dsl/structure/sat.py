@@ -5,17 +5,16 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.meter import Meter
-from ..base.threads import with_stack
 from ..engine.bits import Bytes
 from ..engine.evaluator import Evaluator, Opcode
 from ..engine.netlist import Subcircuit
+from ..engine.stacks import with_large_stack
 
 _WORK_PER_CLAUSE = 3000  # of writing it down, in Python
 _CLAUSES_PER_INSTRUCTION = 4
 _WORK_PER_CONFLICT = 30_000
 _CONFLICT_WORK_PER_CLAUSE = 10  # a conflict takes longer in a larger formula
 _CONFLICTS_BETWEEN_CHECKPOINTS = 2000
-_STACK_BYTES = 1 << 24
 
 
 class Verdict(NamedTuple):
@@ -38,7 +37,7 @@ def find_row(subcircuit: Subcircuit, value: bool, meter: Meter) -> Verdict:
     clauses, root = _tseitin(evaluator.listing(), inputs)
     clauses.append([root if value else -root])
     # On the main thread, the library would turn Ctrl-C into an error of its own.
-    return with_stack(_STACK_BYTES, lambda: _solve(clauses, inputs, meter, conflict_work))
+    return with_large_stack(lambda: _solve(clauses, inputs, meter, conflict_work))
 
 
 def _solve(clauses: list[list[int]], inputs: int, meter: Meter, conflict_work: int) -> Verdict:

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from ...base.budget import Budget
-from ...base.threads import with_stack
 from ...engine.evaluator import Evaluator
 from ...engine.netlist import Netlist
-from .construction import STACK_BYTES, Attempt, attempt
+from ...engine.stacks import with_large_stack
+from .construction import Attempt, attempt
 from .layered import Diagram
 from .ordering import candidate_orders, interleaved_words, looks_hopeless, sifted
 
-MOST_VARIABLES = 1 << 13  # OxiDD recurses once for each, on a stack of STACK_BYTES
+MOST_VARIABLES = 1 << 13  # OxiDD recurses once for each, on the stack that `with_large_stack` gives
 _FIRST_NODES = 1 << 16
 _FIRST_NODES_PER_OPERAND = 4
 _OPERANDS_WORTH_PROBING = 200
@@ -33,7 +33,7 @@ def find_diagram(
     """
     if netlist.inputs > MOST_VARIABLES or budget.diagram_nodes <= netlist.inputs + 1:  # each variable takes a node
         return None
-    diagram = with_stack(STACK_BYTES, lambda: _first_diagram(netlist, root, budget, is_thorough))
+    diagram = with_large_stack(lambda: _first_diagram(netlist, root, budget, is_thorough))
     return None if diagram is None else sifted(diagram, degrees, budget)
 
 

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import math
+import mmap
 import operator
 import os
-import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial, reduce
@@ -14,22 +14,22 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...base.budget import DEFAULT_BUDGET, Budget
+from ...base.errors import LimitError
 from ...base.meter import TooCostly
 from ...base.threads import checkpoint
 from ...engine.bits import allocate
 from ...engine.netlist import Netlist
+from ...engine.stacks import STACK_BYTES
 from ...network.gates import Count, Kind
 from .layered import Diagram
 
 if TYPE_CHECKING:
     from oxidd.bcdd import BCDDFunction, BCDDManager
 
-STACK_BYTES = 1 << 24  # for OxiDD's own thread, and for any that calls it
 _NODES_PER_GATE = 100_000  # a larger diagram is too wide for the pairwise recurrence at the default effort
-_STACK_SETTING = "OXIDD_STACK_SIZE"
+_DEFAULT_STACK_BYTES = 1 << 30  # that OxiDD reserves for each manager's thread, and hardly touches
 _BYTES_PER_NODE = 64
 _BYTES_FOR_THREADS = 1 << 27
-_environment_lock = threading.Lock()
 _OPERATORS = {Kind.AND: operator.and_, Kind.OR: operator.or_, Kind.XOR: operator.xor}
 
 
@@ -185,17 +185,18 @@ class _Builder:
 def _new_manager(node_limit: int) -> BCDDManager:
     from oxidd.bcdd import BCDDManager
 
-    # OxiDD aborts the process where memory runs out, so make sure of it first.
-    allocate((_BYTES_PER_NODE * node_limit + _BYTES_FOR_THREADS,), np.uint8, "a decision diagram")
-    with _environment_lock:
-        if _STACK_SETTING in os.environ:
-            return BCDDManager(node_limit, node_limit, 1)
-        # The default reserves 1 GB for each manager's thread, which a cap on address space refuses.
-        os.environ[_STACK_SETTING] = str(STACK_BYTES)
-        try:
-            return BCDDManager(node_limit, node_limit, 1)
-        finally:
-            os.environ.pop(_STACK_SETTING, None)
+    # OxiDD aborts the process where memory or address space runs out, so make sure of both first.
+    size = _BYTES_PER_NODE * node_limit + _BYTES_FOR_THREADS
+    allocate((size,), np.uint8, "a decision diagram")
+    stack = os.environ.get("OXIDD_STACK_SIZE", "")
+    try:
+        mmap.mmap(-1, size + (int(stack) if stack.isdecimal() else _DEFAULT_STACK_BYTES), mmap.MAP_PRIVATE, 0).close()
+    except OSError:
+        raise LimitError(
+            "a decision diagram needs more address space than this process may use; raise that limit, or make OxiDD's "
+            f"stack smaller by setting OXIDD_STACK_SIZE={STACK_BYTES} in the environment"
+        ) from None
+    return BCDDManager(node_limit, node_limit, 1)
 
 
 def _level(function: BCDDFunction) -> float:

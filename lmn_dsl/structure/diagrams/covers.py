@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from ...base import limits
 from ...base.errors import LimitError
-from ...base.threads import checkpoint, with_stack
+from ...base.threads import checkpoint
 from ...base.trampoline import Steps, run_steps
 from ...engine.netlist import Netlist
+from ...engine.stacks import with_large_stack
 from . import MOST_VARIABLES
-from .construction import STACK_BYTES, attempt
+from .construction import attempt
 from .ordering import candidate_orders
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ class _Cover(NamedTuple):
 def prime_cover(netlist: Netlist, root: int) -> list[tuple[int, ...]]:
     """The terms, as literals of the netlist's inputs."""
     limits.require_at_most(netlist.inputs, MOST_VARIABLES, "inputs of an output whose terms must be found")
-    return with_stack(STACK_BYTES, partial(_prime_cover, netlist, root))
+    return with_large_stack(partial(_prime_cover, netlist, root))
 
 
 def _prime_cover(netlist: Netlist, root: int) -> list[tuple[int, ...]]:
