@@ -6,8 +6,9 @@ from .analysis.spectrum_summary import Approximation, SpectrumSummary
 from .analysis.sweeps import Sweep, sweep
 from .analysis.switching_summary import SwitchingSummary
 from .base.budget import Budget
-from .base.errors import ArgumentError, LimitError, LmnError, ReadError
+from .base.errors import ArgumentError, LimitError, LmnError, ReadError, TimeLimitError
 from .base.quantity import Quantity
+from .base.stopping import Interrupted, TimeLimit, time_limit
 from .base.threads import use_threads
 from .fourier.base import Spectrum, Term
 from .fourier.comparison import Comparison, compare, disagreement
@@ -69,8 +70,8 @@ from .restriction.canonical_tree import canonical_tree
 from .restriction.depth_distribution import Switching
 from .restriction.layer_switch import switch
 from .restriction.random import random_restriction
-from .restriction.rounds import Round, RoundFailed, restrict_in_rounds
-from .restriction.switching import Interrupted, switching, switching_sweep
+from .restriction.rounds import Round, RoundFailed, Rounds, restrict_in_rounds
+from .restriction.switching import switching, switching_sweep
 from .structure.likeness import OutputGroup, Renaming
 from .theory.bounds import Bound, Check
 from .theory.concentration import concentration_bounds
@@ -131,6 +132,7 @@ __all__ = [
     "Restriction",
     "Round",
     "RoundFailed",
+    "Rounds",
     "Schema",
     "Settings",
     "Span",
@@ -142,6 +144,8 @@ __all__ = [
     "SwitchingSummary",
     "Term",
     "ThresholdCurve",
+    "TimeLimit",
+    "TimeLimitError",
     "TreeSize",
     "TreeSum",
     "TruthTable",
@@ -207,6 +211,7 @@ __all__ = [
     "switching_sweep",
     "tail_bounds",
     "threshold_curve",
+    "time_limit",
     "tree_paths",
     "use_threads",
 ]

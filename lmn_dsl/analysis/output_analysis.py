@@ -25,6 +25,8 @@ class OutputAnalysis:
     switching : SwitchingSummary or None
     learning : LearningResult or None
         A run of the low-degree algorithm.
+    interrupted : bool
+        Whether a time limit or Ctrl-C left it with the results of a lower effort.
 
     Examples
     --------
@@ -37,6 +39,7 @@ class OutputAnalysis:
     spectrum: SpectrumSummary | None
     switching: SwitchingSummary | None
     learning: LearningResult | None
+    interrupted: bool = False
 
     def sections(self) -> list[tuple[Section[Any], Any]]:
         """Each section that it has: the declaration of its facts, and the summary to read them from."""

@@ -4,18 +4,20 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from itertools import islice, starmap
 
 from ..base.arguments import draw_count, probability, several, whole_number
 from ..base.budget import DEFAULT_BUDGET, Budget
 from ..base.display import Displayed
-from ..base.errors import ArgumentError
+from ..base.errors import ArgumentError, TimeLimitError
+from ..base.ladder import samples_at, within_time
 from ..base.lookup import look_up
 from ..base.quantity import Quantity
+from ..base.stopping import has_time_limit, in_full, long_job, marked, note_stop, seconds_left, unhurried, until_stopped
 from ..base.text import listed
-from ..base.threads import thread_count
+from ..base.threads import checkpoint, thread_count
 from ..functions.circuit import Circuit
 from ..functions.distribution import Bias
 from ..functions.oracle import Oracle
@@ -23,7 +25,6 @@ from ..functions.protocol import Function, as_function, is_same_function
 from ..functions.settings import Settings
 from ..learning.planning import checked_epsilon
 from ..restriction.remote import checked_executor, results_in_order
-from ..restriction.switching import Interrupted
 from ..structure.likeness import OutputGroup, Renaming
 from .analyst import Analyst, Job, Request
 from .facts.sections import SECTIONS
@@ -32,6 +33,7 @@ from .overview import Overview, groups_of
 
 SECTION_NAMES = tuple(section.name for section in SECTIONS)
 _SECTION_OF_SETTING = {"p": "switching", "trials": "switching", "degree": "learning", "samples": "learning"}
+_TIME_FOR_GROUPS = 1 / 3  # of a time limit
 _MOST_NARROW_INPUTS = 12  # such an output costs so little that it gets neither another's results nor a thread
 
 
@@ -48,7 +50,9 @@ class Analysis(Displayed):
     queries : int or None
         For an `Oracle`, the rows that this analysis asked it about.
     unfinished : tuple of str
-        The outputs that Ctrl-C left out.
+        The outputs that a time limit or Ctrl-C left out.
+    interrupted : bool
+        Whether it was cut short. Each of the `outputs` says whether it has all the effort that was asked for.
 
     Examples
     --------
@@ -62,6 +66,7 @@ class Analysis(Displayed):
     epsilon: float
     queries: int | None = field(default=None, compare=False)
     unfinished: tuple[str, ...] = ()
+    interrupted: bool = False
     _groups: tuple[OutputGroup, ...] | None = field(default=None, compare=False)  # where they are known already
 
     @property
@@ -112,6 +117,7 @@ class Analysis(Displayed):
         return f"<Analysis: inputs {len(self.inputs):,}, outputs {listed(list(self.outputs), 4)}, seed {self.seed}>"
 
 
+@long_job
 def analyze(
     f: Function,
     *,
@@ -190,9 +196,9 @@ def analyze(
     given = {"p": rates or None, "trials": trials, "degree": degree, "samples": samples}
     for name, reason in idle_settings(sections).items():
         if given[name] is not None:
-            warnings.warn(f"{name} has no effect, since {reason}", stacklevel=2)
+            warnings.warn(f"{name} has no effect, since {reason}", stacklevel=3)
     request = Request(sections, settings, epsilon, rates, trials, degree, samples, summary_only)
-    return _AnalysisRun(f, request, checked_executor(executor)).result(on_output)
+    return _AnalysisRun(f, request, checked_executor(executor), on_output).result()
 
 
 def sections_run(f: Function, only: str | Iterable[str]) -> frozenset[str]:
@@ -211,44 +217,88 @@ def idle_settings(sections: frozenset[str]) -> dict[str, str]:
 class _AnalysisRun:
     """Divides the outputs into jobs, and gathers their results."""
 
-    def __init__(self, f: Function, request: Request, executor: Executor | None) -> None:
+    def __init__(
+        self, f: Function, request: Request, executor: Executor | None, on_output: Callable[[str], None] | None
+    ) -> None:
         self._f = f
         self._request = request
-        self._analyst = Analyst(f, request)
         self._executor = None if isinstance(f, Oracle) else executor  # whose queries are counted here
+        self._on_output = on_output
+        self._announced: set[str] = set()
         self._finished: dict[str, OutputAnalysis] = {}
         self._circuit = f.as_circuit() if len(f.outputs) > 1 else None
         self._groups: tuple[OutputGroup, ...] | None = None
-        self._wide_outputs: set[str] = set()
-        if self._circuit is not None and request.sections - {"structure"}:
-            self._groups = groups_of(self._circuit)
-            widths = {name: len(self._circuit.output_cone(name).inputs) for name in f.outputs}
+        self._wide_outputs = set(f.outputs) if request.sections - {"structure"} else set()
+
+    def result(self) -> Analysis:
+        f, request = self._f, self._request
+        queries_before = f.queries if isinstance(f, Oracle) else 0
+        with until_stopped() as stop:
+            if self._circuit is not None and (self._wide_outputs or has_time_limit()):
+                self._find_groups(self._circuit)
+            within_time(self._analyse_at, request.settings.budget, max(request.trials or 0, request.samples or 0))
+        outputs = {name: self._finished[name] for name in f.outputs if name in self._finished}
+        if not outputs:
+            raise TimeLimitError
+        unfinished = tuple(name for name in f.outputs if name not in outputs)
+        queries = f.queries - queries_before if isinstance(f, Oracle) else None
+        groups = self._groups
+        if stop.interrupted and self._circuit is not None:
+            f = self._circuit[list(outputs)]
+            groups = self._finished_groups(f)
+        return Analysis(f, request.settings, outputs, request.epsilon, queries, unfinished, _groups=groups)
+
+    def _find_groups(self, circuit: Circuit) -> None:
+        try:
+            self._groups = in_full(partial(groups_of, circuit), _TIME_FOR_GROUPS * seconds_left())
+        except TimeLimitError:
+            note_stop()
+        else:
+            widths = {name: len(circuit.output_cone(name).inputs) for name in self._wide_outputs}
             self._wide_outputs = {name for name, width in widths.items() if width > _MOST_NARROW_INPUTS}
 
-    def result(self, on_output: Callable[[str], None] | None) -> Analysis:
-        f = self._f
-        queries_before = f.queries if isinstance(f, Oracle) else 0
-        try:
-            with self._job_results() as results:
-                for name in f.outputs:
-                    if on_output:
-                        on_output(name)
-                    if name not in self._finished:
-                        self._keep(next(results))
-        except KeyboardInterrupt:
-            if self._circuit is None or not self._finished:
-                raise
-            raise Interrupted(self._so_far(self._circuit)) from None
-        outputs = {name: self._finished[name] for name in f.outputs}
-        queries = f.queries - queries_before if isinstance(f, Oracle) else None
-        return Analysis(f, self._request.settings, outputs, self._request.epsilon, queries, _groups=self._groups)
+    def _finished_groups(self, circuit: Circuit) -> tuple[OutputGroup, ...]:
+        """Those that have all their members. Any other output stands alone."""
+        whole = [group for group in self._groups or () if group.members.keys() <= self._finished.keys()]
+        grouped = {name for group in whole for name in group.members}
+        others = [name for name in circuit.outputs if name not in grouped]
+        with unhurried():
+            alone = groups_of(circuit[others], compares=False) if others else ()
+        by_first = {group.first: group for group in (*whole, *alone)}
+        return tuple(by_first[name] for name in circuit.outputs if name in by_first)
 
-    def _so_far(self, circuit: Circuit) -> Analysis:
-        outputs = {name: self._finished[name] for name in circuit.outputs if name in self._finished}
-        unfinished = tuple(name for name in circuit.outputs if name not in outputs)
-        return Analysis(
-            circuit[list(outputs)], self._request.settings, outputs, self._request.epsilon, None, unfinished
+    def _analyse_at(self, rung: Budget) -> None:
+        """Goes through the outputs that do not have the full effort yet."""
+        request = self._request
+        budget = request.settings.budget
+        analyst = Analyst(
+            self._f,
+            replace(
+                request,
+                settings=replace(request.settings, budget=rung),
+                trials=request.trials and samples_at(rung, budget, request.trials),
+                samples=request.samples and samples_at(rung, budget, request.samples),
+            ),
         )
+        done = {name for name, analysis in self._finished.items() if not analysis.interrupted}
+
+        def keep(analyses: Mapping[str, OutputAnalysis]) -> None:
+            for name, analysis in analyses.items():
+                analysis = with_function(analysis, self._f.select(name)) if self._executor else analysis
+                self._finished[name] = analysis if rung is budget else marked(analysis)
+            done.update(analyses)
+
+        def next_result() -> dict[str, OutputAnalysis]:
+            checkpoint()
+            return next(results)
+
+        with self._job_results(analyst, [job for job in self._jobs() if job.output not in done], keep) as results:
+            for name in self._f.outputs:
+                if self._on_output and rung is budget and name not in self._announced:
+                    self._announced.add(name)
+                    self._on_output(name)
+                if name not in done:
+                    keep(in_full(next_result) if self._finished else next_result())  # only the first gets overtime
 
     def _jobs(self) -> list[Job]:
         """In the order of the outputs. Under a bias, outputs that are alike may have different numbers."""
@@ -260,17 +310,13 @@ class _AnalysisRun:
                     del alike[name]
         return list(starmap(Job, alike.items()))
 
-    def _job_results(self) -> AbstractContextManager[Iterator[dict[str, OutputAnalysis]]]:
+    def _job_results(
+        self, analyst: Analyst, jobs: list[Job], keep_early: Callable[[dict[str, OutputAnalysis]], None]
+    ) -> AbstractContextManager[Iterator[dict[str, OutputAnalysis]]]:
         """Where there are too few jobs to go round, they run one by one, and each spreads its own work."""
-        jobs = self._jobs()
         calls = ((job,) for job in jobs)
         if self._executor and len(jobs) > 1:
-            return results_in_order(self._analyst.of_job_elsewhere, calls, self._executor, self._keep)
+            return results_in_order(analyst.of_job_elsewhere, calls, self._executor, keep_early)
         if not self._executor and 1 < thread_count() <= sum(job.output in self._wide_outputs for job in jobs):
-            return results_in_order(self._analyst.of_job, calls, None, self._keep)
-        return nullcontext(self._analyst.of_job(job, self._executor) for job in jobs)
-
-    def _keep(self, analyses: Mapping[str, OutputAnalysis]) -> None:
-        if self._executor:
-            analyses = {name: with_function(each, self._f.select(name)) for name, each in analyses.items()}
-        self._finished.update(analyses)
+            return results_in_order(analyst.of_job, calls, None, keep_early)
+        return nullcontext(analyst.of_job(job, self._executor) for job in jobs)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..base.quantity import Quantity
+from ..base.threads import checkpoint
 from ..functions.protocol import Function, as_boolean
 from ..structure.likeness import OutputGroup, group_outputs
 from .ranking import Lead, lead_of
@@ -109,6 +110,10 @@ class Overview:
         return {name: score(summary) for name, summary in summaries.items() if summary}
 
 
-def groups_of(f: Function) -> tuple[OutputGroup, ...]:
+def groups_of(f: Function, compares: bool = True) -> tuple[OutputGroup, ...]:
     first_values = f.evaluate_rows(np.zeros((1, len(f.inputs)), np.uint8)).ravel().tolist()
-    return group_outputs({name: f.output_cone(name) for name in f.outputs}, first_values)
+    cones = {}
+    for name in f.outputs:
+        checkpoint()
+        cones[name] = f.output_cone(name)
+    return group_outputs(cones, first_values, compares)

@@ -10,6 +10,7 @@ import numpy as np
 
 from ..base.errors import ArgumentError
 from ..base.quantity import Method, Quantity
+from ..base.stopping import has_time_limit
 from ..engine.sets import highest_degree
 from ..engine.terms import Terms
 from ..fourier.advice import advice_on_samples
@@ -288,10 +289,10 @@ def _with_details(outline: SpectrumSummary, spectrum: Spectrum, outputs: int) ->
 
 
 def _early_measures(spectrum: Spectrum, outputs: int) -> NamedMeasures | None:
-    """None where they can wait. An oracle's cannot, since the analysis counts its queries."""
+    """None where they can wait. They cannot where the analysis counts an oracle's queries, or has a time limit."""
     if not are_reported(spectrum, outputs):
         return NamedMeasures()
-    return NamedMeasures.of(spectrum) if isinstance(spectrum.function, Oracle) else None
+    return NamedMeasures.of(spectrum) if isinstance(spectrum.function, Oracle) or has_time_limit() else None
 
 
 def _degree_for_variance(spectrum: Spectrum, epsilon: float) -> Quantity:

@@ -11,15 +11,16 @@ from typing import Any
 from ..base import limits
 from ..base.arguments import several, whole_number
 from ..base.display import Displayed
-from ..base.errors import ArgumentError, LmnError
+from ..base.errors import ArgumentError, LmnError, TimeLimitError
 from ..base.files import FilePath, InputFile
 from ..base.lookup import look_up
 from ..base.quantity import Quantity
+from ..base.stopping import long_job, until_stopped
 from ..base.text import printable
+from ..base.threads import checkpoint
 from ..functions.protocol import Function
 from ..io.loading import read_circuit
 from ..restriction.remote import checked_executor, results_in_order
-from ..restriction.switching import Interrupted
 from .facts.sections import SECTIONS
 from .laws import Law, find_law
 from .outputs import Analysis, analyze
@@ -39,7 +40,9 @@ class Sweep(Displayed):
     analyses : tuple of Analysis
         One for each value.
     unfinished : tuple of int
-        The values that Ctrl-C left out.
+        The values that a time limit or Ctrl-C left out.
+    interrupted : bool
+        Whether it was cut short. The last of the analyses may then be so too.
 
     Examples
     --------
@@ -52,6 +55,7 @@ class Sweep(Displayed):
     values: tuple[int, ...]
     analyses: tuple[Analysis, ...]
     unfinished: tuple[int, ...] = ()
+    interrupted: bool = False
 
     @property
     def outputs(self) -> tuple[str, ...]:
@@ -87,6 +91,7 @@ class Sweep(Displayed):
         return f"<Sweep: {printable(self.parameter)} {span}, {len(self.values):,} values>"
 
 
+@long_job
 def sweep(
     family: FilePath | Callable[[int], Function],
     parameter: str,
@@ -141,23 +146,18 @@ def sweep(
     running: AbstractContextManager[Iterator[dict[int, Analysis]]] = nullcontext(starmap(task, members))
     if checked_executor(executor):  # without one, each member in turn has all the threads
         running = results_in_order(task, members, executor, finished.update)
-    try:
-        with running as results:
-            for value in listed:
-                if on_value:
-                    on_value(value)
-                finished.update(next(results))
-    except KeyboardInterrupt:
-        if not finished:
-            raise KeyboardInterrupt from None
-        raise Interrupted(_sweep_of(name, listed, finished)) from None
-    return _sweep_of(name, listed, finished)
-
-
-def _sweep_of(parameter: str, values: tuple[int, ...], finished: dict[int, Analysis]) -> Sweep:
-    done = tuple(value for value in values if value in finished)
-    unfinished = tuple(value for value in values if value not in finished)
-    return Sweep(parameter, done, tuple(finished[value] for value in done), unfinished)
+    with until_stopped(), running as results:
+        for value in listed:
+            if on_value:
+                on_value(value)
+            if finished:
+                checkpoint()
+            finished.update(next(results))
+    if not finished:
+        raise TimeLimitError
+    done = tuple(value for value in listed if value in finished)
+    unfinished = tuple(value for value in listed if value not in finished)
+    return Sweep(name, done, tuple(finished[value] for value in done), unfinished)
 
 
 def _built(make: Callable[[int], Function], parameter: str, value: int) -> Function:

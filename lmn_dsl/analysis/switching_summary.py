@@ -17,7 +17,7 @@ from ..restriction.depth_distribution import CountedSwitching, Switching
 from ..restriction.exact import exact_runs
 from ..restriction.models import RestrictionModel
 from ..restriction.survey import COMMON_RATE, Pilot
-from ..restriction.switching import Interrupted, switching_sweep
+from ..restriction.switching import switching_sweep
 from ..theory.switching_lemma import hastad_bounds
 from .consistency import Evidence
 
@@ -136,7 +136,4 @@ class Survey:
     def _sweep(self, rates: Sequence[float], trials: int | None, budget: Budget) -> tuple[Switching, ...]:
         seed = self._settings.seed
         bias = self._settings.distribution
-        try:
-            return switching_sweep(self._f, rates, trials, seed, bias=bias, executor=self._executor, budget=budget)
-        except Interrupted:
-            raise KeyboardInterrupt from None  # a part of a run is no part of an analysis
+        return switching_sweep(self._f, rates, trials, seed, bias=bias, executor=self._executor, budget=budget)

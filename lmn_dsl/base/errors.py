@@ -42,6 +42,25 @@ class ArgumentError(LmnError, ValueError):
     """
 
 
+class TimeLimitError(LmnError):
+    """The time limit was reached before a job had any result to give.
+
+    Examples
+    --------
+    >>> try:
+    ...     with lmn.time_limit(0):
+    ...         lmn.restrict_in_rounds(lmn.random_dnf(60, 60, 5), k=[9])
+    ... except lmn.TimeLimitError as error:
+    ...     print(error)
+    the time limit was reached before this job had any result; allow more time
+    """
+
+    def __init__(
+        self, message: str = "the time limit was reached before this job had any result; allow more time"
+    ) -> None:
+        super().__init__(message)
+
+
 class LimitError(LmnError):
     """A job is past a stated limit, or needs more memory than is free.
 

@@ -57,6 +57,8 @@ class Quantity(Computed):
         on the spread that was seen, so its coverage is tested but not proved.
     fraction : Fraction or None
         The number itself, where nothing rounded it.
+    interrupted : bool
+        Whether it comes from a call that a time limit or Ctrl-C cut short. The interval still holds.
 
     Examples
     --------
@@ -75,6 +77,7 @@ class Quantity(Computed):
     method: Method
     fraction: Fraction | None = field(default=None, repr=False)
     _enclosure: Enclosure | None = field(default=None, repr=False)  # where it says more than the fields above
+    interrupted: bool = field(default=False, repr=False)
 
     @staticmethod
     def exact(value: float | Fraction | Enclosure) -> Quantity:

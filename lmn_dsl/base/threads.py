@@ -1,16 +1,17 @@
-"""Runs kernel calls on threads, and stops them promptly on Ctrl-C."""
+"""Runs kernel calls on threads, and stops them promptly at a time limit or on Ctrl-C."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
-from contextvars import ContextVar
+from contextvars import ContextVar, copy_context
 from itertools import chain
 from typing import Any, TypeVar
 
 from .arguments import whole_number
 from .errors import LimitError
 from .machine import usable_cores
+from .stopping import check_time
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -61,10 +62,11 @@ def is_worker() -> bool:
 
 
 def checkpoint() -> None:
-    """Long kernels call this. In the main thread, merely running Python code lets Ctrl-C raise."""
+    """Long loops and kernels call this, which raises at a time limit. Running any Python code lets Ctrl-C raise."""
     cancelled = _cancelled.get()
     if cancelled and cancelled.is_set():
         raise CancelledError
+    check_time()
 
 
 class _HandedBack(BaseException):
@@ -78,9 +80,17 @@ def require_calling_thread() -> None:
 
 
 class _Pool(ThreadPoolExecutor):
+    """Each task runs in a copy of the context that it was submitted in, which has the time limit."""
+
+    def __init__(self, threads: int) -> None:
+        super().__init__(threads)
+        self.cancelled = threading.Event()
+
     def submit(self, task: Callable[..., Result], /, *arguments: Any, **keywords: Any) -> Future[Result]:
+        context = copy_context()
+        context.run(_cancelled.set, self.cancelled)
         try:
-            return super().submit(task, *arguments, **keywords)
+            return super().submit(context.run, task, *arguments, **keywords)
         except RuntimeError as error:
             raise LimitError(f"the system refused to start another thread ({error}); use fewer") from None
 
@@ -135,12 +145,11 @@ def worker_pool() -> Iterator[Executor]:
 
 @contextmanager
 def _cancelling_pool(threads: int) -> Iterator[Executor]:
-    cancelled = threading.Event()
-    pool = _Pool(threads, initializer=_cancelled.set, initargs=(cancelled,))
+    pool = _Pool(threads)
     try:
         yield pool
     finally:
-        cancelled.set()
+        pool.cancelled.set()
         pool.shutdown(cancel_futures=True)
 
 

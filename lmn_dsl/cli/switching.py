@@ -8,6 +8,7 @@ import click
 
 from ..analysis.switching_study import SwitchingStudy, default_rates, study_interrupted_runs, study_runs
 from ..base.quantity import DEFAULT_CONFIDENCE
+from ..base.stopping import Interrupted
 from ..base.text import counted, shorten
 from ..base.writing import OutputFile
 from ..functions.distribution import Distribution
@@ -16,7 +17,7 @@ from ..report.json_report import study_json
 from ..report.json_values import distribution_json
 from ..report.phrases import distribution_sentences
 from ..restriction.depth_distribution import Switching
-from ..restriction.switching import Interrupted, switching_sweep
+from ..restriction.switching import switching_sweep
 from ..theory.switching_lemma import checked_depth
 from .bias import Biases, bias_options
 from .cluster import cluster_executor

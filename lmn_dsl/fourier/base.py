@@ -17,6 +17,7 @@ from ..base.display import Displayed
 from ..base.errors import ArgumentError
 from ..base.lookup import look_up
 from ..base.quantity import Method, Quantity
+from ..base.stopping import Interruptible
 from ..engine.netlist import Indices
 from ..engine.seeds import stream_key
 from ..engine.terms import Terms
@@ -63,7 +64,7 @@ class Largest(NamedTuple):
     ceiling: float  # on the magnitude of every other coefficient
 
 
-class Spectrum(ABC, Displayed):
+class Spectrum(ABC, Interruptible, Displayed):
     """The Fourier spectrum of one output, as `spectrum` returns it.
 
     Each number is a `Quantity`, computed when it is first asked for. Inputs outside the output's cone have no weight.

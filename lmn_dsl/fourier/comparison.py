@@ -11,9 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 from ..base.budget import DEFAULT_BUDGET, Budget
 from ..base.caching import cached_property
 from ..base.errors import ArgumentError
+from ..base.ladder import at_rising_effort
 from ..base.lookup import look_up
 from ..base.meter import Meter
 from ..base.quantity import DEFAULT_CONFIDENCE, Quantity
+from ..base.stopping import Interruptible
 from ..base.text import listed
 from ..base.threads import add_up, checkpoint, for_each
 from ..engine.bits import Bytes, Words, chunk_size, counting_examples, unpack_row, words_for
@@ -32,7 +34,7 @@ Match = Literal["name", "position"] | None
 
 
 @dataclass(frozen=True)
-class Comparison:
+class Comparison(Interruptible):
     """What `compare` found out about two functions.
 
     Attributes
@@ -61,6 +63,7 @@ class Comparison:
     samples: int | None
 
 
+@at_rising_effort
 def compare(
     f: Function,
     g: Function,
@@ -109,6 +112,7 @@ def compare(
     return replace(fair, disagreement=biased.disagreement, samples=biased.samples or fair.samples)
 
 
+@at_rising_effort
 def disagreement(
     f: Function,
     g: Function,

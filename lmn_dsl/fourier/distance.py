@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ..base.budget import DEFAULT_BUDGET, Budget
 from ..base.enclosure import ROUNDOFF, Enclosure
+from ..base.ladder import at_rising_effort
 from ..base.quantity import DEFAULT_CONFIDENCE, Quantity
 from ..engine.bits import Words, unpack_row
 from ..engine.cones import Cone
@@ -25,6 +26,7 @@ from .spectra import spectrum_of
 _ROUNDINGS_PER_INPUT = 4
 
 
+@at_rising_effort
 def squared_distance(
     f: Function,
     g: Function,

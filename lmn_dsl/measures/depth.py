@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from ..base.budget import DEFAULT_BUDGET, Budget, as_budget, effort_advice
 from ..base.caching import cached_property
+from ..base.ladder import within_time
 from ..base.meter import Meter
 from ..base.quantity import Quantity
+from ..base.stopping import long_job, until_stopped
 from ..engine.cones import Cone
 from ..fourier.parts.base import Part
 from ..fourier.parts.decomposition import Decomposer
@@ -29,6 +31,7 @@ _HARD_ROW_SHARE = 0.08
 SUBCUBE_SHARE = 1 / 10
 
 
+@long_job
 def decision_tree_depth(f: Function, *, budget: Budget | int = DEFAULT_BUDGET) -> Quantity:
     """The least depth of any decision tree for a function with one output.
 
@@ -50,7 +53,20 @@ def decision_tree_depth(f: Function, *, budget: Budget | int = DEFAULT_BUDGET) -
     >>> print(lmn.decision_tree_depth(f))
     30
     """
-    return DepthFinder(f, as_budget(budget, "depth_work")).depth()
+    known = Known(0, len(cone_of(f).inputs))
+
+    def depth_at(rung: Budget) -> Quantity:
+        if not known.is_open:
+            return Quantity.exact(known.low)
+        finder = DepthFinder(f, rung)
+        try:
+            return finder.depth()
+        finally:  # what a stop cuts short has still proved its bounds
+            known.tighten(finder.known.low, finder.known.high)
+
+    with until_stopped() as stop:
+        depth = within_time(depth_at, as_budget(budget, "depth_work"))
+    return Quantity.proved(known.low, known.high) if stop.interrupted else depth
 
 
 def searched_depth(f: Function, budget: Budget | int) -> Quantity:

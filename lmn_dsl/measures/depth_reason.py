@@ -2,14 +2,17 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 import numpy as np
 
 from ..base.budget import DEFAULT_BUDGET, Budget, as_budget
 from ..base.errors import LimitError
+from ..base.ladder import within_time
 from ..base.meter import Meter
 from ..base.quantity import Quantity
+from ..base.stopping import Interruptible, long_job
 from ..engine.bits import Bytes
 from ..engine.cones import Cone
 from ..engine.netlist import FREE
@@ -29,7 +32,7 @@ _WORK_PER_RESTRICTION = 100_000  # Python's own
 
 
 @dataclass(frozen=True)
-class DepthReason:
+class DepthReason(Interruptible):
     """A decision-tree depth, with the evidence for both of its ends. `explain_depth` returns one.
 
     Attributes
@@ -63,6 +66,7 @@ class DepthReason:
     restriction: Restriction | None = None
 
 
+@long_job
 def explain_depth(f: Function, *, budget: Budget | int = DEFAULT_BUDGET) -> DepthReason:
     """The decision-tree depth of a function with one output, with evidence that can be checked.
 
@@ -84,7 +88,10 @@ def explain_depth(f: Function, *, budget: Budget | int = DEFAULT_BUDGET) -> Dept
     >>> reason.depth.value, reason.kind, reason.tree.truth_table() == f.truth_table()
     (3, 'degree', True)
     """
-    budget = as_budget(budget, "depth_work")
+    return within_time(partial(_explained, f), as_budget(budget, "depth_work"))
+
+
+def _explained(f: Function, budget: Budget) -> DepthReason:
     finder = DepthFinder(f, budget)
     depth = finder.depth()
     kind, values = _lower_reason(finder)

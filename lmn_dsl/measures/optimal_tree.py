@@ -5,6 +5,7 @@ from typing import Literal
 from ..base.budget import DEFAULT_BUDGET, Budget, as_budget, effort_advice
 from ..base.errors import ArgumentError
 from ..base.meter import TooCostly
+from ..base.stopping import long_job
 from ..base.text import quoted
 from ..functions.circuit import Circuit
 from ..functions.protocol import Function, as_boolean, cone_of
@@ -15,6 +16,7 @@ from .depth_tree import TABULATED_INPUTS, TreeFinder
 from .tree_rules import Tree, circuit_of_trees
 
 
+@long_job
 def optimal_tree(
     f: Function, minimize: Literal["depth", "size", "average"] = "depth", *, budget: Budget = DEFAULT_BUDGET
 ) -> Circuit:
@@ -39,6 +41,8 @@ def optimal_tree(
     LimitError
         If the budget settles only an interval for what is minimised or finds no tree that attains it, or if the trees
         have too many different subtrees.
+    TimeLimitError
+        At a `time_limit`, since no tree is then known to be optimal. `explain_depth` gives the best one yet.
 
     Examples
     --------

@@ -15,8 +15,9 @@ from ..analysis.facts.complexity import (
 from ..analysis.facts.fact import Cell, Style
 from ..analysis.illustrations import MOST_OUTPUTS_SHOWN
 from ..functions.circuit import Circuit
-from ..measures.complexity import Complexity, Witness
+from ..measures.complexity import Complexity
 from ..measures.depth_reason import DepthReason
+from ..measures.methods import Witness
 from ..plots.circuit import plot_circuit
 from .depth_reason import depth_reason_json, depth_reason_lines
 from .figures import CaptionedPlot, complexity_figure

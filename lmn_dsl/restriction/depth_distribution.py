@@ -13,6 +13,7 @@ from ..base.arguments import whole_number
 from ..base.display import Displayed
 from ..base.errors import ArgumentError
 from ..base.quantity import Method, Quantity
+from ..base.stopping import Interruptible
 from ..functions.protocol import Function, as_boolean, is_same_function
 from ..functions.restriction import Restriction
 from ..functions.settings import Settings
@@ -26,7 +27,7 @@ Tree = Literal["optimal", "canonical"]
 
 
 @dataclass(frozen=True, repr=False)
-class Switching(ABC, Displayed):
+class Switching(ABC, Interruptible, Displayed):
     """The distribution of the depth that one kind of random restriction leaves, as `switching` returns it.
 
     An exact run also has ``at(p)`` and ``at(k=k)``, which give the exact run for another kind of restriction.

@@ -14,10 +14,11 @@ from itertools import islice
 from typing import Any, Generic, TypeVar
 from weakref import WeakKeyDictionary
 
-from ..base.errors import ArgumentError, LmnError
+from ..base.errors import ArgumentError, LmnError, TimeLimitError
 from ..base.machine import usable_cores
+from ..base.stopping import in_full, seconds_left
 from ..base.text import shorten
-from ..base.threads import result_of, use_threads, worker_pool
+from ..base.threads import checkpoint, result_of, use_threads, worker_pool
 
 Result = TypeVar("Result")
 Arguments = tuple[Any, ...]
@@ -26,7 +27,7 @@ _TASKS_IN_FLIGHT = 512
 _TASKS_IN_FLIGHT_PER_WORKER = 4  # where a worker that lacks the task would turn down every call that is waiting
 _TASKS_KEPT_BY_A_WORKER = 4
 _WORKERLESS_SECONDS = 10  # enough for a worker that died to be started again
-_POLL_SECONDS = 0.5
+_POLL_SECONDS = 0.25
 
 
 def checked_executor(executor: object) -> Executor | None:
@@ -67,7 +68,9 @@ class _Parcel:
         if contents is None and (was_missed or self._carriers_left > 0):
             contents = self._pickled
             self._carriers_left -= 1
-        return executor.submit(run_chunk_elsewhere, own_version(), self._digest, contents, pickle.dumps(arguments))
+        return executor.submit(
+            run_chunk_elsewhere, own_version(), self._digest, contents, pickle.dumps(arguments), seconds_left()
+        )
 
 
 _latest_parcels: WeakKeyDictionary[Executor, _Parcel] = WeakKeyDictionary()  # so that one serves every p of a sweep
@@ -145,14 +148,14 @@ def results_in_order(
 ) -> Iterator[Iterator[Result]]:
     """Calls the task with each tuple of arguments. What has not finished when the block ends is cancelled.
 
-    What is large belongs in the task, which travels to each of an executor's workers once. On Ctrl-C,
+    What is large belongs in the task, which travels to each of an executor's workers once. At a stop,
     `keep_early` gets the results that are ready and were waiting for their turn.
     """
     with nullcontext(executor) if executor else worker_pool() as pool:
         results = _Results(task, arguments, pool, _parcel_for(task, executor) if executor else None)
         try:
             yield iter(results)
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, TimeLimitError):
             if keep_early:
                 for result in results.finished_early():
                     keep_early(result)
@@ -165,8 +168,13 @@ _received_tasks: OrderedDict[str, Callable[..., Any]] = OrderedDict()  # on a wo
 _receiving = threading.Lock()
 
 
-def run_chunk_elsewhere(version: str, digest: str, pickled_task: bytes | None, pickled_arguments: bytes) -> Any:
-    """Nothing is unpickled before the check, since another version might fail at that."""
+def run_chunk_elsewhere(
+    version: str, digest: str, pickled_task: bytes | None, pickled_arguments: bytes, seconds: float
+) -> Any:
+    """Nothing is unpickled before the check, since another version might fail at that.
+
+    The caller waits for so many seconds, so work past those would only keep the worker from later jobs.
+    """
     require_version(version)
     with _receiving:
         if digest not in _received_tasks:
@@ -178,7 +186,7 @@ def run_chunk_elsewhere(version: str, digest: str, pickled_task: bytes | None, p
         if len(_received_tasks) > _TASKS_KEPT_BY_A_WORKER:
             _received_tasks.popitem(last=False)
     with use_threads(1):  # the executor decides how many run at once
-        return task(*pickle.loads(pickled_arguments))
+        return in_full(partial(task, *pickle.loads(pickled_arguments)), seconds)
 
 
 @cache
@@ -207,6 +215,7 @@ def _wait_on_cluster(future: Future[Any], client: Any) -> None:
             failure = future.exception(timeout=_POLL_SECONDS)
             break
         except TimeoutError:
+            checkpoint()
             if client.nthreads():
                 last_worker_seen = time.monotonic()
         if time.monotonic() - last_worker_seen > _WORKERLESS_SECONDS:

@@ -4,8 +4,10 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..base.arguments import several
-from ..base.errors import ArgumentError, LimitError
+from ..base.errors import ArgumentError, LimitError, TimeLimitError
+from ..base.stopping import Interruptible, long_job, until_stopped
 from ..base.text import counted
+from ..base.threads import checkpoint
 from ..functions.circuit import Circuit, as_circuit
 from ..functions.distribution import Bias, Distribution
 from ..functions.restriction import Restriction
@@ -58,6 +60,17 @@ def _trees(circuit: Circuit) -> list[TreeSize]:
     return [size for size in sizes if size is not None]
 
 
+class Rounds(tuple[Round, ...], Interruptible):
+    """The tuple that `restrict_in_rounds` returns. If it is `interrupted`, it has only the rounds that were finished.
+
+    Examples
+    --------
+    >>> rounds = lmn.restrict_in_rounds(lmn.parse("input x[8]  output f = XOR(x)"), k=[4, 2])
+    >>> len(rounds), rounds.interrupted
+    (2, False)
+    """
+
+
 class RoundFailed(LimitError):
     """A round's trees were deeper than the width, or too large. It is a `LimitError` that keeps the earlier rounds.
 
@@ -80,6 +93,7 @@ class RoundFailed(LimitError):
         self.finished = finished
 
 
+@long_job
 def restrict_in_rounds(
     f: Circuit,
     p: Iterable[float] = (),
@@ -89,7 +103,7 @@ def restrict_in_rounds(
     switch: bool = False,
     width: int | None = None,
     bias: Bias = None,
-) -> tuple[Round, ...]:
+) -> Rounds:
     """Restrict a circuit at random several times, each time among the inputs that are still free.
 
     Håstad's lower bound for parity does this, with one round for each layer of the circuit.
@@ -114,7 +128,7 @@ def restrict_in_rounds(
 
     Returns
     -------
-    tuple of Round
+    Rounds
         For each round, the restriction so far and the circuit that it leaves. Printing one gives its sizes.
 
     Raises
@@ -141,13 +155,17 @@ def restrict_in_rounds(
     distribution = Distribution.of(bias, f.inputs)
     circuit = f
     rounds: list[Round] = []
-    for number, (rate, count) in enumerate([*by_rate, *by_count]):
-        model = RestrictionModel.over(circuit.inputs, rate, count, distribution)
-        step = draw_restriction(circuit.inputs, model, seed, number)
-        so_far = so_far.then(step)
-        try:
-            circuit = layer_switch.switch(circuit, step, width=width) if switch else circuit.restrict(step)
-        except LimitError as error:
-            raise RoundFailed(f"round {number + 1} fails: {error}", tuple(rounds)) from error
-        rounds.append(Round(so_far, circuit))
-    return tuple(rounds)
+    with until_stopped():
+        for number, (rate, count) in enumerate([*by_rate, *by_count]):
+            checkpoint()
+            model = RestrictionModel.over(circuit.inputs, rate, count, distribution)
+            step = draw_restriction(circuit.inputs, model, seed, number)
+            so_far = so_far.then(step)
+            try:
+                circuit = layer_switch.switch(circuit, step, width=width) if switch else circuit.restrict(step)
+            except LimitError as error:
+                raise RoundFailed(f"round {number + 1} fails: {error}", tuple(rounds)) from error
+            rounds.append(Round(so_far, circuit))
+    if not rounds:
+        raise TimeLimitError
+    return Rounds(rounds)

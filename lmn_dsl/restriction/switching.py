@@ -3,14 +3,18 @@
 import reprlib
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
-from typing import Any, get_args
+from typing import get_args
 
 from ..base.arguments import draw_count, several, whole_number
 from ..base.budget import DEFAULT_BUDGET, Budget, as_budget
-from ..base.errors import ArgumentError
+from ..base.errors import ArgumentError, TimeLimitError
+from ..base.ladder import within_time
 from ..base.quantity import DEFAULT_CONFIDENCE
+from ..base.stopping import Interrupted as Interrupted
+from ..base.stopping import has_time_limit, is_all_or_nothing, long_job, until_stopped
 from ..engine.canonical_depth import OrderedTerms
 from ..functions.distribution import Bias
 from ..functions.protocol import Function, as_boolean, cone_of
@@ -26,34 +30,9 @@ from .survey import Pilot
 from .trials import Experiment, Solvable, Tally, run_trials
 
 DEFAULT_TRIALS = 10_000
+_TRIALS_WORTH_OVERTIME = 256
 
 Progress = Callable[[int, int], None]  # the trials finished, and those in all
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C during an experiment, an analysis or a sweep. It is a `KeyboardInterrupt` that keeps the work done.
-
-    Attributes
-    ----------
-    finished : tuple of Switching, or Analysis, or Sweep
-        The runs so far. The last may have fewer trials than were asked for, and equals a whole run of that many.
-        From `analyze` and `sweep`, their result for the outputs, or the values, that are finished.
-
-    Examples
-    --------
-    >>> def press_ctrl_c(done, total):
-    ...     raise KeyboardInterrupt
-    >>> f = lmn.parse("input x[40]  output f = OR(x)")
-    >>> try:
-    ...     lmn.switching(f, p=0.1, trials=10**9, progress=press_ctrl_c)
-    ... except lmn.Interrupted as stop:
-    ...     print(0 < stop.finished[0].trials < 10**9)
-    True
-    """
-
-    def __init__(self, finished: Any) -> None:
-        super().__init__(finished)
-        self.finished = finished
 
 
 def switching(
@@ -123,7 +102,7 @@ def switching(
     LmnError
         If a worker of the executor has another version of lmndsl, or a Dask cluster has no workers for 10 s.
     Interrupted
-        On Ctrl-C while trials are drawn, with those that have finished.
+        On Ctrl-C, with the trials that have finished. At a `time_limit` those are returned.
 
     Examples
     --------
@@ -157,6 +136,7 @@ def switching(
     )[0]
 
 
+@long_job
 def switching_sweep(
     f: Function,
     p: float | Iterable[float] = (),
@@ -214,38 +194,58 @@ def switching_sweep(
     count = settings.budget.scaled(DEFAULT_TRIALS) if trials is None else draw_count("trials", trials)
     kinds = [*((rate, None) for rate in several(p)), *((None, free) for free in several(k))]
     if not kinds:
-        kinds = [(rate, None) for rate in Pilot(f, settings).choose_rates()]
+        rates = within_time(lambda rung: Pilot(f, replace(settings, budget=rung)).choose_rates(), settings.budget)
+        kinds = [(rate, None) for rate in rates]
     models = [RestrictionModel.over(f.inputs, rate, free, settings.distribution) for rate, free in kinds]
-    runs = exact_runs(f, settings, models, exact) if trials is None and tree == "optimal" else {}
+    runs: dict[int, Switching] = {}
+    if trials is None and tree == "optimal":
+        with nullcontext() if exact else until_stopped():
+            runs = exact_runs(f, settings, models, exact)
     runs = {number: replace(run, to_depth=to_depth) for number, run in runs.items()}
     to_sample = [number for number in range(len(models)) if number not in runs]
     kind = CanonicalSwitching if tree == "canonical" else SampledSwitching
     steps_each = count if to_depth is None else repeat_count(len(f.inputs), trials)
+    steps_done: dict[int, int] = {}
+    tallied: dict[int, tuple[Tally, ...]] = {}
 
     def show(number: int, steps: int) -> None:
+        steps_done[number] = steps
         if progress:
-            progress(to_sample.index(number) * steps_each + steps, len(to_sample) * steps_each)
+            progress(sum(steps_done.values()), len(to_sample) * steps_each)
 
     def record(number: int, tallies: tuple[Tally, ...]) -> None:
-        """Keeps each run as far as it has come, for Ctrl-C to find."""
-        (depths,) = tallies
+        """Keeps each run as far as it has come, for a stop to find."""
+        (depths,) = tallied[number] = tallies
         runs[number] = kind(f, settings, models[number], len(measured.positions), depths, to_depth=to_depth)
         show(number, depths.trials if to_depth is None else 0)
 
-    try:
-        for number in to_sample:
-            model = models[number]
-            experiment = Experiment(measured, model, model.key(seed), settings.budget.trial_work)
-            run_trials(experiment, count, executor, partial(record, number))
-            if to_depth is not None:
-                estimate = TailEstimate(runs[number], trials)
-                try:
-                    estimate.run_repeats(executor, partial(show, number))
-                finally:
-                    runs[number] = estimate.so_far()
-    except KeyboardInterrupt:
-        raise Interrupted(_in_order(runs)) from None
-    return _in_order(runs)
+    def estimate_tails(number: int) -> None:
+        estimate = TailEstimate(runs[number], trials)
+        try:
+            estimate.run_repeats(executor, partial(show, number))
+        finally:
+            with until_stopped(overtime=True):
+                runs[number] = estimate.so_far()
+
+    for goal in _goals(count):
+        with until_stopped(overtime=goal <= _TRIALS_WORTH_OVERTIME and has_time_limit()) as stop:
+            for number in to_sample:
+                model = models[number]
+                experiment = Experiment(measured, model, model.key(seed), settings.budget.trial_work)
+                run_trials(experiment, goal, executor, partial(record, number), tallied.get(number))
+                if goal == count and to_depth is not None:
+                    estimate_tails(number)
+        if stop.interrupted:
+            break
+    if not runs:
+        raise TimeLimitError
+    return tuple(runs[number] for number in sorted(runs))
+
+
+def _goals(trials: int) -> list[int]:
+    """Under a time limit the runs take turns to reach each of these numbers of trials, so that none is left out."""
+    takes_turns = has_time_limit() and not is_all_or_nothing()
+    return [*(1 << bits for bits in range(0, (trials - 1).bit_length(), 2) if takes_turns), trials]
 
 
 def _check_tree(tree: object, exact: bool, to_depth: int | None) -> None:
@@ -257,7 +257,3 @@ def _check_tree(tree: object, exact: bool, to_depth: int | None) -> None:
         raise ArgumentError(
             "rare tails cannot be estimated for the canonical depth, which freeing an input may lower; drop `to_depth`"
         )
-
-
-def _in_order(runs: dict[int, Switching]) -> tuple[Switching, ...]:
-    return tuple(runs[number] for number in sorted(runs))

@@ -12,7 +12,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from ..base.quantity import Quantity
-from ..base.threads import is_worker
+from ..base.threads import checkpoint, is_worker
 from ..engine.netlist import Indices
 from ..engine.solvers import Restrictions, Solver, depth_trials, spectrum_trials
 from .models import RestrictionModel
@@ -95,6 +95,7 @@ class SpectrumExperiment(Experiment):
 
 
 def run_chunk(experiment: Experiment, first: int, count: int) -> ChunkResult:
+    checkpoint()
     solver = experiment.cone.solver()
     restrictions = experiment.model.restrictions(experiment.key, experiment.cone.positions)
     bounds = np.empty((2 * experiment.measures, count), np.int32)
@@ -108,12 +109,19 @@ def run_trials(
     trials: int,
     executor: Executor | None = None,
     on_progress: Callable[[tuple[Tally, ...]], None] | None = None,
+    earlier: tuple[Tally, ...] | None = None,
 ) -> tuple[Tally, ...]:
-    """Chunks are added up in order, so `on_progress` sees a whole, shorter run, with no hard trial missing."""
-    done = min(_FIRST_CHUNK, trials)
-    totals, work = run_chunk(experiment, 0, done)
+    """Chunks are added up in order, so `on_progress` sees a whole, shorter run, with no hard trial missing.
+
+    It goes on from the `earlier` tallies of the same experiment, if there are any.
+    """
+    start = earlier[0].trials if earlier else 0
+    done = min(start + _FIRST_CHUNK, trials)
+    totals, work = run_chunk(experiment, start, done - start)
+    if earlier:
+        totals = tuple(map(Tally.followed_by, earlier, totals))
     chunk_work = _WORK_PER_REMOTE_CHUNK if executor else _WORK_PER_CHUNK
-    size = _chunk_size(trials, chunk_work * done // work)
+    size = _chunk_size(trials, chunk_work * (done - start) // work)
     # The cone stands apart from the other settings, so that it reaches a worker once for all values of p.
     on_cone = partial(type(experiment), model=experiment.model, key=experiment.key, budget=experiment.budget)
     chunks = ((on_cone, first, min(size, trials - first)) for first in range(done, trials, size))

@@ -90,12 +90,15 @@ class _Labelled(NamedTuple):
     is_negated: bool | None  # whether the key is the table of its negation. None if the key is only a hash
 
 
-def group_outputs(cones: Mapping[str, Cone], first_values: Iterable[bool]) -> tuple[OutputGroup, ...]:
-    """Every output is in one group. Groups and members keep the order of the outputs.
+def group_outputs(
+    cones: Mapping[str, Cone], first_values: Iterable[bool], compares: bool = True
+) -> tuple[OutputGroup, ...]:
+    """Every output is in one group. Groups and members keep the order of the outputs. Unless it `compares` them,
+    each output is a group of its own.
 
     The caller has each output's value where all inputs are 0 from one evaluation, which each cone would repeat.
     """
-    labelled = dict(_label_all(cones))
+    labelled = dict(_label_all(cones, compares))
     firsts: dict[Hashable, str] = {}
     groups: dict[str, dict[str, Renaming]] = {}
     for name in cones:
@@ -110,7 +113,7 @@ def group_outputs(cones: Mapping[str, Cone], first_values: Iterable[bool]) -> tu
     return tuple(OutputGroup(members, values[first]) for first, members in groups.items())
 
 
-def _label_all(cones: Mapping[str, Cone]) -> Iterator[tuple[str, _Labelled]]:
+def _label_all(cones: Mapping[str, Cone], compares: bool) -> Iterator[tuple[str, _Labelled]]:
     """Only outputs of one shape can be matched, so an output that is alone with its shape is spared the work."""
     tables = {
         name: TableCone(cone.table(), cone.inputs)  # which drops the inputs that it ignores
@@ -119,6 +122,8 @@ def _label_all(cones: Mapping[str, Cone]) -> Iterator[tuple[str, _Labelled]]:
     }
     for name, cone in {**cones, **tables}.items():
         yield name, _Labelled(cone, 2 * np.arange(len(cone.inputs)), name, None)  # until a later label replaces it
+    if not compares:
+        return
     for alike in _sharing(tables, lambda cone: len(cone.inputs)):
         yield from _in_batches(alike, _label_tables)
     wide = {name: cone for name, cone in cones.items() if name not in tables and cone.subcircuit is not None}

@@ -7,7 +7,8 @@ from ...base.errors import LimitError
 from ...base.quantity import Quantity
 from ...base.text import counted, listed, shorten
 from ...functions.circuit import Circuit
-from ...measures.complexity import SYMBOLS, Complexity, Witness
+from ...measures.complexity import Complexity
+from ...measures.methods import SYMBOLS, Witness
 from ...measures.witnesses import Approximant, HardInput
 from .fact import Column, Fact, Row, Section, Style
 from .wording import set_text

@@ -9,6 +9,7 @@ from ...base.arguments import draw_count, whole_number
 from ...base.budget import DEFAULT_BUDGET, Budget
 from ...base.enclosure import Enclosure
 from ...base.errors import ArgumentError
+from ...base.ladder import at_rising_effort
 from ...base.quantity import DEFAULT_CONFIDENCE, Quantity
 from ...functions.polynomial import has_polynomial, polynomial_of
 from ...functions.protocol import Function, as_function, cone_of
@@ -22,6 +23,7 @@ from .marginals import Index
 from .sampled import sampled_values
 
 
+@at_rising_effort
 def banzhaf(
     f: Function,
     order: int = 1,
@@ -66,6 +68,7 @@ def banzhaf(
     return _power(f, "banzhaf", order, samples, Settings.checked(seed, confidence, budget))
 
 
+@at_rising_effort
 def shapley(
     f: Function,
     order: int = 1,

@@ -13,6 +13,7 @@ from ...base.caching import cached_property
 from ...base.enclosure import Enclosure
 from ...base.meter import Meter, TooCostly
 from ...base.quantity import Quantity
+from ...base.stopping import marked, until_stopped
 from ...functions.protocol import Function, cone_of
 from ...functions.settings import Settings
 from ..depth_distribution import ExactSwitching, Switching
@@ -96,9 +97,15 @@ class ComposedSwitching(ExactSwitching):
     def source(self) -> str:
         return "modules"
 
-    @cached_property
+    @property
     def deepest(self) -> Quantity:
         """The greatest depth of any possible restriction."""
+        with until_stopped():
+            return self._deepest
+        return marked(Quantity.proved(0, self.depth_ceiling))
+
+    @cached_property
+    def _deepest(self) -> Quantity:
         if not self.depth_ceiling:
             return Quantity.exact(0)
         composition = self.composition
@@ -108,7 +115,7 @@ class ComposedSwitching(ExactSwitching):
             return Quantity.proved(0, self.depth_ceiling)
         return Quantity.exact(int(composition.settled[1].depths.max()))
 
-    @cached_property
+    @property
     def last_listed(self) -> int:
         """The last depth that reports list. Deeper restrictions have a probability below 1e-20 together."""
         if self.composition.settled is None:
