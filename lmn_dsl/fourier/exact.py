@@ -1,5 +1,7 @@
 """The spectrum of a function that has an exact representation."""
 
+import math
+import sys
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 
@@ -165,7 +167,21 @@ class ExactSpectrum(Spectrum):
         return self._part.nodes * coefficient_count(self._width, degree - 1) <= _CHEAP_EXPANSION
 
     def cone_terms(self, degree: int, precise: bool = False) -> tuple[Terms, float]:
-        return self._part.terms(degree, precise), 0.0
+        terms = self._part.terms(degree, precise)
+        return terms, sys.float_info.min if self._may_have_underflowed(terms, degree) else 0.0
+
+    def _may_have_underflowed(self, terms: Terms, degree: int) -> bool:
+        """Whether some coefficient that is missing from the terms may be too small for a float, rather than 0."""
+        if terms.is_rational or self.function.is_real:
+            return False
+        # A Boolean function's coefficients are sums of the rows' chances, which have this many binary places.
+        places = sum(math.log2(bias.denominator) for bias in self._coins.biases)
+        if places < -sys.float_info.min_exp:
+            return False
+        found = [np.count_nonzero(np.abs(level.weights) >= sys.float_info.min) for level in terms.levels]
+        sizes = range(min(degree, self._part.degree) + 1)
+        incomplete = (size for size in sizes if size >= len(found) or found[size] < math.comb(self._width, size))
+        return any(self.level_weights[size].high for size in incomplete)
 
     def distance_to_cone_terms(self, terms: Terms) -> Quantity:
         """By Parseval, it is 1 + the sum of w (w - 2c), where a term has the coefficient w and the function has c."""

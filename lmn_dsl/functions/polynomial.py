@@ -137,7 +137,7 @@ class Polynomial(Function):
 
     @property
     def margin(self) -> float:
-        """If it came from a sampled spectrum, how far any coefficient may be from the function's; else 0."""
+        """How far, rounding aside, a coefficient may be from the function's: by sampling or by underflow; else 0."""
         return self._margin
 
     @property

@@ -183,3 +183,19 @@ def test_the_bounds_have_their_stated_values(examples):
 def test_bad_arguments(call, message):
     with pytest.raises(lmn.LmnError, match=message):
         call()
+
+
+@pytest.mark.parametrize(
+    ("formula", "bias", "has_margin"),
+    [
+        ("AND(x)", None, True),
+        ("y | AND(x)", None, True),
+        ("AND(x[:150])", 0.001, True),
+        ("AND(x[:900])", None, False),
+        ("MAJ(x, y)", None, False),
+    ],
+)
+def test_terms_that_underflow_leave_a_margin(formula, bias, has_margin):
+    f = lmn.parse(f"input x[1200], y  output f = {formula}")
+    p = lmn.spectrum(f, bias=bias).polynomial(1)
+    assert (("x[0]",) not in p.coefficients) == (p.margin > 0) == has_margin
