@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.quantity import Method, Quantity
+from ..base.quantity import Quantity
 from ..engine.terms import Reals
 
 _ROUNDING = 1e-9  # relative to a curve's top, so that dividing by a tiny difference cannot tighten a bound
@@ -59,10 +59,3 @@ def survival_curves(inputs: int, free: int) -> Reals:
         chances -= moved
         chances[1:] += moved[:-1]
     return np.maximum.accumulate(np.clip(np.cumsum(chances[::-1], axis=0)[::-1], 0, 1), axis=1)
-
-
-def bracket(low: float, high: float, estimate: float | None = None, *, method: Method) -> Quantity:
-    """From ends that chance may have crossed, and an estimate that may lie outside them."""
-    low = float(low)
-    high = max(low, float(high))
-    return Quantity(None if estimate is None else min(max(estimate, low), high), low, high, method)

@@ -7,54 +7,39 @@ unless it does something much larger on a share of rows too small to be met.
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
 
 import numpy as np
 
 from ..base.caching import cached_property
-from ..base.errors import ArgumentError, LimitError
-from ..base.quantity import Method, Quantity
+from ..base.errors import ArgumentError
+from ..base.quantity import Quantity
 from ..base.threads import checkpoint
 from ..engine.bits import Words, unpack, words_for
-from ..engine.sets import all_sets, highest_degree
-from ..engine.terms import ABSENT, Level, Reals, Terms
+from ..engine.sets import all_sets
+from ..engine.terms import Level, Reals, Terms
 from ..functions.protocol import Function
 from ..functions.settings import Settings
-from .base import NEITHER_TRUE_NOR_FALSE, NO_NOISE_SENSITIVITY, ZERO, Largest, Spectrum
+from .base import NEITHER_TRUE_NOR_FALSE, NO_NOISE_SENSITIVITY, ZERO
 from .basis import in_parities, inverse_deviations, largest_values
-from .brackets import Average, bracket, bracket_tails
+from .brackets import Average, bracket_tails
 from .differences import Moments, Values, signs_of
+from .estimates import SpectrumFromSamples
 from .low_degree import require_feasible
 from .noise import chances_of_change
-from .parts.base import Members, SpectrumSource
-from .sampled import MOST_NOISE_RUNGS
 from .sampler import add_noise
 
 _BLOCKS = 32  # independent repeats of the low coefficients
 _CORRELATION_WORK = 1 << 32  # coefficients times examples
 _CELLS_PER_STEP = 1 << 22
 
-_bracket = partial(bracket, method="estimated")
 
-
-class SampledRealSpectrum(Spectrum):
+class SampledRealSpectrum(SpectrumFromSamples):
     def __init__(self, f: Function, settings: Settings, samples: int | None = None) -> None:
-        super().__init__(f, settings, np.arange(len(f.inputs), dtype=np.int32))
         self._samples = 64 * words_for(samples or Values.of(f).affordable(settings.budget))
-        self._flips = self._samples if samples else Values.of(f).affordable(settings.budget, self._width)
+        self._flips = self._samples if samples else Values.of(f).affordable(settings.budget, len(f.inputs))
         sets = min(settings.budget.scaled(_CORRELATION_WORK) / self._samples, self._samples)
-        self._low_degree = max(highest_degree(self._width, sets), min(self._width, 1))
-        self._rates = [0.5**rung for rung in range(2, min(self._width.bit_length(), MOST_NOISE_RUNGS) + 1)]
-        # Levels and tails rest on many intervals, which must all hold together.
+        super().__init__(f, settings, np.arange(len(f.inputs), dtype=np.int32), sets)
         self._risk = (1 - settings.confidence) / (3 + 2 * self._low_degree + len(self._rates))
-
-    @property
-    def method(self) -> Method:
-        return "sampled"
-
-    @property
-    def source(self) -> SpectrumSource:
-        return "samples"
 
     @property
     def probability_true(self) -> Quantity:
@@ -62,11 +47,7 @@ class SampledRealSpectrum(Spectrum):
 
     @property
     def degree(self) -> Quantity:
-        proved = int(np.ptp(self._values) > 0)
-        by_weight = int(np.count_nonzero(self._tails[0]))
-        if by_weight <= proved:
-            return Quantity.proved(proved, self._width)
-        return Quantity(None, by_weight, self._width, "estimated")
+        return self._degree_between(int(np.ptp(self._values) > 0), self._width)
 
     @property
     def junta_size(self) -> Quantity:
@@ -88,20 +69,6 @@ class SampledRealSpectrum(Spectrum):
     def mean_degree(self) -> Quantity:
         return self.total_influence
 
-    def _cone_level_weights(self) -> list[Quantity]:
-        least, most = self._tails
-        mean = self._mean(self._risk)
-        weights = [abs(mean) * abs(mean)]
-        for level in range(1, self._width + 1):
-            low = max(least[level - 1] - most[level], 0)
-            high = most[level - 1] - least[level]
-            if level > self._low_degree:
-                weights.append(_bracket(low, high))
-            else:
-                measured = self._low_levels[level - 1]
-                weights.append(_bracket(max(low, measured.low), min(high, measured.high), measured.value))
-        return weights
-
     def _cone_influences(self) -> list[Quantity]:
         squares = self._derivatives[0]
         reach = max((each.reach for each in squares), default=0)  # an input that seldom matters may matter as much
@@ -122,45 +89,18 @@ class SampledRealSpectrum(Spectrum):
     def _weight_above(self, degree: int) -> Quantity:
         estimate = None
         if degree <= self._low_degree:
-            estimate = float(self._variance) - sum(map(float, self._low_levels[:degree]))
-        return _bracket(self._tails[0][degree], self._tails[1][degree], estimate)
-
-    def _concentration_degree(self, epsilon: Fraction) -> Quantity:
-        low, high = (int(np.argmax(end <= float(epsilon))) for end in self._tails)
-        return Quantity(low if low == high else None, low, high, "estimated")
+            estimate = float(self._variance) - sum(map(float, self._low_levels[1 : degree + 1]))
+        return self._bracket(self._tails[0][degree], self._tails[1][degree], estimate)
 
     def _noise_sensitivity(self, delta: Fraction) -> Quantity:
         raise ArgumentError(NO_NOISE_SENSITIVITY)
 
-    def _noise_stability(self, rho: Fraction) -> Quantity:
-        if rho < 0 and not self._coins.is_fair:  # no pair of biased rows need have such a correlation
-            return Quantity.total(weight * float(rho) ** level for level, weight in enumerate(self.cone_level_weights))
-        products = self._values * self._noisy_values(float((1 - rho) / 2))
+    def _stability_of_pairs(self, delta: Fraction) -> Quantity:
+        products = self._values * self._noisy_values(float(delta))
         return Moments.of(products).estimate(1 - self.settings.confidence, self._reach**2)
-
-    def _largest(self, count: int) -> Largest:
-        """Only the low levels are searched, and only what chance cannot explain is listed."""
-        terms, margins = self._estimates(self._low_degree)
-        means = terms.weights
-        evident = np.flatnonzero(np.abs(means) > margins)
-        best = evident[np.argsort(-np.abs(means[evident]), kind="stable")[:count]]
-        listed = []
-        for row, mean, margin in zip(
-            terms.rows(terms.degree)[best], means[best].tolist(), margins[best].tolist(), strict=True
-        ):
-            listed.append((tuple(row[row != ABSENT].tolist()), Quantity.estimated(mean, mean - margin, mean + margin)))
-        following = float(np.delete(np.abs(means) + margins, best).max(initial=0))
-        return Largest(listed, max(following, math.sqrt(self._tails[1][self._low_degree])))
-
-    def cone_terms(self, degree: int, precise: bool = False) -> tuple[Terms, float]:
-        terms, margins = self._estimates(degree)
-        return terms, float(margins.max())
 
     def distance_to_cone_terms(self, terms: Terms) -> Quantity:
         return self._squared_error(terms, 1 - self.settings.confidence)
-
-    def _draw(self, random: np.random.Generator, count: int) -> list[Members]:
-        raise LimitError("draws from the spectral sample need an exact spectrum, and this one is sampled")
 
     @property
     def _columns(self) -> Words:
@@ -255,11 +195,10 @@ class SampledRealSpectrum(Spectrum):
     def _low_blocks(self) -> list[Reals]:
         return self._block_means(self._low_degree)
 
-    def _estimates(self, degree: int) -> tuple[Terms, Reals]:
-        """The coefficients up to a degree, and their margins, which hold all together."""
+    def _estimates(self, degree: int, risk: float) -> tuple[Terms, Reals]:
         blocks = self._low_blocks[:degree] if degree <= self._low_degree else self._block_means(degree)
         sets = all_sets(self._width, degree)
-        risk = (1 - self.settings.confidence) / sum(map(len, sets))
+        risk /= sum(map(len, sets))
         mean = self._mean(risk)
         weights = [np.array([float(mean)]), *(level.mean(axis=0) for level in blocks)]
         margins = [np.array([mean.high - float(mean)])]
@@ -271,16 +210,16 @@ class SampledRealSpectrum(Spectrum):
 
     @cached_property
     def _low_levels(self) -> list[Quantity]:
-        """From 1 on. The products of different blocks' estimates are unbiased, and the jackknife gives their error."""
+        """The products of different blocks' estimates are unbiased, and the jackknife gives their error."""
         unseen = self._reach**2 * -math.log(self._risk) / self._samples
-        levels = []
+        levels = [abs(self._mean(self._risk)) ** 2]
         for blocks in self._low_blocks:
             products = blocks @ blocks.T
             np.fill_diagonal(products, 0)
             estimate = float(products.sum()) / (_BLOCKS * (_BLOCKS - 1))
             without_each = (products.sum() - 2 * products.sum(axis=1)) / ((_BLOCKS - 1) * (_BLOCKS - 2))
             margin = _student(self._risk) * math.sqrt((_BLOCKS - 1) * without_each.var()) + unseen
-            levels.append(_bracket(max(estimate - margin, 0), estimate + margin, estimate))
+            levels.append(self._bracket(max(estimate - margin, 0), estimate + margin, estimate))
         return levels
 
     @cached_property
@@ -289,13 +228,13 @@ class SampledRealSpectrum(Spectrum):
         variance = self._variance
         if not variance.low:
             return np.zeros(self._width + 1), np.append(np.full(self._width, variance.high), 0)
-        shares = [_bracket(each.low / variance.high, each.high / variance.low) for each in self._low_levels]
+        shares = [self._bracket(each.low / variance.high, each.high / variance.low) for each in self._low_levels[1:]]
         averages = [
             Average(curve, each.low / variance.high, each.high / variance.low) for curve, each in self._averages()
         ]
         least, most = bracket_tails(self._width, [ZERO, *shares], averages)
         most *= variance.high
-        terms, margins = self._estimates(self._low_degree)
+        terms, margins = self._estimates(self._low_degree, self._risk)
         level_ends = np.cumsum([len(level.weights) for level in terms.levels])
         is_evident = np.split(np.abs(terms.weights) > margins, level_ends[:-1])
         for degree in range(1, self._low_degree + 1):  # the best polynomial errs no more than the one that was found

@@ -4,62 +4,49 @@ import copy
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 
 from ..base.caching import cached_property
-from ..base.errors import LimitError
 from ..base.margins import empirical_interval, margin_of_mean
-from ..base.quantity import Method, Quantity
+from ..base.quantity import Quantity
 from ..base.threads import add_up
 from ..engine.bits import LANE_BITS, Bytes, Words, unpack_row
-from ..engine.sets import highest_degree
-from ..engine.terms import ABSENT, Reals, Terms
+from ..engine.terms import Reals, Terms
 from ..functions.protocol import Function, cone_of
 from ..functions.settings import Settings
-from .base import ZERO, Largest, Spectrum
+from .base import ZERO, Spectrum
 from .basis import in_parities, inverse_deviations, largest_values, sums_in_basis
-from .brackets import Average, bracket, bracket_tails, survival_curves
+from .brackets import Average, bracket_tails, survival_curves
+from .estimates import SpectrumFromSamples
 from .exact import ExactSpectrum
 from .low_degree import estimate_biased_weight, estimate_weight, fit, margin_of_means, margins_of_biased_means
 from .noise import chances_of_change
-from .parts.base import FALLS, RISES, Members, SpectrumSource
+from .parts.base import FALLS, RISES
 from .parts.expansion import ExpansionPart
 from .sampler import Counts, Sampler, SampleSizes
 from .wiring_bounds import degree_ceiling, possible_directions
 
-MOST_NOISE_RUNGS = 12  # the noise is measured at 1/2, 1/4, ... so far down
 _CORRELATION_WORK = 1 << 35  # coefficients times examples
 _SQUARED_EXAMPLES_PER_SET = 400_000  # with more sets, a level's interval would be wider than about ±0.07
 
-_bracket = partial(bracket, method="sampled")
 
+class SampledSpectrum(SpectrumFromSamples):
+    _least_energy = _most_energy = 1.0
 
-class SampledSpectrum(Spectrum):
     def __init__(self, f: Function, settings: Settings, sampler: Sampler, row: int) -> None:
         """The function is output number `row` of the sampler."""
         cone = cone_of(f)
-        super().__init__(f, settings, cone.positions)
+        samples = self._samples = sampler.sizes.samples
+        sets = min(settings.budget.scaled(_CORRELATION_WORK) / samples, samples**2 / _SQUARED_EXAMPLES_PER_SET)
+        super().__init__(f, settings, cone.positions, sets)
         self._cone = cone
         self._sampler = sampler
         self._row = row
         self._confidence = settings.confidence
         self._depth = Quantity.proved(0, self._width)  # what is known of the decision-tree depth
-        samples = self._samples = sampler.sizes.samples
-        sets = min(settings.budget.scaled(_CORRELATION_WORK) / samples, samples**2 / _SQUARED_EXAMPLES_PER_SET)
-        self._low_degree = max(highest_degree(self._width, sets), min(self._width, 1))
-        self._rates = [0.5**rung for rung in range(2, min(self._width.bit_length(), MOST_NOISE_RUNGS) + 1)]
-        # Levels, tails and the largest coefficients rest on many intervals, which must all hold together.
         self._risk = (1 - self._confidence) / (3 + self._low_degree + len(self._rates) + sampler.free)
-
-    @property
-    def method(self) -> Method:
-        return "sampled"
-
-    @property
-    def source(self) -> SpectrumSource:
-        return "samples"
 
     @property
     def probability_true(self) -> Quantity:
@@ -71,11 +58,7 @@ class SampledSpectrum(Spectrum):
         restricted = int(np.count_nonzero(self._sampler.restricted_tails[0, self._row])) - 1
         least_junta = 0 if self._coins.has_fixed else self._least_junta  # fixing inputs may take away any of them
         by_junta = next(d for d in range(self._width + 1) if d * 2 ** (d - 1) >= least_junta)
-        proved = max(restricted, by_junta)
-        by_weight = int(np.count_nonzero(self._tails[0]))
-        if by_weight <= proved:
-            return Quantity.proved(proved, self._most_degree)
-        return Quantity(by_weight if by_weight == self._most_degree else None, by_weight, self._most_degree, "sampled")
+        return self._degree_between(max(restricted, by_junta), self._most_degree)
 
     @property
     def junta_size(self) -> Quantity:
@@ -133,12 +116,7 @@ class SampledSpectrum(Spectrum):
         return max(int(np.count_nonzero(self._moves.any(axis=0))), int(is_varying), int(self._depth.low))
 
     def _cone_level_weights(self) -> list[Quantity]:
-        least, most = self._tails
-        lows = np.maximum(np.append(1, least[:-1]) - most, 0)
-        highs = np.append(1, most[:-1]) - least
-        weights = [_bracket(low, high) for low, high in zip(lows.tolist(), highs.tolist(), strict=True)]
-        for level, measured in enumerate(self._low_levels):
-            weights[level] = _bracket(max(lows[level], measured.low), min(highs[level], measured.high), measured.value)
+        weights = super()._cone_level_weights()
         if self._low_levels[0].method == "exact":
             weights[0] = self._low_levels[0]
         return weights[: self._most_degree + 1]
@@ -169,7 +147,7 @@ class SampledSpectrum(Spectrum):
             return ZERO
         mean = self._sampler.correlation(self._row, positions) * inverse_deviations(self._coins)[positions].prod()
         reach = float(largest_values(self._coins)[positions].prod()) + 1
-        return _coefficient_around(float(mean), margin_of_mean(1, reach, self._samples, 1 - self._confidence))
+        return self._coefficient_around(float(mean), margin_of_mean(1, reach, self._samples, 1 - self._confidence))
 
     def _weight_above(self, degree: int) -> Quantity:
         if degree >= self._most_degree:
@@ -178,37 +156,17 @@ class SampledSpectrum(Spectrum):
             return 1 - self._low_levels[0]
         is_measured = degree <= self._low_degree
         estimate = 1 - sum(each.value or 0 for each in self._low_levels[: degree + 1]) if is_measured else None
-        return _bracket(self._tails[0][degree], self._tails[1][degree], estimate)
-
-    def _concentration_degree(self, epsilon: Fraction) -> Quantity:
-        low, high = (int(np.argmax(end <= float(epsilon))) for end in self._tails)
-        return Quantity(low if low == high else None, low, high, "sampled")
+        return self._bracket(self._tails[0][degree], self._tails[1][degree], estimate)
 
     def _noise_sensitivity(self, delta: Fraction) -> Quantity:
         return self._share(self._sampler.changes(float(delta)), self._confidence)
 
-    def _noise_stability(self, rho: Fraction) -> Quantity:
-        if rho < 0 and not self._coins.is_fair:  # no pair of biased rows need have such a correlation
-            weights = enumerate(self._cone_level_weights())
-            return Quantity.total(weight * float(rho) ** level for level, weight in weights).within(-1.0, 1.0)
-        return self._noise_sensitivity((1 - rho) / 2).scaled(-2, 1)
+    def _stability_of_pairs(self, delta: Fraction) -> Quantity:
+        return self._noise_sensitivity(delta).scaled(-2, 1)
 
-    def _largest(self, count: int) -> Largest:
-        """Only the low levels are searched, and only what chance cannot explain is listed."""
-        terms = self._low_terms
-        means = terms.weights / self._samples
-        margins = self._margins(terms, self._risk)
-        evident = np.flatnonzero(np.abs(means) > margins)
-        best = evident[np.argsort(-np.abs(means[evident]), kind="stable")[:count]]
-        sets = (tuple(row[row != ABSENT].tolist()) for row in terms.rows(terms.degree)[best])
-        listed = list(zip(sets, map(_coefficient_around, means[best].tolist(), margins[best].tolist()), strict=True))
-        following = float(np.delete(np.abs(means) + margins, best).max(initial=0))
-        higher = max((each.high for each in self.cone_level_weights[self._low_degree + 1 :]), default=0)
-        return Largest(listed, min(max(following, math.sqrt(higher)), 1.0))
-
-    def cone_terms(self, degree: int, precise: bool = False) -> tuple[Terms, float]:
+    def _estimates(self, degree: int, risk: float) -> tuple[Terms, Reals]:
         terms = self._low_terms.up_to(degree) if degree <= self._low_degree else self._fit(degree, self._samples)
-        return terms, float(self._margins(terms, 1 - self._confidence).max())
+        return terms, self._margins(terms, risk)
 
     def distance_to_cone_terms(self, terms: Terms) -> Quantity:
         weights = terms.weights / terms.scale
@@ -229,9 +187,6 @@ class SampledSpectrum(Spectrum):
         margin = float(margin_of_mean(energy, 2 * reach, samples, 1 - self._confidence))
         inner_product = Quantity(mean, mean - margin, mean + margin, "sampled")
         return (1 + energy - 2 * inner_product).at_least(0.0)
-
-    def _draw(self, random: np.random.Generator, count: int) -> list[Members]:
-        raise LimitError("draws from the spectral sample need an exact spectrum, and this one is sampled")
 
     def _share(self, counts: Counts, confidence: float) -> Quantity:
         return Quantity.proportion(int(counts[self._row]), self._samples, confidence)
@@ -264,7 +219,7 @@ class SampledSpectrum(Spectrum):
         total = math.fsum(changes * values)
         flips = self._sampler.sizes.flips
         ends = empirical_interval(total, math.fsum(changes * values**2), flips, values.max(), 1 - confidence)
-        return _bracket(*ends, total / flips)
+        return self._bracket(*ends, total / flips)
 
     def _reaches(self, terms: Terms) -> Reals:
         """For each term, the largest magnitude of its φ_S."""
@@ -299,7 +254,7 @@ class SampledSpectrum(Spectrum):
     def _biased_low_levels(self) -> Iterator[Quantity]:
         half = self._samples // 2
         if not half:
-            yield from [_bracket(0, 1)] * self._low_degree
+            yield from [self._bracket(0, 1)] * self._low_degree
             return
         both = self._low_terms if self._samples == 2 * half else self._fit(self._low_degree, 2 * half)
         first = self._fit(self._low_degree, half)
@@ -310,7 +265,7 @@ class SampledSpectrum(Spectrum):
     def _weight_of_empty_set(self) -> Quantity:
         mean = self._share(self._sampler.trues, 1 - self._risk).scaled(-2, 1)
         low, high = sorted((mean.low**2, mean.high**2))
-        return _bracket(0.0 if mean.low <= 0 <= mean.high else low, high, float(mean) ** 2)
+        return self._bracket(0.0 if mean.low <= 0 <= mean.high else low, high, float(mean) ** 2)
 
     @cached_property
     def _tails(self) -> tuple[Reals, Reals]:
@@ -333,9 +288,3 @@ class SampledSpectrum(Spectrum):
             if 0 < t < len(curves):
                 low, high = empirical_interval(total, squares, self._sampler.restrictions, scale, self._risk)
                 yield Average(curves[t], low / scale, (high + rounded_off) / scale)
-
-
-def _coefficient_around(mean: float, margin: float) -> Quantity:
-    """An estimate in the basis φ may pass 1, which no coefficient does."""
-    mean = min(max(mean, -1.0), 1.0)
-    return Quantity(mean, max(mean - margin, -1.0), min(mean + margin, 1.0), "sampled")

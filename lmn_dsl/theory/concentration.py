@@ -4,7 +4,7 @@ import math
 from fractions import Fraction
 
 from ..fourier.base import Spectrum
-from ..fourier.sampled import MOST_NOISE_RUNGS
+from ..fourier.estimates import MOST_NOISE_RUNGS
 from ..fourier.spectra import spectrum
 from ..functions.distribution import Bias
 from ..functions.protocol import Function, class_of
