@@ -14,8 +14,9 @@ from ..base import limits
 from ..base.errors import ArgumentError
 from ..base.names import input_names
 from ..base.threads import add_up, for_each
-from ..engine.bits import LANE_BITS, Bytes, Words, allocate, as_array, as_bits, count_ones, unpack_row
+from ..engine.bits import LANE_BITS, Bytes, Words, allocate, as_bits, count_ones, unpack_row
 from ..engine.cones import Cone, TableCone, look_up_rows, subtable
+from .frames import as_numbers
 from .protocol import Function, evaluate_in_slices
 from .restriction import Fixing, Restriction
 
@@ -52,7 +53,7 @@ class TruthTable(Function):
     """
 
     def __init__(self, values: ArrayLike, inputs: Iterable[str] | None = None) -> None:
-        array = as_array(values, "values")
+        array = as_numbers(values, "values")
         if array.ndim != 1 or array.size.bit_count() != 1:
             raise ArgumentError(f"a truth table is a flat array of 2**n values, not one of shape {array.shape}")
         count = array.size.bit_length() - 1

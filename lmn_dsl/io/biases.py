@@ -15,7 +15,7 @@ from ..formats.weights import is_dimacs, read_weights
 from ..functions.distribution import members_by_name
 from ..functions.protocol import Function, as_function
 from .datasets.text_table import SEPARATORS, TextRow, read_text_table
-from .units import is_unit, says_percent, unit_in
+from .units import is_percent, mentions_unit, says_percent
 
 
 def load_biases(path: FilePath, f: Function) -> dict[str, Fraction]:
@@ -75,7 +75,7 @@ class _BiasTable:
         in_percent = says_percent(column_name)
         repeatable = {row.text for row in above}  # a header may come again
         remarks = [row for row in self._rows if row.text in repeatable or self._is_comment(row)]
-        with_unit = next((row for row in remarks if unit_in(" ".join(row.cells))), None)
+        with_unit = next((row for row in remarks if mentions_unit(" ".join(row.cells))), None)
         skipped = {row.start for row in remarks}
         biases: dict[str, Fraction] = {}
         for row in self._rows:
@@ -135,11 +135,11 @@ class _BiasTable:
         """A number's unit stands in its own cell, or else elsewhere in its row, or else above its column."""
         text = row.cell(self._values_at)
         others = [cell for at, cell in enumerate(row.cells) if at not in (self._names_at, self._values_at)]
-        unit = " ".join(others) if row.is_spaced else next(filter(is_unit, others), "")
+        units = list(filter(mentions_unit, [" ".join(others)] if row.is_spaced else others))
         if "%" not in text:
-            if says_percent(unit) if is_unit(unit) else in_percent:
+            if all(map(is_percent, units)) if units else in_percent:
                 text += "%"
-            elif doubt := row if is_unit(unit) else remark_with_unit:
+            elif doubt := row if units else remark_with_unit:
                 raise self._table.error(
                     doubt,
                     f"{quoted(doubt.text.strip())} may give the biases a unit. Write them as probabilities and "

@@ -92,6 +92,8 @@ def test_columns_that_are_no_plain_numbers_are_refused(column):
         F.evaluate(make({"a": [0, 1], "b": column}))
     with pytest.raises(lmn.ArgumentError, match=r"^y"):
         lmn.learn([[0], [1]], column)
+    with pytest.raises(lmn.ArgumentError):
+        lmn.TruthTable(column)
 
 
 @pytest.mark.parametrize(("make", "names"), [(pd.DataFrame, [0, 1]), (pa.record_batch, ["a", "b"])])
