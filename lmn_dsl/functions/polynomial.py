@@ -20,13 +20,14 @@ from ..base.lookup import look_up
 from ..base.names import input_names, spell
 from ..base.number_text import computed_text
 from ..base.text import shorten
-from ..engine.bits import Bytes, as_array
+from ..engine.bits import Bytes
 from ..engine.queries import table_batches, table_rows
 from ..engine.terms import WHOLE, Number, Reals, Terms, padded_rows
 from ..engine.walsh import real_walsh_sums
 from ..network.builder import NetworkBuilder
 from ..network.gates import Kind
 from .circuit import Circuit
+from .frames import as_numbers
 from .protocol import Function
 from .restriction import Fixing, Restriction
 
@@ -95,7 +96,7 @@ class Polynomial(Function):
         >>> print(lmn.Polynomial.from_table([0, 1, 1, 2], inputs=["a", "b"]))
         1 − 0.5·a − 0.5·b
         """
-        array = as_array(values, "values")
+        array = as_numbers(values, "values")
         if array.ndim != 1 or array.size.bit_count() != 1:
             raise ArgumentError(f"a table is a flat array of 2**n values, not one of shape {array.shape}")
         count = array.size.bit_length() - 1
