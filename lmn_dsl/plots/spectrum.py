@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 Subject = Spectrum | SpectrumSummary | Function
 
 _MOST_BARS = 64
+_LEAST_FULL_WEIGHT = 1e-250  # a log scale needs floats well below it
 _MOST_NAMES = 20
 _MOST_POINTS = 400
 _SHOWN_TAIL = 1e-3
@@ -115,7 +116,7 @@ def plot_tail(subject: Subject, bounds: Iterable[Bound] | None = None, ax: Axes 
     levels = sorted({0, *np.geomspace(1, top, _MOST_POINTS).round().astype(int).tolist()})
     tails = list(map(spectrum.weight_above, levels))
     log_probabilities(ax, tails, 1e-6)
-    full = full_weight(spectrum)
+    full = max(full_weight(spectrum), _LEAST_FULL_WEIGHT)
     ax.set_ylim(top=1.5 * max(tails[0].high, full))
     if spectrum.function.is_real:
         ax.set_ylim(bottom=max(min((each.high for each in tails if each.high), default=full) / 3, 1e-6 * full))

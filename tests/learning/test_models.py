@@ -5,7 +5,7 @@ import pickle
 
 import numpy as np
 import pytest
-from commands import run_json
+from commands import run, run_json
 from naive import all_rows
 
 import lmn_dsl as lmn
@@ -114,10 +114,12 @@ def test_an_impossible_weight_is_refused(weight, place, real, tmp_path):
         lmn.load_hypothesis(path)
 
 
-def test_the_largest_labels_read_back(tmp_path):
-    labels = 1e100 * (2.0 * ROWS[:, 0] * ROWS[:, 1] - 1)
+@pytest.mark.parametrize("size", [1e100, 1e-200])
+def test_extreme_labels_read_back_and_are_drawn(size, tmp_path):
+    labels = size * (2.0 * ROWS[:, 0] * ROWS[:, 1] - 1)
     lmn.learn(ROWS, labels, real=True).save(tmp_path / "h.json")
-    assert lmn.load_hypothesis(tmp_path / "h.json").predict(ROWS) == pytest.approx(labels)
+    assert lmn.load_hypothesis(tmp_path / "h.json").predict(ROWS) == pytest.approx(labels, rel=1e-9, abs=0)
+    run("analyze", tmp_path / "h.json", "--html", tmp_path / "page.html")
 
 
 @pytest.mark.parametrize("gate", [["and", [2, 99]], ["mux", [2, 4]], ["count", [2, 4], 2, 1, 0], ["or", [2, 4]], 7])
