@@ -1,8 +1,9 @@
 PYTHON ?= python3
+NEWEST_PYTHON ?= python3.14
 BIN := .venv/bin
 BUILD_INPUTS := pyproject.toml setup.py $(wildcard cython_ext/*/*.* cython_ext/vectors/loops/*)
 
-.PHONY: demo install test test-slow test-lowest lint docs check-install sanitize benchmark clean
+.PHONY: demo install test test-slow test-lowest test-newest lint docs check-install sanitize benchmark clean
 
 demo: install
 	$(BIN)/lmndsl analyze examples/tribes.circ
@@ -23,6 +24,13 @@ test-lowest: .venv/installed-lowest
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python build/lowest
 	$(BIN)/uv pip install --quiet --python build/lowest --resolution lowest-direct --reinstall-package lmndsl '.[test]'
 	build/lowest/bin/pytest -m "not slow" $(OLD_LIBRARY_WARNINGS)
+
+# The quick tests on the newest Python and the newest libraries, which is what a newcomer gets. It leaves .venv alone.
+test-newest:
+	@$(NEWEST_PYTHON) --version || { echo "Name the newest Python: make test-newest NEWEST_PYTHON=/path/to/python"; exit 1; }
+	$(NEWEST_PYTHON) -m venv --clear build/newest
+	build/newest/bin/pip install --quiet '.[test]'
+	build/newest/bin/pytest -n auto --dist worksteal -m "not slow"
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .

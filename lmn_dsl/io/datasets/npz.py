@@ -79,6 +79,8 @@ def _arrays(data: bytes, name: str) -> tuple[dict[str, NDArray[Any]], list[str]]
         archive = zipfile.ZipFile(io.BytesIO(data))
         members = [member for member in archive.infolist() if member.filename.endswith(".npy")]
         limits.require_at_most(sum(member.file_size for member in members), 8 * limits.FILE_BYTES, "unpacked bytes")
+        if len({member.header_offset for member in archive.infolist()}) < len(archive.infolist()):
+            raise zipfile.BadZipFile("its entries overlap")  # of which newer Pythons only warn
         for member in members:
             key = member.filename.removesuffix(".npy")
             with archive.open(member) as file:
