@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..base.blas import scipy_linalg
 from ..engine.bits import Words, count_ones
 from ..engine.terms import Reals, Terms, padded_rows
 from ..fourier.parts.base import Members
@@ -67,8 +68,6 @@ class Regression:
         """Forward selection by orthogonal least squares: adds, one by one, the candidate that explains the most beyond
         the sets so far, less its cost. Returns the profit of each, in variances.
         """
-        from scipy.linalg import solve_triangular  # slow to import
-
         if not candidates:
             return []
         sets = list(candidates)
@@ -77,7 +76,7 @@ class Regression:
         masked = parities & self._mask
         across = self._products(self._parities & self._mask, masked)
         sums = self._target_sums(masked) - self.weights @ across
-        explained = solve_triangular(self._factor, across, lower=True, check_finite=False)
+        explained = scipy_linalg().solve_triangular(self._factor, across, lower=True, check_finite=False)
         lengths = self._counted - np.square(explained).sum(axis=0)
         directions = np.empty((most, len(sets)))  # Gram-Schmidt: each candidate's part along each picked one
         variance = self.variance
@@ -104,9 +103,7 @@ class Regression:
 
     def prune(self, least_gain: float) -> None:
         """Backward elimination: drops the sets that the others could replace at a loss of under so many variances."""
-        from scipy.linalg import cho_solve
-
-        inverse = cho_solve((self._factor, True), np.eye(len(self.sets)), check_finite=False)
+        inverse = scipy_linalg().cho_solve((self._factor, True), np.eye(len(self.sets)), check_finite=False)
         weights = self.weights
         diagonal = inverse.diagonal()
         kept = np.ones(len(self.sets), np.bool_)
@@ -141,14 +138,12 @@ class Regression:
 
     def _solve(self, counts: np.typing.NDArray[np.bool_]) -> Reals:
         """Ridge regression on the examples that count, by the normal equations."""
-        from scipy.linalg import cho_solve, cholesky
-
         self._mask = sliced(counts)
         self._counted = count_ones(self._mask)
         masked = self._parities & self._mask
         gram = self._products(masked, masked) + self.loss.ridge * np.eye(len(masked))
-        self._factor = cholesky(gram, lower=True, check_finite=False)
-        return np.asarray(cho_solve((self._factor, True), self._target_sums(masked), check_finite=False))
+        self._factor = scipy_linalg().cholesky(gram, lower=True, check_finite=False)
+        return np.asarray(scipy_linalg().cho_solve((self._factor, True), self._target_sums(masked), check_finite=False))
 
     def _descend(self) -> None:
         """Keerthi and DeCoste's finite Newton method: solve on the examples that count, and step as far as helps."""

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.blas import scipy_linalg
 from ..base.meter import Meter
 from ..engine.biased import exact_transform
 from ..engine.bits import Bytes
@@ -64,8 +65,7 @@ def _polynomial(coefficients: NDArray[Any], sets: Sets, rows: int) -> NDArray[An
 
 def _iterates(table: Bytes, sets: Sets) -> Iterator[_Iterate]:
     """Feasible points that approach the centre of the optimal face. The first is the truncated Fourier expansion."""
-    from scipy.linalg import LinAlgError, cho_factor, cho_solve  # slow to import
-
+    linalg = scipy_linalg()
     rows = len(table)
     coefficients = _transform(table.astype(np.float64))[sets] / rows
     errors = _polynomial(coefficients, sets, rows) - table
@@ -80,7 +80,7 @@ def _iterates(table: Bytes, sets: Sets) -> Iterator[_Iterate]:
         """Newton's step towards slacks * duals = targets."""
         pulls = targets / slacks
         right = np.append(_transform(pulls[0] - pulls[1])[sets], pulls.sum() - 1)
-        change = cho_solve(factor, right, check_finite=False)
+        change = linalg.cho_solve(factor, right, check_finite=False)
         slack_change = change[-1] + _SIDES * _polynomial(change[:-1], sets, rows)
         return _Iterate(change[:-1], slack_change, pulls - duals - ratios * slack_change)
 
@@ -90,8 +90,8 @@ def _iterates(table: Bytes, sets: Sets) -> Iterator[_Iterate]:
         normal[-1, :-1] = normal[:-1, -1] = _transform(ratios[0] - ratios[1])[sets]
         np.fill_diagonal(normal, ratios.sum() * (1 + _RIDGE))
         try:
-            factor = cho_factor(normal.T, overwrite_a=True, check_finite=False)
-        except LinAlgError:  # so near the optimum that floats have nothing to add
+            factor = linalg.cho_factor(normal.T, overwrite_a=True, check_finite=False)
+        except linalg.LinAlgError:  # so near the optimum that floats have nothing to add
             return
         gap = (slacks * duals).sum()
         predictor = direction(np.zeros_like(slacks))
