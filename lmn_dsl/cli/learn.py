@@ -34,6 +34,8 @@ from ..report.json_values import distribution_json, quantity_json
 from .bias import Biases, bias_options
 from .notes import note_idle, print_notes
 from .options import (
+    chosen_budget,
+    effort_option,
     exact_number,
     format_option,
     gates_of,
@@ -73,6 +75,7 @@ def _class_options(command: Callable[..., None]) -> Callable[..., None]:
 
 @click.command("learn")
 @shared_options
+@effort_option
 @format_option((*CIRCUIT_FORMATS, *EXAMPLE_FORMATS))
 @click.option(
     "--method", type=click.Choice(METHODS, case_sensitive=False), help="The learner.  [default: auto; lmn with a class]"
@@ -143,6 +146,7 @@ def learn_command(
     Example:
       lmndsl learn examples/decision_tree.circ --method lmn
     """
+    run["budget"] = chosen_budget()
     given = {name: run.pop(name) for name in _CLASSES}
     classes = {name: value for name, value in given.items() if value is not None and value is not False}
     method = method or ("lmn" if classes or only_plan else "auto")
@@ -192,6 +196,7 @@ def learn_command(
                 degree=run["degree"],
                 bias=distribution,
                 seed=run["seed"],
+                budget=run["budget"],
                 **classes,
             )
         if plan and only_plan:
@@ -212,7 +217,7 @@ def learn_command(
             notes = save_hypothesis(result.hypothesis, saved) if saved else ()
             points: list[CurvePoint] = []
             if needs_curve:
-                same = {name: run[name] for name in ("noise", "seed", "max_gates")}
+                same = {name: run[name] for name in ("noise", "seed", "max_gates", "budget")}
                 degree = result.plan.degree if result.plan else run["degree"]
                 sizes = doubling_sizes(result.samples)[:-1]
                 for number, size in enumerate(sizes):

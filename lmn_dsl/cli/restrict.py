@@ -70,7 +70,7 @@ def restrict_command(
       lmndsl restrict examples/tribes.circ -p 0.3 --seed 2 --tree
       lmndsl restrict examples/parity_depth3.circ -k 6 -k 3 --switch
     """
-    f = job.circuit
+    f, budget = job.circuit, chosen_budget()
     random_rounds = len(p) + len(k)
     if sum(map(bool, (fix, pattern is not None, p, k))) != 1:
         raise click.UsageError("give one of --fix, --pattern, -p and -k; -p 1 leaves every input free")
@@ -80,8 +80,8 @@ def restrict_command(
         note_idle("--seed", "--trial", *BIAS_FLAGS, since="only -p and -k fix inputs at random")
     elif random_rounds > 1:
         note_idle("--trial", since="a trial of `lmndsl switching` has one round")
-    if not (tree or canonical):
-        note_idle("--effort", since="only --tree and --canonical search for a depth")
+    if not (tree or canonical or switches):
+        note_idle("--effort", since="only --tree, --canonical and --switch search for a depth")
     if not switches:
         note_idle("--width", since="it limits --switch, which is not given")
         width = None
@@ -89,7 +89,7 @@ def restrict_command(
 
     if random_rounds > 1:
         try:
-            rounds = restrict_in_rounds(f, p, job.seed, k=k, switch=switches, width=width, bias=bias)
+            rounds = restrict_in_rounds(f, p, job.seed, k=k, switch=switches, width=width, bias=bias, budget=budget)
         except RoundFailed as failure:
             print_notes(*_round_remarks(failure.finished))
             raise
@@ -100,7 +100,7 @@ def restrict_command(
             )
         else:
             only = Restriction(f, _fixed_values(fix, f.inputs) if pattern is None else pattern)
-        rounds = (Round(only, switch(f, only, width=width) if switches else f.restrict(only)),)
+        rounds = (Round(only, switch(f, only, width=width, budget=budget) if switches else f.restrict(only)),)
     restriction, restricted = rounds[-1]
 
     assignments = ", ".join(f"{spell(name)}={value}" for name, value in restriction.items())
@@ -118,12 +118,12 @@ def restrict_command(
     if canonical:
         if len(f.outputs) > 1:
             raise ArgumentError("--canonical needs one output; choose it with --output")
-        least = decision_tree_depth(restricted, budget=chosen_budget())
+        least = decision_tree_depth(restricted, budget=budget)
         restricted = canonical_tree(f, restriction)
         depth = restricted.structure.circuit_class.width
         remarks.append(f"This canonical tree has depth {depth}; the least depth of any tree is {least}.")
         fields |= {"canonical_depth": depth, "decision_tree_depth": quantity_json(least)}
-    text = (optimal_tree(restricted, budget=chosen_budget()) if tree else restricted).to_circ()
+    text = (optimal_tree(restricted, budget=budget) if tree else restricted).to_circ()
     print_notes(*job.circuit.notes)
     if job.as_json:
         print_json({**fields, "circ": text})

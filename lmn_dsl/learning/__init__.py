@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from ..base.arguments import draw_count, proper_fraction, several, whole_number
+from ..base.budget import DEFAULT_BUDGET, Budget, as_budget
 from ..base.errors import ArgumentError
 from ..base.lookup import look_up
 from ..base.names import input_names
@@ -30,6 +31,7 @@ def learn(
     seed: int = 0,
     real: bool = False,
     max_gates: int | None = None,
+    budget: Budget = DEFAULT_BUDGET,
 ) -> Hypothesis:
     """Learns a function from labelled examples.
 
@@ -54,6 +56,8 @@ def learn(
         Whether the labels are real numbers.
     max_gates : int, optional
         The most two-input AND gates that the hypothesis's circuit may have, once saved as AIGER.
+    budget : Budget
+        Its `effort` scales how far `auto` and `tree` search, and on how many examples.
 
     Returns
     -------
@@ -79,7 +83,7 @@ def learn(
     degree = None if degree is None else min(whole_number("degree", degree), width)
     max_gates = checked_max_gates(max_gates, method, examples.schema.is_real)
     if method in LEARNERS:
-        found = fit(examples, Rules(LEARNERS[method], seed, degree, max_gates))
+        found = fit(examples, Rules(LEARNERS[method], seed, degree, max_gates, budget=as_budget(budget)))
         return Hypothesis(found.model, method, examples.schema, None, found.learners, found.stand_in)
     if examples.schema.is_real:
         raise ArgumentError("method 'lmn' is for Boolean labels; 'auto' takes real ones, and a highest degree")

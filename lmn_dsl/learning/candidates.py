@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.budget import Budget
 from ..base.threads import add_up
 from ..engine.bits import Words
 from ..engine.parities import parity_sums
@@ -56,11 +57,12 @@ class Candidates:
     about that much of the squared residual, in units of its variance.
     """
 
-    def __init__(self, sample: Sample, most_degree: int) -> None:
+    def __init__(self, sample: Sample, most_degree: int, budget: Budget) -> None:
+        self._budget = budget
         self._sample = sample
         self._most_degree = most_degree
         self._inputs = inputs = sample.inputs
-        most_sets = min(_MOST_SETS, _BLIND_WORK / sample.size, _SETS_PER_EXAMPLE * sample.size)
+        most_sets = min(_MOST_SETS, self._budget.scaled(_BLIND_WORK) / sample.size, _SETS_PER_EXAMPLE * sample.size)
         self._blind_degree = min(max(highest_degree(inputs, most_sets), 1), most_degree)
         log_counts = [
             math.lgamma(inputs + 1) - math.lgamma(size + 1) - math.lgamma(inputs - size + 1)
@@ -89,7 +91,9 @@ class Candidates:
         else:
             for size in range(self._blind_degree + 1, min(self._most_degree, self._blind_degree + 2) + 1):
                 sets = math.comb(self._inputs, size)
-                if sets <= min(_DEEP_WORK / self._sample.size, _MOST_DEEP_SETS, self._sample.size**3):
+                if sets <= min(
+                    self._budget.scaled(_DEEP_WORK) / self._sample.size, _MOST_DEEP_SETS, self._sample.size**3
+                ):
                     found += self._best_of_size(sliced(residual < 0)[0], size)
         return {members: float(self._costs[len(members)]) for members in found if len(members) <= self._most_degree}
 
@@ -154,7 +158,7 @@ class Candidates:
         # A useful set may lie two inputs away, with nothing useful between. One of the two is then often in use.
         used = list(dict.fromkeys(chain.from_iterable(chosen)))[:_MOST_DETOURS]
         detours = (tuple(sorted({*members} ^ {position})) for members in chosen for position in used)
-        affordable = max(_NEIGHBOUR_WORK // (sample.size * len(steps)), 8)
+        affordable = max(self._budget.scaled(_NEIGHBOUR_WORK) // (sample.size * len(steps)), 8)
         bases = list(dict.fromkeys(islice(chain(chosen, detours), min(affordable, len(chosen) + _MOST_DETOURS**2))))
         base_rows = sample.parities(bases)
         step_rows = sample.parities(steps)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..base.budget import Budget
 from ..base.threads import checkpoint
 from ..engine.seeds import shuffled, stream_key
 from ..engine.terms import Reals
@@ -40,9 +41,10 @@ class Entry(NamedTuple):
 
 
 class Competition:
-    def __init__(self, sample: Sample, most_degree: int | None, seed: int, is_hasty: bool) -> None:
+    def __init__(self, sample: Sample, most_degree: int | None, seed: int, is_hasty: bool, budget: Budget) -> None:
         """A hasty one takes the first stage that is flawless, where another goes on to look for a shorter one."""
         self._is_hasty = is_hasty
+        self._budget = budget
         self.sample = sample[shuffled(stream_key(seed, "held out"), sample.size)]
         self._tasks = list(self._folds(most_degree, stream_key(seed, "learners")))
         self._targets = np.concatenate([task.check.targets for task in self._tasks])
@@ -86,13 +88,15 @@ class Competition:
 
     def _folds(self, most_degree: int | None, key: int) -> Iterator[Task]:
         size = self.sample.size
-        everything = np.arange(min(size, _MOST_HELD_OUT + _MOST_TRAINING))
+        most_held_out = max(self._budget.scaled(_MOST_HELD_OUT), _ENOUGH_HELD_OUT)
+        most_training = max(self._budget.scaled(_MOST_TRAINING), (_FOLDS - 1) * _ENOUGH_HELD_OUT)
+        everything = np.arange(min(size, most_held_out + most_training))
         held_out = 0
         for fold in range(_FOLDS):
-            end = min(size * (fold + 1) // _FOLDS, _MOST_HELD_OUT)
-            training = np.delete(everything, slice(held_out, end))[:_MOST_TRAINING]
+            end = min(size * (fold + 1) // _FOLDS, most_held_out)
+            training = np.delete(everything, slice(held_out, end))[:most_training]
             check = self.sample[held_out:end]
-            yield Task(self.sample[training], check, most_degree, key, Features(self.sample.inputs))
+            yield Task(self.sample[training], check, most_degree, key, Features(self.sample.inputs), self._budget)
             held_out = end
             if held_out >= _ENOUGH_HELD_OUT:
                 return

@@ -87,7 +87,7 @@ def learn_and_test(
     seed : int
         Fixes every random draw.
     budget : Budget
-        For the spectrum, by which `lmn` is planned and judged.
+        As for `learn`, and for the spectrum by which `lmn` is planned and judged.
     max_gates : int, optional
         As for `learn`. The error is then that of the circuit that fits.
 
@@ -130,20 +130,20 @@ def learn_and_test(
     if isinstance(target, Examples):
         if noise:
             raise ArgumentError("noise is added to a circuit's labels, not to those of given examples")
-        result = _from_examples(*_split(target, test, seed), method, degree, samples, plan, seed, max_gates)
+        result = _from_examples(*_split(target, test, seed), method, degree, samples, plan, settings, max_gates)
         return result if max_gates is None else _with_size(result)
     target.only_output()
     if method == "lmn":
         if plan and not samples:  # before the spectrum, which may take a while
-            require_runnable(plan, target.work_per_lane)
+            require_runnable(plan, target.work_per_lane, settings.budget)
         known = spectrum_of(target, settings)
         plan = checked_against(plan, known) if plan else measured_plan(inputs, known, epsilon, delta)
         if not samples:
-            require_runnable(plan, target.work_per_lane)
+            require_runnable(plan, target.work_per_lane, settings.budget)
         result = run_plan(target, replace(plan, samples=samples or plan.samples), known, noise)
     elif method in LEARNERS:
         examples = drawn_examples(target, samples or _default_samples(inputs), noise, settings)
-        hypothesis = learn(examples, None, method, degree, seed=settings.seed, max_gates=max_gates)
+        hypothesis = learn(examples, None, method, degree, seed=settings.seed, max_gates=max_gates, budget=budget)
         result = tested(hypothesis, target, len(examples), settings)
     elif noise or degree is not None or not settings.distribution.is_uniform:
         raise ArgumentError("method 'queries' takes neither noise nor a degree, and its theorem allows no bias")
@@ -164,6 +164,7 @@ def learning_curve(
     bias: Bias = None,
     seed: int = 0,
     max_gates: int | None = None,
+    budget: Budget = DEFAULT_BUDGET,
 ) -> LearningCurve:
     """The test error after so many examples, always on the same test set.
 
@@ -175,7 +176,7 @@ def learning_curve(
         The numbers of examples. By default they double, from 25.
     method : {"auto", "tree", "lmn"}
         The learner.
-    degree, noise, test, bias, seed, max_gates
+    degree, noise, test, bias, seed, max_gates, budget
         As for `learn_and_test`.
 
     Returns
@@ -221,6 +222,7 @@ def learning_curve(
                 bias=bias,
                 seed=seed,
                 max_gates=max_gates,
+                budget=budget,
             ).score
             for count in counts
         ]
@@ -280,7 +282,7 @@ def _from_examples(
     degree: int | None,
     samples: int | None,
     plan: Plan | None,
-    seed: int,
+    settings: Settings,
     max_gates: int | None,
 ) -> LearningResult:
     if samples and samples > len(training):
@@ -293,7 +295,15 @@ def _from_examples(
             "a degree or a number of samples, to run with no guarantee; or the method 'auto'"
         )
     training = training[:samples]
-    hypothesis = learn(training, None, method, plan.degree if plan else degree, seed=seed, max_gates=max_gates)
+    hypothesis = learn(
+        training,
+        None,
+        method,
+        plan.degree if plan else degree,
+        seed=settings.seed,
+        max_gates=max_gates,
+        budget=settings.budget,
+    )
     flaw = departure_from_uniform(training)
     score = score_on_examples(hypothesis, test)
     guaranteed_error = None

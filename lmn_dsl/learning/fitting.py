@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..base.budget import DEFAULT_BUDGET, Budget
 from ..engine.terms import Terms
 from ..io.datasets.examples import Examples
 from ..network.gates import TRUE
@@ -38,6 +39,7 @@ class Rules(NamedTuple):
     most_degree: int | None = None
     max_gates: int | None = None
     is_hasty: bool = False  # where the error is what matters: no search for a shorter model, and no stand-in
+    budget: Budget = DEFAULT_BUDGET
 
 
 def fit(examples: Examples, rules: Rules) -> Fit:
@@ -62,9 +64,9 @@ def _power_of_two(size: float) -> float:
 
 
 def _fit(sample: Sample, rules: Rules) -> Fit:
-    learners, seed, most_degree, max_gates, is_hasty = rules
+    learners, seed, most_degree, max_gates, is_hasty, budget = rules
     only_trees = all(learner.name == TREE.name for learner in learners)
-    competition = Competition(sample, most_degree, seed, is_hasty)
+    competition = Competition(sample, most_degree, seed, is_hasty, budget)
     if sample.size < _LEAST_TO_HOLD_OUT:
         parts = {full_tree(sample, most_degree): TREE.name}
         weights = [_SURE]

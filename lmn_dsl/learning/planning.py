@@ -2,9 +2,11 @@
 
 import math
 from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from ..base import limits
 from ..base.arguments import as_fraction, proper_fraction, whole_number
+from ..base.budget import DEFAULT_BUDGET, Budget, next_effort
 from ..base.errors import ArgumentError, LimitError
 from ..base.names import input_names
 from ..engine.bits import LANE_BITS
@@ -114,6 +116,7 @@ def plan_learning(
     circuit_depth: int | None = None,
     bias: Bias = None,
     seed: int = 0,
+    budget: Budget = DEFAULT_BUDGET,
 ) -> Plan:
     """What the theorem of Linial, Mansour and Nisan needs, for a known function or for any in a class.
 
@@ -138,6 +141,8 @@ def plan_learning(
         The probability that an input is 1, as for `spectrum`. Of the classes, only `tree_depth` then holds.
     seed : int
         Fixes the draws, where the function's spectrum has to be sampled.
+    budget : Budget
+        For that spectrum.
 
     Returns
     -------
@@ -192,7 +197,7 @@ def plan_learning(
                 "a plan needs a degree, or a class such as a tree's depth or a DNF's width, or the circuit"
             )
         return plans[0]
-    spectrum = compute_spectrum(as_boolean(f), bias=distribution, seed=seed)
+    spectrum = compute_spectrum(as_boolean(f), bias=distribution, seed=seed, budget=budget)
     if not plans:
         return measured_plan(inputs, spectrum, epsilon, delta)
     return min((checked_against(plan, spectrum) for plan in plans), key=lambda plan: plan.violation is not None)
@@ -243,11 +248,15 @@ def plan_for(
     return Plan(inputs, degree, needed, count, needed, epsilon, delta, reason, distribution=distribution)
 
 
-def require_runnable(plan: Plan, work_per_lane: int) -> None:
-    """Refuses the theorem's own number of examples where drawing them would take minutes."""
+def require_runnable(plan: Plan, work_per_lane: int, budget: Budget) -> None:
+    """Refuses the theorem's own number of examples where drawing them would take minutes at the usual effort."""
+
+    def effort_for(each: Plan) -> Fraction:
+        labelling = Fraction(each.samples * (work_per_lane + 4 * each.inputs), _RUN_EVALUATION * LANE_BITS)
+        return max(labelling, Fraction(each.coefficients * each.samples, _RUN_CORRELATIONS))
 
     def fits(each: Plan) -> bool:
-        return each.is_feasible and each.samples * (work_per_lane + 4 * each.inputs) <= _RUN_EVALUATION * LANE_BITS
+        return each.coefficients <= limits.COEFFICIENTS and effort_for(each) <= budget.effort
 
     if not fits(plan):
         lower = 0
@@ -260,6 +269,8 @@ def require_runnable(plan: Plan, work_per_lane: int) -> None:
         )
         if plan.coefficients <= limits.COEFFICIENTS:
             options += "a number of samples, "
+            if effort_for(plan) <= limits.EFFORT:
+                options += f"effort {next_effort(budget, float(effort_for(plan)) / budget.effort):.12g}, "
         raise LimitError(
             f"for epsilon = {plan.epsilon:g} and delta = {plan.delta:g}, the theorem needs {plan.needs}. That is not "
             f"feasible. Try a larger epsilon, {options}or the method 'auto' or 'queries'"
@@ -270,20 +281,21 @@ def affordable_plan(
     inputs: int, work_per_lane: int, spectrum: Spectrum, epsilon: float, degree: int | None, samples: int | None
 ) -> Plan:
     """Aims to leave out at most epsilon / 2 of the weight, and steps down from there to fit a report's budget."""
-    affordable = min(_SURVEY_EVALUATION // (work_per_lane + 4 * inputs) * LANE_BITS, _MOST_SAMPLES)
+    scaled = spectrum.settings.budget.scaled
+    affordable = min(scaled(_SURVEY_EVALUATION) // (work_per_lane + 4 * inputs) * LANE_BITS, scaled(_MOST_SAMPLES))
     plan = measured_plan(inputs, spectrum, epsilon, DELTA)
     empty_up_to = None
     if degree is None:
         # M means of m examples each have a total squared error of about M / m.
         noise = max(epsilon / 2, _TOLERABLE_NOISE)
-        most = min(noise * (samples or affordable), math.sqrt(noise * _SURVEY_CORRELATIONS))
-        highest = min(plan.degree, highest_degree(inputs, most))
+        most = min(noise * (samples or affordable), math.sqrt(noise * scaled(_SURVEY_CORRELATIONS)))
+        highest = min(plan.degree, highest_degree(inputs, min(most, limits.COEFFICIENTS)))
         degree = highest if highest == plan.degree else _without_empty_levels(spectrum, highest, epsilon)
         empty_up_to = highest if degree < highest else None
     if degree != plan.degree:
         plan = plan_for(inputs, degree, epsilon, DELTA, None, plan.distribution)
     require_feasible(inputs, plan.degree)
-    most_samples = max(min(affordable, _SURVEY_CORRELATIONS // plan.coefficients), _LEAST_SAMPLES)
+    most_samples = max(min(affordable, scaled(_SURVEY_CORRELATIONS) // plan.coefficients), _LEAST_SAMPLES)
     return replace(plan, samples=samples or min(plan.theorem_samples, most_samples), empty_up_to=empty_up_to)
 
 

@@ -9,6 +9,7 @@ from .learners import QUICK_LEARNERS, QUICKEST_LEARNERS
 from .result import LearningResult
 
 _FIRST_SAMPLES = 1800  # the fewest that need no cross-validation
+_LEAST_SAMPLES = 200
 _MOST_SAMPLES = 10_000
 _MOST_VALUES = 1 << 22  # examples times inputs
 _FEW_OUTPUTS = 4  # the longer runs cost more than all the rest of an output's analysis
@@ -16,15 +17,17 @@ _FEW_OUTPUTS = 4  # the longer runs cost more than all the rest of an output's a
 
 def run_practical(f: Function, outputs: int, samples: int | None, epsilon: float, settings: Settings) -> LearningResult:
     """For one of so many outputs. It tries a few examples and, if there is time and need, once more with many."""
-    learners = QUICK_LEARNERS if outputs <= _FEW_OUTPUTS else QUICKEST_LEARNERS
+    has_time = outputs <= _FEW_OUTPUTS * settings.budget.effort
+    learners = QUICK_LEARNERS if has_time else QUICKEST_LEARNERS
     most = max(min(_MOST_SAMPLES, _MOST_VALUES // (len(f.inputs) + 1)), 1)
+    most = max(settings.budget.scaled(most), min(most, _LEAST_SAMPLES))
 
     def run(count: int) -> LearningResult:
         examples = drawn_examples(f, count, 0, settings)
-        found = fit(examples, Rules(learners, settings.seed, is_hasty=True))
+        found = fit(examples, Rules(learners, settings.seed, is_hasty=True, budget=settings.budget))
         hypothesis = Hypothesis(found.model, "auto", examples.schema, None, found.learners)
         return tested(hypothesis, f, count, settings)
 
     result = run(min(samples or _FIRST_SAMPLES, most))
     is_good = result.test_error.high <= min(epsilon, float(result.baseline_error)) / 2 or not result.test_error.value
-    return result if is_good or samples or outputs > _FEW_OUTPUTS or result.samples == most else run(most)
+    return result if is_good or samples or not has_time or result.samples == most else run(most)

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ..base.arguments import whole_number
+from ..base.budget import DEFAULT_BUDGET, Budget
 from ..base.errors import ArgumentError, LimitError
 from ..base.text import quoted
 from ..functions.circuit import Circuit, as_circuit
@@ -16,7 +17,9 @@ from ..network.structure import unmet
 from ..network.two_level import TermBuilder
 
 
-def switch(f: Circuit, fixed: Fixing | None = None, *, width: int | None = None) -> Circuit:
+def switch(
+    f: Circuit, fixed: Fixing | None = None, *, width: int | None = None, budget: Budget = DEFAULT_BUDGET
+) -> Circuit:
     """Restrict an AND/OR circuit, and rewrite it with one layer fewer, as in Håstad's lower bound for parity.
 
     Each DNF in the bottom two layers is replaced by a decision tree of the least depth. The tree's false leaves give
@@ -31,6 +34,8 @@ def switch(f: Circuit, fixed: Fixing | None = None, *, width: int | None = None)
         The inputs to fix first, as for `Circuit.restrict`.
     width : int, optional
         The deepest tree, and so the greatest new bottom fan-in, that is accepted. By default any is.
+    budget : Budget
+        For each of the trees.
 
     Returns
     -------
@@ -58,7 +63,7 @@ def switch(f: Circuit, fixed: Fixing | None = None, *, width: int | None = None)
     view = f.classifier.and_or
     roots = {name: view.unbuffered(literal) for name, literal in f.network.outputs.items()}
     upper_gates, bottoms = _split(view, roots.values(), f.network.first_gate)
-    trees, tree_of = _trees_of(f, bottoms, restriction, width)
+    trees, tree_of = _trees_of(f, bottoms, restriction, width, budget)
 
     # The trees' gates come first, so that their literals stay valid. Those that nothing reads do not count.
     builder = TermBuilder(restriction.free)
@@ -133,7 +138,7 @@ def _split(view: AndOrView, roots: Collection[int], first_gate: int) -> tuple[di
 
 
 def _trees_of(
-    f: Circuit, bottoms: list[int], restriction: Restriction, width: int | None
+    f: Circuit, bottoms: list[int], restriction: Restriction, width: int | None, budget: Budget
 ) -> tuple[Circuit, dict[int, int]]:
     """One circuit with an optimal tree for each restricted bottom subcircuit, and the literal of each one's tree."""
     prefix = "bottom subcircuit "
@@ -143,8 +148,8 @@ def _trees_of(
     restricted = Circuit(f.compiled.restrict(restriction.codes, outputs))
     if width is not None:
         for name in outputs:
-            depth = decision_tree_depth(restricted[name])
+            depth = decision_tree_depth(restricted[name], budget=budget)
             if depth.low > width:
                 raise LimitError(f"{name} needs a tree of depth {depth}, which is past the width of {width:,}")
-    trees = optimal_tree(restricted)
+    trees = optimal_tree(restricted, budget=budget)
     return trees, {literal: trees.network.outputs[name] for name, literal in outputs.items()}

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from ..base.arguments import several
+from ..base.budget import DEFAULT_BUDGET, Budget
 from ..base.errors import ArgumentError, LimitError, TimeLimitError
 from ..base.stopping import Interruptible, long_job, until_stopped
 from ..base.text import counted
@@ -103,6 +104,7 @@ def restrict_in_rounds(
     switch: bool = False,
     width: int | None = None,
     bias: Bias = None,
+    budget: Budget = DEFAULT_BUDGET,
 ) -> Rounds:
     """Restrict a circuit at random several times, each time among the inputs that are still free.
 
@@ -125,6 +127,8 @@ def restrict_in_rounds(
         With `switch`, a round fails if it would leave a greater bottom fan-in.
     bias : float or mapping, optional
         The probability that a fixed input is 1, as for `spectrum`. By default, fair coins fix them.
+    budget : Budget
+        For each of the trees that `switch` needs.
 
     Returns
     -------
@@ -162,7 +166,9 @@ def restrict_in_rounds(
             step = draw_restriction(circuit.inputs, model, seed, number)
             so_far = so_far.then(step)
             try:
-                circuit = layer_switch.switch(circuit, step, width=width) if switch else circuit.restrict(step)
+                circuit = (
+                    layer_switch.switch(circuit, step, width=width, budget=budget) if switch else circuit.restrict(step)
+                )
             except LimitError as error:
                 raise RoundFailed(f"round {number + 1} fails: {error}", tuple(rounds)) from error
             rounds.append(Round(so_far, circuit))

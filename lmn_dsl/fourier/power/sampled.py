@@ -16,7 +16,8 @@ from ..differences import Moments, Values, signs_of
 from ..parts.base import Members
 from .marginals import Index
 
-_MOST_CELLS = 1 << 24  # examples times inputs
+_USUAL_CELLS = 1 << 24  # examples times inputs
+_MOST_CELLS = 1 << 27  # since pairs hold a float for each
 
 
 def sampled_values(
@@ -26,7 +27,8 @@ def sampled_values(
     values = Values.of(f)
     inputs = len(values.inputs)
     sets = list(combinations(range(inputs), order))
-    count = samples or min(values.affordable(settings.budget, len(sets)), max(_MOST_CELLS // max(inputs, 1), LANE_BITS))
+    cells = min(settings.budget.scaled(_USUAL_CELLS), _MOST_CELLS)
+    count = samples or min(values.affordable(settings.budget, len(sets)), max(cells // max(inputs, 1), LANE_BITS))
     columns = _coalitions(inputs, count, index, settings.key(index))
     risk = (1 - settings.confidence) / max(len(sets), 1)
     gains = (gain[:count] for gain in _gains(values, columns, sets, order))

@@ -33,7 +33,7 @@ def _stages(style: _Style, task: Task) -> Iterator[Stage]:
     if task.most_degree is not None or (style.takes_hints and not gates):
         return
     rounds = _boost(style, task, gates, [task.training, task.check])
-    for stage in range(1, _MOST_STAGES + 1):
+    for stage in range(1, task.budget.scaled(_MOST_STAGES) + 1):
         *_, (_, _, scores) = islice(rounds, _TREES_PER_STAGE)
         finish = partial(_finish, style, task, gates, stage * _TREES_PER_STAGE)
         yield Stage(scores[task.training.size :].copy(), finish)
@@ -55,10 +55,11 @@ def _boost(style: _Style, task: Task, gates: list[int], samples: list[Sample]) -
 
 def _finish(style: _Style, task: Task, gates: list[int], trees: int, sample: Sample) -> Model:
     if sample.size >= _FAR_MORE_ROWS * task.training.size:  # which support more trees than those held out chose
-        trees = min(2 * trees, _MOST_STAGES * _TREES_PER_STAGE)
+        trees = min(2 * trees, task.budget.scaled(_MOST_STAGES) * _TREES_PER_STAGE)
+    rows = max(task.budget.scaled(_MOST_WORK) // trees, task.training.size)
     literals: list[int] = []
     weights: list[float] = []
-    for tree, values, _ in islice(_boost(style, task, gates, [sample[: _MOST_WORK // trees]]), trees):
+    for tree, values, _ in islice(_boost(style, task, gates, [sample[:rows]]), trees):
         rules, rule_weights = tree.rules(task.features, values)
         literals += rules
         weights += rule_weights

@@ -31,7 +31,7 @@ def _stages(task: Task) -> Iterator[Stage]:
         return
     every = np.ones(training.inputs, np.int64)
     choices = [(every, modulus) for modulus in _MODULI if modulus < training.inputs]
-    if training.size * training.inputs <= _MOST_SEARCH_WORK:
+    if training.size * training.inputs <= task.budget.scaled(_MOST_SEARCH_WORK):
         choices += [(_climb(training, start), 0) for start in (every, _correlated(training))]
     counts: dict[bytes, tuple[Signs, Signs]] = {}
     for signs, modulus in choices:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from ...base.budget import Budget
 from ...engine.terms import Reals
 from ..candidates import Candidates
 from ..features import Features
@@ -21,11 +22,14 @@ class Task:
     most_degree: int | None
     key: int  # of its random draws
     features: Features
+    budget: Budget
     hints: list[int] = field(default_factory=list)  # gates that earlier learners found useful
 
     @cached_property
     def candidates(self) -> Candidates:
-        return Candidates(self.training, self.training.inputs if self.most_degree is None else self.most_degree)
+        return Candidates(
+            self.training, self.training.inputs if self.most_degree is None else self.most_degree, self.budget
+        )
 
 
 class Stage(NamedTuple):

@@ -21,7 +21,7 @@ _CLEAR_GROWTH = 2.5  # in standard deviations
 
 
 def _stages(task: Task) -> Iterator[Stage]:
-    sample = task.training[: _MOST_WORK // (task.training.inputs**2 + 1)]
+    sample = task.training[: task.budget.scaled(_MOST_WORK) // (task.training.inputs**2 + 1)]
     if task.most_degree is None and sample.size > 4 * sample.inputs:
         selectors = _selectors(sample)
         if selectors:

@@ -33,7 +33,7 @@ def _stages(loss: Loss, task: Task) -> Iterator[Stage]:
         return
     regression = Regression(task.training, [()], loss)
     may_dig = not loss.by_margin
-    for number in range(_MOST_ROUNDS):
+    for number in range(task.budget.scaled(_MOST_ROUNDS)):
         profits = _extend(regression, task.candidates, -math.inf)
         if not profits and number:
             return
@@ -59,9 +59,10 @@ def _extend(regression: Regression, candidates: Candidates, least_profit: float)
 
 def _finish(task: Task, sets: list[Members], loss: Loss, weights: Reals, sample: Sample) -> Model:
     """With nothing held out, a set is added only if chance can hardly explain it."""
-    searched = sample if sample.size <= _MOST_ROWS_SEARCHED else sample[:_MOST_ROWS_SEARCHED]
+    most_rows = task.budget.scaled(_MOST_ROWS_SEARCHED)
+    searched = sample if sample.size <= most_rows else sample[:most_rows]
     regression = Regression(searched, sets, loss, weights)
-    candidates = Candidates(searched, sample.inputs if task.most_degree is None else task.most_degree)
+    candidates = Candidates(searched, sample.inputs if task.most_degree is None else task.most_degree, task.budget)
     for _ in range(_LAST_ROUNDS):
         if not _extend(regression, candidates, _SURE_PROFIT):
             break

@@ -11,6 +11,7 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
+from ...base.budget import DEFAULT_BUDGET
 from ..features import Features
 from ..model import Model
 from ..naming import DECISION_TREE
@@ -59,12 +60,12 @@ def _regrown(
     features = task.features
     new_pairs = min(max(training.size // _ROWS_PER_NEW_PAIR, _LEAST_NEW_PAIRS), _MOST_NEW_PAIRS)
     work = 0
-    for _ in range(_MOST_REGROWTHS):
+    for _ in range(task.budget.scaled(_MOST_REGROWTHS)):
         grower = Grower(features, gates, samples, growth)
         tree, leaves = grower.grow(training.targets, np.ones(training.size), task.key)
         yield gates, tree, leaves
         work += training.size * (training.inputs + 8 * len(gates))
-        if work > _REGROWTH_WORK:
+        if work > task.budget.scaled(_REGROWTH_WORK):
             return
         wanted = dict.fromkeys(_gates_in(tree, features))
         for first, second in tree.fringe(new_pairs):
@@ -103,7 +104,7 @@ def _finish(task: Task, growth: Growth, gates: list[int], cost: float, sample: S
 
 def full_tree(sample: Sample, most_depth: int | None) -> Model:
     """With no compound tests, and no pruning that costs a mistake."""
-    task = Task(sample, sample, most_depth, 0, Features(sample.inputs))
+    task = Task(sample, sample, most_depth, 0, Features(sample.inputs), DEFAULT_BUDGET)
     return _finish(task, Growth(_MOST_LEAVES, _MOST_LEAVES if most_depth is None else most_depth), [], 0, sample)
 
 
