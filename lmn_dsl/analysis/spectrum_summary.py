@@ -17,6 +17,7 @@ from ..fourier.advice import advice_on_samples
 from ..fourier.base import NO_NOISE_SENSITIVITY, Spectrum, Term
 from ..fourier.basis import in_parities
 from ..fourier.distance import sign_error
+from ..fourier.keeping import KeptSpectrum, may_be_large
 from ..fourier.noise import chances_of_change
 from ..fourier.parts.base import SpectrumSource
 from ..fourier.paths import Path, tree_paths
@@ -139,6 +140,7 @@ class SpectrumSummary:
     function: Function = field(compare=False, repr=False)
     _settings: Settings = field(compare=False, repr=False)
     _measures: NamedMeasures | None = field(compare=False, repr=False)  # None until they are wanted
+    _for_measures: KeptSpectrum | None = field(default=None, compare=False, repr=False)
 
     @cached_property
     def measures(self) -> NamedMeasures:
@@ -272,6 +274,7 @@ def _outline(spectrum: Spectrum, epsilon: float) -> SpectrumSummary:
 def _with_details(outline: SpectrumSummary, spectrum: Spectrum, outputs: int) -> SpectrumSummary:
     is_real = spectrum.function.is_real
     is_exact = spectrum.method == "exact"
+    measures = _early_measures(spectrum, outputs)
     return replace(
         outline,
         concentration_bounds=concentration_bounds_of(spectrum),
@@ -284,7 +287,8 @@ def _with_details(outline: SpectrumSummary, spectrum: Spectrum, outputs: int) ->
         approximation=_approximation(spectrum, int(outline.concentration_degree.high)),
         paths=_paths(spectrum.function),
         _sampled_noise_curve=None if is_exact or is_real else noise_curve(spectrum),
-        _measures=_early_measures(spectrum, outputs),
+        _measures=measures,
+        _for_measures=KeptSpectrum(spectrum) if measures is None and may_be_large(spectrum) else None,
     )
 
 

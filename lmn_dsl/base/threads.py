@@ -18,7 +18,6 @@ Result = TypeVar("Result")
 
 _MOST_THREADS = 256
 _SECONDS_BETWEEN_CHECKPOINTS = 0.05
-_stack_size_lock = threading.Lock()  # Python has one setting for all new threads
 _threads: ContextVar[int | None] = ContextVar("threads", default=None)
 _cancelled: ContextVar[threading.Event | None] = ContextVar("cancelled", default=None)  # set in workers only
 
@@ -157,19 +156,6 @@ def on_a_worker(task: Callable[[], Result]) -> Result:
     """Runs a task on a thread of its own, even if this is a worker too."""
     with _cancelling_pool(1) as pool:
         future = pool.submit(task)
-        _finish([future])
-        return future.result()
-
-
-def with_stack(size: int, task: Callable[[], Result]) -> Result:
-    """Runs native code that recurses deeply on a thread with `size` bytes of stack, since the caller's may be small."""
-    with _cancelling_pool(1) as pool:
-        with _stack_size_lock:
-            usual_size = threading.stack_size(size)
-            try:
-                future = pool.submit(task)
-            finally:
-                threading.stack_size(usual_size)
         _finish([future])
         return future.result()
 

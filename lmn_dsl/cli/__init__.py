@@ -45,6 +45,7 @@ class _Commands(click.Group):
             return None
         gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
         atexit.register(gc.freeze)  # or Python's last collections, over all that was imported, take up to a fifth
+        os.environ.setdefault("OXIDD_STACK_SIZE", str(1 << 24))  # its default, 1 GB, may pass a cap on address space
         if cmd_name != "learn":  # no other gains from the threads of linear algebra, which spin beside our own
             os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         command: click.Command = getattr(importlib.import_module(f".{cmd_name}", __name__), f"{cmd_name}_command")

@@ -197,9 +197,9 @@ def _sweep(job: Job, text: str, settings: dict[str, Any], show: ShowProgress) ->
 def _draw(job: Job, result: Analysis | Sweep, page: OutputFile | None, plot: OutputFile | None) -> None:
     # Plots and pages are slow to import.
     from ..analysis.illustrations import illustrate
-    from ..plots.canvas import image
     from ..report.figures import main_figures, sweep_figures
     from ..report.html_report import analysis_page, sweep_page
+    from .images import image
 
     origin = page_origin(job.file)
     shown = {} if isinstance(result, Sweep) else illustrate(job.function, result)

@@ -6,10 +6,10 @@ from ..analysis.facts.complexity import COMPLEXITY, witnesses
 from ..analysis.facts.fact import Style
 from ..base.text import counted, shorten
 from ..measures.complexity import complexity
-from ..plots.canvas import image
 from ..report.complexity import OutputComplexity, complexity_blocks, complexity_json, complexity_page
 from ..report.figures import complexity_figure
 from ..report.layout import print_blocks
+from .images import image
 from .notes import print_notes
 from .options import Job, chosen_budget, circuit_command, effort_option, print_json, rational_option
 from .origin import page_origin

@@ -227,8 +227,8 @@ def learn_command(
     tested_on = "test" if test else "held-out" if isinstance(target, Examples) else None
     if page or plot:
         # Plots and pages are slow to import.
-        from ..plots.canvas import image
         from ..report.learning_page import learning_figures, learning_page
+        from .images import image
 
         drawn = LearningCurve.of(points, result.baseline_error)
         if page:

@@ -119,9 +119,9 @@ def _draw(
     job: Job, studies: dict[str, SwitchingStudy], page: OutputFile | None, plot: OutputFile | None, interrupted: bool
 ) -> None:
     # Plots and pages are slow to import.
-    from ..plots.canvas import image
     from ..report.figures import run_figures
     from ..report.switching_page import switching_page
+    from .images import image
 
     if page:
         summary = f"{counted(len(job.circuit.inputs), 'input')}, {counted(len(job.circuit.outputs), 'output')}"

@@ -57,7 +57,7 @@ def report_stream(*targets: OutputFile | None, as_json: bool) -> TextIO:
 
 
 def _plot_target(name: str, sources: Sequence[str | None]) -> OutputFile:
-    from ..plots.canvas import IMAGE_FORMATS
+    from .images import IMAGE_FORMATS
 
     format = format_of(name, None) or "svg"  # a stream has no extension
     if format not in IMAGE_FORMATS:

@@ -9,10 +9,10 @@ from ..base.arguments import probability
 from ..base.quantity import DEFAULT_CONFIDENCE
 from ..base.text import counted, shorten
 from ..fourier.threshold import threshold_curve
-from ..plots.canvas import image
 from ..plots.threshold import plot_threshold
 from ..report.layout import print_blocks
 from ..report.threshold import threshold_blocks, threshold_json, threshold_page
+from .images import image
 from .notes import print_notes
 from .options import Job, chosen_budget, circuit_command, effort_option, exact_number, print_json, rational_option
 from .origin import page_origin

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from itertools import accumulate, compress, pairwise
 from typing import Any, NamedTuple
 
@@ -190,7 +190,7 @@ def _tabulate_subcubes(evaluate: Evaluate, subcubes: list[bytes]) -> list[bytes]
     return [tables[subcube] for subcube in subcubes]
 
 
-@cache
 def _counting_columns(inputs: int) -> Bytes:
     """Each input's value in every row of a table."""
-    return (np.arange(1 << inputs) >> np.arange(inputs)[:, None] & 1).astype(np.uint8)
+    row_numbers = np.arange(1 << inputs, dtype="<u4").view(np.uint8).reshape(-1, 4)
+    return np.unpackbits(row_numbers, axis=1, count=inputs, bitorder="little").T

@@ -70,9 +70,11 @@ def write_blif(network: Network) -> Written:
             wrapped = " \\\n ".join(textwrap.wrap(wrapped, 100, break_long_words=False, break_on_hyphens=False))
         lines.append(wrapped)
 
+    cover_rows = cache(_cover_rows)
+
     def cover(operands: tuple[int, ...], name: str, kind: int) -> None:
         directive(".names", *[names.nodes[operand >> 1] for operand in operands], name)
-        lines.append(_cover_rows(kind, tuple([operand & 1 for operand in operands])))
+        lines.append(cover_rows(kind, tuple([operand & 1 for operand in operands])))
 
     for keyword, ports in ((".inputs", names.inputs), (".outputs", names.outputs)):
         if ports:
@@ -87,7 +89,6 @@ def write_blif(network: Network) -> Written:
     return Written("\n".join([*lines, ".end\n"]).encode(), names.notes)
 
 
-@cache
 def _cover_rows(kind: int, negations: tuple[int, ...]) -> str:
     all_true = "".join("0" if is_negated else "1" for is_negated in negations)
     all_false = "".join(map(str, negations))

@@ -1,6 +1,5 @@
 """The public calls for spectra. A spectrum is computed once, however many calls need it."""
 
-from collections import deque
 from collections.abc import Hashable, Iterator
 from typing import Any
 from weakref import WeakValueDictionary
@@ -22,13 +21,13 @@ from ..functions.settings import Settings
 from .base import Spectrum
 from .choice import SpectrumChooser
 from .exact import RealSpectrum
+from .keeping import KeptSpectrum, may_be_large
 from .parts.biased_table import BiasedTablePart
 from .parts.centred import in_basis
 from .real_sampled import SampledRealSpectrum
 
 # A spectrum holds its function, so an identity in a key cannot pass to another object.
 _in_use: WeakValueDictionary[Hashable, Spectrum] = WeakValueDictionary()
-_latest: deque[Spectrum] = deque(maxlen=1)  # each may take hundreds of megabytes, so only one is kept for its own sake
 
 
 def spectrum(
@@ -98,14 +97,18 @@ def spectrum(
 
 
 def spectrum_of(f: Function, settings: Settings) -> Spectrum:
-    """The best spectrum within the budget: the one computed before, if it is the latest or someone still holds it."""
+    """The best spectrum within the budget: the one computed before, if someone still holds it.
+
+    A function holds the latest, unless that may take hundreds of megabytes.
+    """
     key = as_function(f).identity, settings
     known = _in_use.get(key)
-    _latest.clear()
     if known is None:
+        KeptSpectrum.release_latest()  # so that two never take memory at once
         known = _real_spectrum(f, settings) if f.is_real else SpectrumChooser(f, settings).best(f.only_output())
         _in_use[key] = known
-    _latest.append(known)
+    if not may_be_large(known):
+        vars(f)["_kept_spectrum"] = KeptSpectrum(known)
     return known
 
 

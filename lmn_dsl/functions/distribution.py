@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import math
 import reprlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from numbers import Real
 from typing import Any, TypeAlias
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -158,7 +159,12 @@ class Distribution:
 
     def coins(self, inputs: tuple[str, ...]) -> Coins:
         """The biases of these inputs, by position."""
-        return Coins.fair(len(inputs)) if self.is_uniform else _coins(self, inputs)
+        if self.is_uniform:
+            return Coins.fair(len(inputs))
+        latest = _latest_coins.get(self)
+        if latest is None:
+            latest = _latest_coins[self] = lru_cache(maxsize=8)(partial(_coins, self._by_name, self.common))
+        return latest(inputs)
 
     def text(self, inputs: Sequence[str] | None = None) -> str:
         """In words. Given `inputs`, it speaks of those alone."""
@@ -201,9 +207,12 @@ def bias_text(bias: Fraction) -> str:
     return str(bias) if bias.denominator < 100 and not is_decimal else computed_text(Enclosure(bias))
 
 
-@lru_cache(maxsize=8)  # each chunk of examples asks again
-def _coins(distribution: Distribution, inputs: tuple[str, ...]) -> Coins:
-    return Coins(map(distribution.bias_of, inputs))
+# Each chunk of examples asks again. A million inputs have large coins, so those go when their distribution does.
+_latest_coins: WeakKeyDictionary[Distribution, Callable[[tuple[str, ...]], Coins]] = WeakKeyDictionary()
+
+
+def _coins(named: dict[str, Fraction], common: Fraction, inputs: tuple[str, ...]) -> Coins:
+    return Coins(named.get(name, common) for name in inputs)
 
 
 def _as_mapping(bias: Any, inputs: Sequence[str]) -> dict[object, object]:

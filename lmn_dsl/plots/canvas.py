@@ -3,9 +3,6 @@
 from __future__ import annotations
 
 import functools
-import io
-import math
-import warnings
 from collections.abc import Callable, Sequence
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, ParamSpec, cast
@@ -29,14 +26,11 @@ BLUE = "#0072B2"
 RED = "#D55E00"
 GREY = "#666666"
 COLOURS = (BLUE, "#E69F00", "#009E73", RED, "#CC79A7", "#56B4E9")
-IMAGE_FORMATS = ("svg", "pdf", "png")
-_PANEL_INCHES = (5.2, 3.5)
+PANEL_INCHES = (5.2, 3.5)
 _MOST_MARKERS = 40
-# Metadata to leave out, so that the same panels give the same bytes.
-_UNDATED = {"svg": dict.fromkeys(("Date", "Creator", "Format", "Type")), "pdf": {"CreationDate": None}}
 
 
-def _matplotlib() -> ModuleType:
+def import_matplotlib() -> ModuleType:
     """Importing it is slow, and reads the user's settings."""
     try:
         import matplotlib
@@ -53,7 +47,7 @@ def _new_axes() -> Axes:
     from matplotlib import pyplot
 
     try:
-        return pyplot.subplots(figsize=_PANEL_INCHES, layout="constrained")[1]
+        return pyplot.subplots(figsize=PANEL_INCHES, layout="constrained")[1]
     except (ImportError, RuntimeError, ValueError, AttributeError) as error:  # from loading the user's backend
         raise _settings_error("open a figure", error) from None
 
@@ -64,7 +58,7 @@ def without_latex(plot: Callable[Arguments, Axes]) -> Callable[Arguments, Axes]:
     @functools.wraps(plot)
     def plot_plainly(*arguments: Arguments.args, **keywords: Arguments.kwargs) -> Axes:
         ax = plot(*arguments, **keywords)
-        if not isinstance(ax, Sketch) and _matplotlib().rcParams["text.usetex"]:
+        if not isinstance(ax, Sketch) and import_matplotlib().rcParams["text.usetex"]:
             from matplotlib.text import Text
 
             for text in ax.findobj(Text):
@@ -81,7 +75,7 @@ def prepared(ax: Axes | None, title: str, xlabel: str = "", ylabel: str = "") ->
         ax.x.label = printable(xlabel)
         ax.y.label = printable(ylabel)
         return ax
-    _matplotlib()
+    import_matplotlib()
     import matplotlib.axes
 
     if ax is None:
@@ -130,27 +124,6 @@ def legend(ax: Axes, is_beside: bool = False) -> None:
     if handles:
         for text in ax.legend(handles, labels, fontsize="small", edgecolor="none", **place).get_texts():
             text.set_parse_math(False)
-
-
-def image(panels: Sequence[Draw], format: str) -> bytes:
-    """The panels, two abreast, as the bytes of a file. They are the same whatever the user's matplotlib settings."""
-    matplotlib = _matplotlib()
-    from matplotlib.figure import Figure
-
-    columns = min(len(panels), 2)
-    rows = math.ceil(len(panels) / columns)
-    width, height = _PANEL_INCHES
-    data = io.BytesIO()
-    with matplotlib.rc_context(), warnings.catch_warnings():
-        matplotlib.rcdefaults()
-        matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "lmndsl"})
-        if format == "svg":  # its text is set by the viewer, in any font that has the characters
-            warnings.filterwarnings("ignore", "Glyph .* missing from font")
-        figure = Figure((width * columns, height * rows), layout="constrained")
-        for number, draw in enumerate(panels, 1):
-            draw(figure.add_subplot(rows, columns, number))
-        figure.savefig(data, format=format, dpi=200, metadata=_UNDATED.get(format))
-    return data.getvalue()
 
 
 def quick_svg(draw: Draw) -> bytes:

@@ -4,7 +4,6 @@ import hashlib
 import pickle
 import threading
 import time
-import warnings
 from collections import OrderedDict, deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
@@ -26,6 +25,7 @@ Arguments = tuple[Any, ...]
 _TASKS_IN_FLIGHT = 512
 _TASKS_IN_FLIGHT_PER_WORKER = 4  # where a worker that lacks the task would turn down every call that is waiting
 _TASKS_KEPT_BY_A_WORKER = 4
+_BYTES_IN_A_PIECE = 1 << 22
 _WORKERLESS_SECONDS = 10  # enough for a worker that died to be started again
 _POLL_SECONDS = 0.25
 
@@ -40,12 +40,11 @@ class _TaskMissing(Exception):
     """A call reached a worker that has not been sent its task."""
 
 
-class _Parcel:
-    """A pickled task, which each worker is sent once. Later calls name it by its digest."""
+class _Delivery:
+    """How a pickled task gets to an executor's workers. Each is sent it once, and later calls name it by its digest."""
 
-    def __init__(self, pickled: bytes, executor: Executor) -> None:
-        self._pickled = pickled
-        self._digest = hashlib.sha256(pickled).hexdigest()
+    def __init__(self, pickled: bytes, digest: str, executor: Executor) -> None:
+        self.digest = digest
         self._on_cluster = None
         client = _dask_client(executor)
         if client is None:
@@ -54,50 +53,51 @@ class _Parcel:
             self.calls_in_flight = _TASKS_IN_FLIGHT_PER_WORKER * self._carriers_left
             return
         self.calls_in_flight = _TASKS_IN_FLIGHT
-        with warnings.catch_warnings():
-            # Dask advises scattering what is large. That would be lost with its worker, and a task's result is not.
-            warnings.filterwarnings("ignore", "Sending large graph")
-            self._on_cluster = client.submit(bytes, pickled, pure=False)
+        # What is scattered would be lost with its worker, and a task's result is not. Dask warns of a large task.
+        starts = range(0, len(pickled), _BYTES_IN_A_PIECE)
+        pieces = [client.submit(bytes, pickled[at : at + _BYTES_IN_A_PIECE], pure=False) for at in starts]
+        self._on_cluster = client.submit(b"".join, pieces, pure=False)
 
-    def still_holds(self, pickled: bytes) -> bool:
-        is_lost = self._on_cluster is not None and self._on_cluster.cancelled()  # as when a cluster is restarted
-        return pickled == self._pickled and not is_lost
+    @property
+    def is_lost(self) -> bool:
+        return self._on_cluster is not None and self._on_cluster.cancelled()  # as when a cluster is restarted
 
-    def submit(self, executor: Executor, arguments: Arguments, was_missed: bool = False) -> Future[Any]:
+    def submit(self, executor: Executor, pickled: bytes, arguments: Arguments, was_missed: bool) -> Future[Any]:
         contents = self._on_cluster
         if contents is None and (was_missed or self._carriers_left > 0):
-            contents = self._pickled
+            contents = pickled
             self._carriers_left -= 1
         return executor.submit(
-            run_chunk_elsewhere, own_version(), self._digest, contents, pickle.dumps(arguments), seconds_left()
+            run_chunk_elsewhere, own_version(), self.digest, contents, pickle.dumps(arguments), seconds_left()
         )
 
 
-_latest_parcels: WeakKeyDictionary[Executor, _Parcel] = WeakKeyDictionary()  # so that one serves every p of a sweep
+_latest_deliveries: WeakKeyDictionary[Executor, _Delivery] = WeakKeyDictionary()  # one serves every p of a sweep
 
 
-def _parcel_for(task: Callable[..., Any], executor: Executor) -> _Parcel:
-    pickled = pickle.dumps(task)
-    parcel = _latest_parcels.get(executor)
-    if parcel is None or not parcel.still_holds(pickled):
-        parcel = _latest_parcels[executor] = _Parcel(pickled, executor)
-    return parcel
+def _delivery_of(pickled: bytes, executor: Executor) -> _Delivery:
+    digest = hashlib.sha256(pickled).hexdigest()
+    delivery = _latest_deliveries.get(executor)
+    if delivery is None or delivery.digest != digest or delivery.is_lost:
+        delivery = _latest_deliveries[executor] = _Delivery(pickled, digest, executor)
+    return delivery
 
 
 class _Results(Generic[Result]):
     """Iterating gives each call's result, in the order of the calls."""
 
     def __init__(
-        self, task: Callable[..., Result], arguments: Iterable[Arguments], pool: Executor, parcel: _Parcel | None
+        self, task: Callable[..., Result], arguments: Iterable[Arguments], pool: Executor, is_foreign: bool
     ) -> None:
         self._task = task
         self._unsent = iter(arguments)
         self._pool = pool
-        self._parcel = parcel
+        self._pickled = pickle.dumps(task) if is_foreign else b""
+        self._delivery = _delivery_of(self._pickled, pool) if is_foreign else None
         self._in_flight: deque[tuple[Future[Result], Arguments]] = deque()
 
     def __iter__(self) -> Iterator[Result]:
-        most = self._parcel.calls_in_flight if self._parcel else _TASKS_IN_FLIGHT
+        most = self._delivery.calls_in_flight if self._delivery else _TASKS_IN_FLIGHT
         while True:
             for arguments in islice(self._unsent, most - len(self._in_flight)):
                 self._in_flight.append((self._submit(arguments), arguments))
@@ -117,9 +117,12 @@ class _Results(Generic[Result]):
             if future.done() and not future.cancelled() and future.exception() is None:
                 yield future.result()
 
-    def cancel(self) -> None:
+    def close(self) -> None:
         for future, _ in self._in_flight:
             future.cancel()
+        if self._delivery:
+            with _receiving:  # the workers may be threads of this process
+                _received_tasks.pop(self._delivery.digest, None)
 
     def _result_of(self, future: Future[Result], arguments: Arguments) -> Result:
         client = _dask_client(self._pool)
@@ -129,9 +132,9 @@ class _Results(Generic[Result]):
         return future.result()
 
     def _submit(self, arguments: Arguments, was_missed: bool = False) -> Future[Result]:
-        if self._parcel is None:
+        if self._delivery is None:
             return self._pool.submit(self._task, *arguments)
-        return self._parcel.submit(self._pool, arguments, was_missed)
+        return self._delivery.submit(self._pool, self._pickled, arguments, was_missed)
 
     def _send_missed_calls_again(self) -> None:
         for place, (future, arguments) in enumerate(list(self._in_flight)):
@@ -152,7 +155,7 @@ def results_in_order(
     `keep_early` gets the results that are ready and were waiting for their turn.
     """
     with nullcontext(executor) if executor else worker_pool() as pool:
-        results = _Results(task, arguments, pool, _parcel_for(task, executor) if executor else None)
+        results = _Results(task, arguments, pool, is_foreign=executor is not None)
         try:
             yield iter(results)
         except (KeyboardInterrupt, TimeLimitError):
@@ -161,7 +164,7 @@ def results_in_order(
                     keep_early(result)
             raise
         finally:
-            results.cancel()
+            results.close()
 
 
 _received_tasks: OrderedDict[str, Callable[..., Any]] = OrderedDict()  # on a worker, by digest, the latest last

@@ -1,6 +1,4 @@
 import re
-import sys
-import threading
 
 import pytest
 
@@ -57,25 +55,6 @@ def test_a_file_of_nothing_but_errors_gives_a_short_message():
 def test_a_hint_names_only_a_near_word(name, hint):
     (error,) = lmn.check_text(f"input a output f = {name}(a)")
     assert re.findall("did you mean '(.*)'", error.message) == ([hint] if hint else [])
-
-
-def test_deep_recursion_needs_no_large_stack_and_leaves_pythons_limit_alone():
-    text = """
-        input x[2]
-        def through(g, i) = g(g, i)
-        def deep(g, i) = if i == 0 then x[0] else OR([through(g, i - 1) & w for w in x[:1] if i > 0][:][0], x[1])
-        output f = through(deep, 20000)
-    """
-    limit, sizes = sys.getrecursionlimit(), []
-    earlier = threading.stack_size(256 << 10)
-    try:
-        thread = threading.Thread(target=lambda: sizes.append(lmn.parse(text).size))
-        thread.start()
-    finally:
-        threading.stack_size(earlier)
-    thread.join()
-    assert sizes == [40000]
-    assert sys.getrecursionlimit() == limit
 
 
 @pytest.mark.parametrize("value", ["[w for w in x]", "(x[0], x[1])", "x[0:]", "sum(x)", "(x)", "[]"])

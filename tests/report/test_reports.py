@@ -17,7 +17,7 @@ from matplotlib.figure import Figure
 
 import lmn_dsl as lmn
 from lmn_dsl.cli import SUMMARIES
-from lmn_dsl.plots.canvas import image
+from lmn_dsl.cli.images import image
 from lmn_dsl.report.findings import findings
 from lmn_dsl.report.influences import influence_sentences
 from lmn_dsl.report.phrases import percent

@@ -72,7 +72,8 @@ def _states(rows: bytes, costs: Costs, measure: Measure) -> Table:
     for undecided, larger_half, _ in _along_each_child(degrees, costs):
         np.maximum(undecided, larger_half, out=undecided)
     measured = degrees if measure == "degree" else _least_depths(np.where(degrees > 0, all_costs, 0), costs)
-    return np.where(degrees > 0, measured + 1, values.ravel())
+    states = np.where(degrees > 0, measured + 1, values.ravel())
+    return states.astype(np.min_scalar_type(states.max()))  # mostly bytes, so that what is remembered stays small
 
 
 _remembered_states = lru_cache(16)(_states)  # a table serves every p

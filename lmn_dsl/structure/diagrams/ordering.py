@@ -1,7 +1,6 @@
 """Orders of the variables: guesses from the netlist, and sifting once there is a diagram."""
 
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,7 +8,6 @@ import numpy as np
 
 from ...base.budget import Budget
 from ...base.threads import checkpoint
-from ...engine.bits import Words
 from ...engine.evaluator import Evaluator
 from ...engine.layers import swap_layers
 from ...engine.netlist import Indices, Netlist
@@ -63,7 +61,7 @@ def looks_hopeless(evaluator: Evaluator, order: Sequence[int]) -> bool:
     some 10,000 nodes or more. Each setting is one word of examples, so this costs far less than an attempt.
     """
     count = len(order)
-    upper = _random_settings(count)
+    upper = -(random_bits(0, count, 0, 64 * _SETTINGS) & np.uint64(1))
     columns = np.repeat(random_bits(1, count, 0, 64)[:, :1], _SETTINGS, axis=1)
     for start, cut in pairwise((0, count // 3, count // 2, 2 * count // 3)):
         columns[order[start:cut]] = upper[order[start:cut]]
@@ -71,11 +69,6 @@ def looks_hopeless(evaluator: Evaluator, order: Sequence[int]) -> bool:
         if len(np.unique(np.minimum(functions, ~functions))) > _HOPELESS_SHARE * _SETTINGS:
             return True
     return False
-
-
-@lru_cache(maxsize=1)
-def _random_settings(variables: int) -> Words:
-    return -(random_bits(0, variables, 0, 64 * _SETTINGS) & np.uint64(1))
 
 
 class _Arrangement(NamedTuple):
