@@ -45,11 +45,10 @@ from .learning import estimate_coefficient, learn
 from .learning.classes import FunctionClass
 from .learning.classifier import FourierClassifier
 from .learning.experiment import learn_and_test, learning_curve
-from .learning.hypothesis import Hypothesis
+from .learning.hypothesis import Hypothesis, load_hypothesis
 from .learning.planning import Plan, plan_learning
 from .learning.queries import learn_by_queries
 from .learning.result import CurvePoint, LearningCurve, LearningResult
-from .learning.storage import load_hypothesis
 from .measures.complexity import Complexity, Relation, complexity
 from .measures.depth import decision_tree_depth
 from .measures.depth_reason import DepthReason, explain_depth

@@ -26,9 +26,9 @@ from ..io.example_loading import (
 )
 from ..io.loading import CIRCUIT_FORMATS
 from ..learning.experiment import METHODS, doubling_sizes, learn_and_test, learning_curve
+from ..learning.hypothesis import hypothesis_target, save_hypothesis
 from ..learning.planning import DELTA, EPSILON, plan_learning
 from ..learning.result import CurvePoint, LearningCurve
-from ..learning.storage import hypothesis_target, save_hypothesis
 from ..report.json_report import learning_json, plan_json
 from ..report.json_values import distribution_json, quantity_json
 from .bias import Biases, bias_options

@@ -156,7 +156,7 @@ def _function_in(file: InputFile, parameters: Mapping[str, Any]) -> Function:
     """Of a circuit's file, or of a saved hypothesis. Only one with real values is no circuit."""
     if not is_saved_hypothesis(file):
         return read_circuit(file, parameters)
-    from ..learning.storage import read_hypothesis  # which most commands never need
+    from ..learning.hypothesis import read_hypothesis  # which most commands never need
 
     hypothesis = read_hypothesis(file)
     if parameters:

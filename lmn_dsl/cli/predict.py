@@ -8,7 +8,7 @@ import numpy as np
 
 from ..base.threads import use_threads
 from ..io.example_loading import EXAMPLE_FORMATS, read_rows
-from ..learning.storage import load_hypothesis
+from ..learning.hypothesis import load_hypothesis
 from .options import format_option, json_option, open_input, print_json, threads_option
 
 

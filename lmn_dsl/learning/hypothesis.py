@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -11,29 +12,28 @@ from numpy.typing import NDArray
 from ..base.arguments import proper_fraction, whole_number
 from ..base.display import Displayed
 from ..base.errors import ArgumentError, LimitError
-from ..base.files import FilePath
+from ..base.files import FilePath, InputFile, format_of, path_text
 from ..base.names import FreshNames
 from ..base.quantity import DEFAULT_CONFIDENCE, Quantity
 from ..base.text import counted
+from ..base.writing import OutputFile, canonical_format
 from ..engine.bits import Bytes
-from ..engine.terms import Terms
 from ..functions.circuit import Circuit
 from ..functions.frames import rows_for
 from ..functions.polynomial import Polynomial
 from ..functions.protocol import Function, as_boolean
 from ..io.datasets.examples import Examples, as_labels, labels_like, rows_like
-from ..io.datasets.schema import Schema
+from ..io.saving import WRITERS, save_to
 from .expansion import Expansion
-from .model import Model
 from .score import Score
+from .storage import HypothesisFields, hypothesis_json, read_fields
 
-POLYNOMIAL = ("a polynomial",)
 _TERMS_SHOWN = 10
 _MOST_PRODUCTS_SHOWN = 1 << 12
 
 
 @dataclass(frozen=True, eq=False)
-class Hypothesis(Function, Displayed):
+class Hypothesis(HypothesisFields, Function, Displayed):
     """What a learner returns. It is a `Function` like any other: Boolean, or real if its labels were.
 
     Attributes
@@ -53,13 +53,6 @@ class Hypothesis(Function, Displayed):
     >>> h.coefficients, h.predict([[1, 0], [1, 1]]).tolist()
     ({('a', 'b'): 1.0}, [1, 0])
     """
-
-    model: Model
-    method: str
-    schema: Schema
-    queries: int | None = None
-    learners: tuple[str, ...] = POLYNOMIAL
-    stand_in_terms: Terms | None = None
 
     @property
     def inputs(self) -> tuple[str, ...]:
@@ -178,8 +171,6 @@ class Hypothesis(Function, Displayed):
 
         A failure leaves an existing file whole. Returns notes on any names that a circuit's format made it change.
         """
-        from .storage import hypothesis_target, save_hypothesis  # which imports this module
-
         return save_hypothesis(self, hypothesis_target(path))
 
     @property
@@ -238,3 +229,48 @@ def largest_terms(polynomial: Polynomial, count: int = _TERMS_SHOWN) -> dict[tup
     terms = polynomial.terms
     names = polynomial.inputs
     return {tuple(names[at] for at in members): weight / terms.scale for members, weight in terms.largest(count)}
+
+
+def hypothesis_target(path: FilePath, sources: Iterable[str | None] = ()) -> OutputFile:
+    """A circuit's file if the extension says so, and otherwise JSON."""
+    chosen = canonical_format(format_of(path_text(path), None))
+    return OutputFile.checked(path, chosen if chosen in WRITERS else "json", sources)
+
+
+def save_hypothesis(hypothesis: Hypothesis, target: OutputFile) -> tuple[str, ...]:
+    if target.format in WRITERS:
+        return save_to(hypothesis, target)
+    target.write(hypothesis_json(hypothesis).encode())
+    return ()
+
+
+def load_hypothesis(path: FilePath) -> Hypothesis:
+    """Reads what `Hypothesis.save` or `lmndsl learn --save` wrote, in this release or any earlier one.
+
+    Parameters
+    ----------
+    path : str or path
+        The JSON file.
+
+    Returns
+    -------
+    Hypothesis
+
+    Raises
+    ------
+    ReadError
+        If the file is no hypothesis, is damaged, or needs a later release.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     _ = lmn.learn([[0], [1]], [1, 0]).save(f"{folder}/h.json")
+    ...     lmn.load_hypothesis(f"{folder}/h.json").predict([[0]]).tolist()
+    [1]
+    """
+    return read_hypothesis(InputFile.at(path))
+
+
+def read_hypothesis(file: InputFile) -> Hypothesis:
+    return Hypothesis(**vars(read_fields(file)))

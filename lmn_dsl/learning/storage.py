@@ -1,7 +1,7 @@
 """A hypothesis as JSON, in the format that docs/data.md states."""
 
 import json
-from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
@@ -9,27 +9,37 @@ import numpy as np
 
 from ..base import limits
 from ..base.errors import ArgumentError, ReadError
-from ..base.files import FilePath, InputFile, format_of, path_text
+from ..base.files import InputFile
 from ..base.names import input_names
 from ..base.text import quoted, shorten
-from ..base.writing import OutputFile, canonical_format
 from ..engine.terms import WHOLE, Level, Terms
 from ..io.datasets.cells import is_value
 from ..io.datasets.encoding import BITS, SIGNS, Encoding
 from ..io.datasets.schema import Layout, Schema
-from ..io.saving import WRITERS, save_to
 from ..network.gates import Count, Gate, Kind
-from .hypothesis import POLYNOMIAL, Hypothesis
 from .model import Model, builder_with
 from .naming import kind_of
 
 KIND = "lmndsl hypothesis"
 VERSION = 2
+POLYNOMIAL = ("a polynomial",)
 _LARGEST_WEIGHT = 1e120  # far above what the largest labels give, and no sum of squares overflows
 _TYPES = {np.dtype(code).name: np.dtype(code) for code in "?bBhHiIqQefdg"}
 
 
-def hypothesis_json(hypothesis: Hypothesis) -> str:
+@dataclass(frozen=True, eq=False)
+class HypothesisFields:
+    """All that a hypothesis consists of, and so all that its file holds."""
+
+    model: Model
+    method: str
+    schema: Schema
+    queries: int | None = None
+    learners: tuple[str, ...] = POLYNOMIAL
+    stand_in_terms: Terms | None = None
+
+
+def hypothesis_json(hypothesis: HypothesisFields) -> str:
     schema = hypothesis.schema
     labels = schema.label_encoding
     model = hypothesis.model
@@ -39,13 +49,13 @@ def hypothesis_json(hypothesis: Hypothesis) -> str:
         "method": hypothesis.method,
         "learners": hypothesis.learners,
         "queries": hypothesis.queries,
-        "inputs": hypothesis.inputs,
+        "inputs": schema.inputs,
         "named": schema.has_names,
         "signed": schema.row_encoding.is_signed,
         "layout": None if schema.layout is None else schema.layout._asdict(),
         "label": {
             "kind": "real" if schema.is_real else "boolean",
-            "name": hypothesis.label,
+            "name": schema.label,
             "signed": labels.is_signed,
             "type": labels.dtype.name,
             "texts": labels.texts,
@@ -70,48 +80,7 @@ def _gate_json(gate: Gate) -> list[Any]:
     return [gate.kind.name.lower(), gate.operands, *((rule.low, rule.high, rule.modulus) if rule else ())]
 
 
-def hypothesis_target(path: FilePath, sources: Iterable[str | None] = ()) -> OutputFile:
-    """A circuit's file if the extension says so, and otherwise JSON."""
-    chosen = canonical_format(format_of(path_text(path), None))
-    return OutputFile.checked(path, chosen if chosen in WRITERS else "json", sources)
-
-
-def save_hypothesis(hypothesis: Hypothesis, target: OutputFile) -> tuple[str, ...]:
-    if target.format in WRITERS:
-        return save_to(hypothesis, target)
-    target.write(hypothesis_json(hypothesis).encode())
-    return ()
-
-
-def load_hypothesis(path: FilePath) -> Hypothesis:
-    """Reads what `Hypothesis.save` or `lmndsl learn --save` wrote, in this release or any earlier one.
-
-    Parameters
-    ----------
-    path : str or path
-        The JSON file.
-
-    Returns
-    -------
-    Hypothesis
-
-    Raises
-    ------
-    ReadError
-        If the file is no hypothesis, is damaged, or needs a later release.
-
-    Examples
-    --------
-    >>> import tempfile
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     _ = lmn.learn([[0], [1]], [1, 0]).save(f"{folder}/h.json")
-    ...     lmn.load_hypothesis(f"{folder}/h.json").predict([[0]]).tolist()
-    [1]
-    """
-    return read_hypothesis(InputFile.at(path))
-
-
-def read_hypothesis(file: InputFile) -> Hypothesis:
+def read_fields(file: InputFile) -> HypothesisFields:
     source = file.source
     try:
         fields = json.loads(source.text)
@@ -139,7 +108,7 @@ def _from_version_1(fields: dict[str, Any]) -> dict[str, Any]:
     return fields | {"layout": None, "label": _field(fields, "label", dict) | {"kind": "boolean"}, "model": model}
 
 
-def _hypothesis(fields: dict[str, Any], file: str) -> Hypothesis:
+def _hypothesis(fields: dict[str, Any], file: str) -> HypothesisFields:
     fields = {"learners": list(POLYNOMIAL), "stand_in": None} | fields
     label = _field(fields, "label", dict)
     model = {"gates": []} | _field(fields, "model", dict)
@@ -169,7 +138,7 @@ def _hypothesis(fields: dict[str, Any], file: str) -> Hypothesis:
     built = Model(len(inputs), terms, builder_with(inputs, gates).finish({}, ()).gates)
     if len(learners) == 1:  # the files of 0.3.0 call a tree with any tests a decision tree
         learners = [kind_of(built, learners[0])]
-    return Hypothesis(
+    return HypothesisFields(
         built,
         _field(fields, "method", str),
         schema,
