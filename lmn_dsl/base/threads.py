@@ -3,12 +3,13 @@
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_EXCEPTION, CancelledError, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from contextvars import ContextVar, copy_context
 from itertools import chain
 from typing import Any, TypeVar
 
 from .arguments import whole_number
+from .blas import limited_blas
 from .errors import LimitError
 from .machine import usable_cores
 from .stopping import check_time
@@ -35,7 +36,8 @@ def use_threads(count: int | None) -> Iterator[None]:
     Returns
     -------
     context manager
-        It sets the number for the calling thread alone, and restores it at the end of the block.
+        It sets the number for the calling thread alone, and restores it at the end of the block. Until then it also
+        limits the linear algebra of NumPy and SciPy, which has one setting for the whole process.
 
     Raises
     ------
@@ -48,9 +50,11 @@ def use_threads(count: int | None) -> Iterator[None]:
     ...     lmn.parse("input x[9]  output f = MAJ(x)").truth_table().count()
     256
     """
-    token = _threads.set(None if count is None else whole_number("threads", count, 1))
+    count = None if count is None else whole_number("threads", count, 1)
+    token = _threads.set(count)
     try:
-        yield
+        with nullcontext() if count is None else limited_blas(count):
+            yield
     finally:
         _threads.reset(token)
 
