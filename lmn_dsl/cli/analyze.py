@@ -21,9 +21,9 @@ from ..functions.protocol import Function
 from ..io.loading import read_circuit
 from ..report.json_report import analysis_json, sweep_json
 from ..restriction.switching import Interrupted
-from .bias import Biases, bias_options
+from .bias import BIAS_FLAGS, Biases, bias_options
 from .cluster import cluster_executor
-from .notes import BIAS_FLAGS, note_idle
+from .notes import note_idle
 from .options import (
     Job,
     chosen_budget,

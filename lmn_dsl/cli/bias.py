@@ -18,6 +18,8 @@ from ..functions.distribution import Distribution, members_by_name
 from ..io.biases import read_biases
 from .options import Command
 
+BIAS_FLAGS = ("--bias", "--bias-file", "--weights")
+
 # A comma after a number starts another item if an equals sign follows, and it is not a decimal comma.
 _ITEMS = re.compile(r"(?<=[0-9%])\s*,\s*(?![0-9.eE%+-]*(?:,|$))(?=[^=]*=)")
 
@@ -29,10 +31,6 @@ class Biases:
     options: tuple[str, ...]
     path: str | None
     uses_weights: bool
-
-    @property
-    def are_given(self) -> bool:
-        return bool(self.options) or self.path is not None or self.uses_weights
 
     def mapping(self, inputs: Sequence[str], circuit_file: InputFile) -> dict[Any, Fraction]:
         """For a `bias` argument. An option overrides a table, and a table the weights."""

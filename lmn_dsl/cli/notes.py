@@ -2,7 +2,6 @@
 
 import click
 
-BIAS_FLAGS = ("--bias", "--bias-file", "--weights")
 _NOTED = "lmndsl.idle"  # the key under which the context keeps the options that were noted
 
 

@@ -20,8 +20,8 @@ from ..restriction.canonical_tree import canonical_tree
 from ..restriction.layer_switch import switch
 from ..restriction.random import random_restriction
 from ..restriction.rounds import Round, RoundFailed, restrict_in_rounds
-from .bias import Biases, bias_options
-from .notes import BIAS_FLAGS, note_idle, print_notes
+from .bias import BIAS_FLAGS, Biases, bias_options
+from .notes import note_idle, print_notes
 from .options import Job, chosen_budget, circuit_command, effort_option, exact_number, print_json
 
 _COMMENT_WIDTH = 98  # after the `# `
