@@ -12,6 +12,7 @@ _NEAR_ONE = Decimal("1e-4")  # closer than this, four digits would show a bare 1
 _VERY_NEAR_ONE = Decimal("1e-9")  # closer than this, the distance is written out
 _LEAST_FLOAT = Decimal("1e-307")
 _LEAST_SHORTENED = 10**21  # a whole number from here on is written with an exponent
+_LEAST_WITH_EXPONENT = 10**8  # for the end or the width of an interval
 _MOST_PLACES = 9  # past these, an estimate is written with an exponent
 
 
@@ -78,21 +79,26 @@ def estimate_text(value: float, low: float, high: float) -> str | None:
     """
     if value == low == 0:
         return f"<{_outwards(high, ROUND_CEILING)}" if high else "0"
-    places = max(0, math.ceil(-math.log10((high - low) / 4 or 1)))
     exponent = Decimal(value or high).adjusted()
-    if places <= _MOST_PLACES or exponent >= -4:
+    if high - low >= _LEAST_WITH_EXPONENT:
+        exponent = Decimal(max(-low, high)).adjusted()
+    elif _places(high - low) <= _MOST_PLACES or exponent >= -4:
         exponent = 0
-    else:
+    if exponent:
         value, low, high = (float(Decimal(each).scaleb(-exponent)) for each in (value, low, high))
-        places = max(0, math.ceil(-math.log10((high - low) / 4 or 1)))
+    places = _places(high - low)
     shown = round(value, places)
     margin = math.ceil(max(high - shown, shown - low) * 10**places) / 10**places
     least, most = round(shown - margin, places), round(shown + margin, places)
     is_in_unit_range = not exponent and low >= -1 and high <= 1
     if least < 0 <= low or high <= 0 < most or (is_in_unit_range and max(-least, most) > 1):
         return None
-    power = f"e{exponent:03}" if exponent else ""
+    power = f"e{exponent:+03}" if exponent else ""
     return f"{shown:z.{places}f}{power} ±{margin:.{places}f}{power}"
+
+
+def _places(width: float) -> int:
+    return max(0, math.ceil(-math.log10(width / 4 or 1)))
 
 
 def _near_unit_text(unit: int, gap: Enclosure) -> str:
@@ -109,5 +115,8 @@ def _near_unit_text(unit: int, gap: Enclosure) -> str:
 def _outwards(end: float | Decimal, rounding: str) -> str:
     """Two significant digits, or all that stand before the point. Just below 1, two of the distance from it."""
     magnitude = Decimal(end).copy_abs()
-    digits = 1 - (1 - magnitude).adjusted() if _TWO_NINES < magnitude < 1 else magnitude.adjusted() + 1
+    if _TWO_NINES < magnitude < 1:
+        digits = 1 - (1 - magnitude).adjusted()
+    else:
+        digits = magnitude.adjusted() + 1 if magnitude < _LEAST_WITH_EXPONENT else 2
     return digits_text(end, min(max(digits, 2), 8), rounding)

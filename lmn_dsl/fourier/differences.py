@@ -7,7 +7,7 @@ import numpy as np
 
 from ..base.budget import Budget
 from ..base.margins import empirical_margin
-from ..base.quantity import Quantity
+from ..base.quantity import Method, Quantity
 from ..base.threads import checkpoint
 from ..engine.bits import LANE_BITS, Words, chunk_size, unpack, unpack_row
 from ..engine.cones import QueryLimits
@@ -84,11 +84,8 @@ class Moments(NamedTuple):
     def of(values: Reals) -> "Moments":
         return Moments(len(values), float(values.mean()), float(values.var()), float(np.ptp(values)))
 
-    def estimate(self, risk: float, least_reach: float = 0.0) -> Quantity:
-        """The empirical Bernstein interval, for values that spread no further than those seen.
-
-        Nothing bounds what a real function may do on rows that were not drawn, so this is not proved.
-        """
-        margin = empirical_margin(self.variance, max(self.reach, least_reach), self.draws, risk)
+    def estimate(self, risk: float, reach: float, method: Method = "estimated") -> Quantity:
+        """The empirical Bernstein interval, for draws that spread no further than `reach`, or than was seen."""
+        margin = empirical_margin(self.variance, max(self.reach, reach), self.draws, risk)
         margin += 1e-12 * abs(self.mean)  # for rounding
-        return Quantity.estimated(self.mean, self.mean - margin, self.mean + margin)
+        return Quantity(self.mean, self.mean - margin, self.mean + margin, method)

@@ -21,6 +21,7 @@ from .comparison import Event, Match, chosen_match, disagreement, joint_inputs, 
 from .differences import Moments, Values
 from .parts.centred import CentredPart, in_basis
 from .parts.expansion import sum_of_squares
+from .spans import Span
 from .spectra import spectrum_of
 
 _ROUNDINGS_PER_INPUT = 4
@@ -49,8 +50,8 @@ def squared_distance(
     Returns
     -------
     Quantity
-        Between two Boolean functions it is four times their disagreement. It is estimated where a real function has
-        neither terms nor a small table.
+        Between two Boolean functions it is four times their disagreement. It comes from samples where a real function
+        has neither terms nor a small table.
 
     Raises
     ------
@@ -110,7 +111,14 @@ def _sampled_distance(
     samples = min(Values.of(each).affordable(settings.budget) for each in (f, g))
     columns = settings.examples("distance", names, 0, samples)
     first, second = _numbers(f, columns[: len(f.inputs)]), _numbers(g, columns[places])
-    return Moments.of(np.square(first - second)).estimate(1 - settings.confidence).at_least(0.0)
+    mine, its = Span.of(f, first), Span.of(g, second)
+    squares = Moments.of(np.square(first - second))
+    risk = 1 - settings.confidence
+    if mine.is_proved and its.is_proved:
+        return squares.estimate(risk, max(mine.high - its.low, its.high - mine.low) ** 2, "sampled").at_least(0.0)
+    # Two functions that agree closely on all rows seen are taken to part by no more than a step or a jump of each.
+    furthest = float(np.abs(first - second).max()) + mine.hidden_jump(len(f.inputs)) + its.hidden_jump(len(g.inputs))
+    return squares.estimate(risk, furthest**2).at_least(0.0)
 
 
 def _numbers(f: Function, columns: Words) -> Reals:

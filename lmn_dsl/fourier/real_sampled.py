@@ -1,12 +1,12 @@
 """The spectrum of a real function that is too large for a table, and has no terms to offer.
 
-Nothing bounds such a function on the rows that were not drawn, so its numbers are estimated: their intervals hold
-unless it does something much larger on a share of rows too small to be met.
+Every interval allows for rare rows with any value in the function's `Span`.
 """
 
 import math
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
@@ -27,19 +27,29 @@ from .estimates import SpectrumFromSamples
 from .low_degree import require_feasible
 from .noise import chances_of_change
 from .sampler import add_noise
+from .spans import Span
 
 _BLOCKS = 32  # independent repeats of the low coefficients
 _CORRELATION_WORK = 1 << 32  # coefficients times examples
 _CELLS_PER_STEP = 1 << 22
 
 
+class _Flips(NamedTuple):
+    """What flipping each input in turn has shown."""
+
+    squares: list[Moments]  # of each input's derivative
+    total: Moments  # of the sum of those squares, each times its input's variance
+    extremes: Reals  # of the values
+
+
 class SampledRealSpectrum(SpectrumFromSamples):
     def __init__(self, f: Function, settings: Settings, samples: int | None = None) -> None:
         self._samples = 64 * words_for(samples or Values.of(f).affordable(settings.budget))
-        self._flips = self._samples if samples else Values.of(f).affordable(settings.budget, len(f.inputs))
+        self._flipped_rows = self._samples if samples else Values.of(f).affordable(settings.budget, len(f.inputs))
         sets = min(settings.budget.scaled(_CORRELATION_WORK) / self._samples, self._samples)
         super().__init__(f, settings, np.arange(len(f.inputs), dtype=np.int32), sets)
         self._risk = (1 - settings.confidence) / (3 + 2 * self._low_degree + len(self._rates))
+        self._noisy: dict[float, Reals] = {}  # the values at each of the rates
 
     @property
     def probability_true(self) -> Quantity:
@@ -51,7 +61,7 @@ class SampledRealSpectrum(SpectrumFromSamples):
 
     @property
     def junta_size(self) -> Quantity:
-        return Quantity.proved(sum(each.mean > 0 for each in self._derivatives[0]), self._width)
+        return Quantity.proved(sum(each.mean > 0 for each in self._flips.squares), self._width)
 
     @property
     def is_monotone(self) -> None:
@@ -63,18 +73,28 @@ class SampledRealSpectrum(SpectrumFromSamples):
 
     @property
     def total_influence(self) -> Quantity:
-        return self._derivatives[1].estimate(1 - self.settings.confidence).at_least(0.0)
+        return self._total_influence(1 - self.settings.confidence)
 
     @property
     def mean_degree(self) -> Quantity:
         return self.total_influence
 
+    def __repr__(self) -> str:
+        basis = "the values seen" if self.function.value_range is None else "the range of values"
+        return f"{super().__repr__()[:-1]}, with intervals that rest on {basis}>"
+
     def _cone_influences(self) -> list[Quantity]:
-        squares = self._derivatives[0]
-        reach = max((each.reach for each in squares), default=0)  # an input that seldom matters may matter as much
         risk = (1 - self.settings.confidence) / max(self._width, 1)
-        pairs = zip(squares, np.square(self._coins.deviations).tolist(), strict=True)
-        return [each.estimate(risk, reach).at_least(0.0) * variance for each, variance in pairs]
+        pairs = zip(self._flips.squares, np.square(self._coins.deviations).tolist(), strict=True)
+        return [
+            each.estimate(risk, self._largest_square, self._span.method).at_least(0.0) * variance if variance else ZERO
+            for each, variance in pairs
+        ]
+
+    def _total_influence(self, risk: float) -> Quantity:
+        """Only a proof must allow for a row on which all inputs take the largest step at once."""
+        inputs = float(np.square(self._coins.deviations).sum()) if self._span.is_proved else 1
+        return self._flips.total.estimate(risk, inputs * self._largest_square, self._span.method).at_least(0.0)
 
     def _coefficient(self, positions: list[int]) -> Quantity:
         risk = 1 - self.settings.confidence
@@ -84,7 +104,8 @@ class SampledRealSpectrum(SpectrumFromSamples):
         for position in positions:
             products *= signs_of(self._columns, position) - self._coins.means[position]
             products *= inverse_deviations(self._coins)[position]
-        return Moments.of(products).estimate(risk, self._reach * float(largest_values(self._coins)[positions].prod()))
+        reach = 2 * self._furthest * float(largest_values(self._coins)[positions].prod())
+        return Moments.of(products).estimate(risk, reach)
 
     def _weight_above(self, degree: int) -> Quantity:
         estimate = None
@@ -97,7 +118,9 @@ class SampledRealSpectrum(SpectrumFromSamples):
 
     def _stability_of_pairs(self, delta: Fraction) -> Quantity:
         products = self._values * self._noisy_values(float(delta))
-        return Moments.of(products).estimate(1 - self.settings.confidence, self._reach**2)
+        low, high = self._span.low, self._span.high
+        reach = float(np.ptp([low * low, low * high, high * high]))
+        return Moments.of(products).estimate(1 - self.settings.confidence, reach, self._span.method)
 
     def distance_to_cone_terms(self, terms: Terms) -> Quantity:
         return self._squared_error(terms, 1 - self.settings.confidence)
@@ -120,12 +143,7 @@ class SampledRealSpectrum(SpectrumFromSamples):
         columns, values = self._fresh_examples
         polynomial = in_parities(terms, self._coins)
         errors = values - polynomial.totals(columns) / polynomial.scale
-        return Moments.of(errors**2).estimate(risk, self._unseen_square).at_least(0.0)
-
-    @property
-    def _unseen_square(self) -> float:
-        """What an input that is seldom 1 may add to a squared error."""
-        return 0.0 if self._coins.is_fair else self._reach**2
+        return Moments.of(errors**2).estimate(risk, self._furthest**2).at_least(0.0)
 
     @cached_property
     def _centred(self) -> Reals:
@@ -133,40 +151,61 @@ class SampledRealSpectrum(SpectrumFromSamples):
         return np.asarray(self._values - self._values.mean())
 
     @cached_property
-    def _reach(self) -> float:
-        """How far the values are seen to spread. Flips also show what an input does that is seldom 1."""
-        spread = float(np.ptp(self._values))
-        if self._coins.is_fair:
-            return spread
-        largest_square = max((each.mean + each.reach for each in self._derivatives[0]), default=0)
-        return max(spread, 2 * math.sqrt(largest_square))
+    def _span(self) -> Span:
+        return Span.of(self.function, self._values[: self._flipped_rows], self._other_values())
+
+    def _other_values(self) -> Iterator[Reals]:
+        """All that this spectrum may come to see, so that no interval depends on the order of the questions."""
+        yield self._values
+        queries = self._samples * (2 + len(self._rates)) + self._flipped_rows * self._width
+        if queries <= self.function.allowance.queries // 2:
+            yield self._flips.extremes
+            yield self._fresh_examples[1]
+            yield from map(self._noisy_values, self._rates)
+
+    @cached_property
+    def _furthest(self) -> float:
+        """That a value may lie from the mean."""
+        mean = float(self._values.mean())
+        return max(self._span.high - mean, mean - self._span.low)
+
+    @cached_property
+    def _largest_square(self) -> float:
+        """Of a derivative. An input that seldom matters may matter as much as any other."""
+        seen = max((each.mean + each.reach for each in self._flips.squares), default=0)
+        return self._span.step(2 * math.sqrt(seen), self._width) ** 2 / 4
 
     def _mean(self, risk: float) -> Quantity:
-        return Moments.of(self._values).estimate(risk, self._reach)
+        return Moments.of(self._values).estimate(risk, self._span.width, self._span.method)
 
     @cached_property
     def _variance(self) -> Quantity:
-        return Moments.of(self._centred**2).estimate(self._risk, self._unseen_square).at_least(0.0)
+        return Moments.of(self._centred**2).estimate(self._risk, self._furthest**2).at_least(0.0)
 
     @cached_property
-    def _derivatives(self) -> tuple[list[Moments], Moments]:
-        """Of the square of each input's derivative, and of the sum of those, each times its input's variance."""
-        words = self._flips // 64
-        columns = self.settings.examples("spectrum", self._inputs, 0, self._flips)
-        before = self._values[: 64 * words]
+    def _flips(self) -> _Flips:
+        columns = self.settings.examples("spectrum", self._inputs, 0, self._flipped_rows)
+        before = self._values[: self._flipped_rows]
         flipped = Values.of(self.function).flipped(columns, [(position,) for position in range(self._width)])
         each = []
-        totals = np.zeros(self._flips)
+        totals = np.zeros(self._flipped_rows)
+        extremes = [before[0]]
         for after, deviation in zip(flipped, self._coins.deviations, strict=True):
             squares = np.square(after - before) / 4
             each.append(Moments.of(squares))
             totals += deviation**2 * squares
-        return each, Moments.of(totals)
+            extremes += [after.min(), after.max()]
+        return _Flips(each, Moments.of(totals), np.array(extremes))
 
     def _noisy_values(self, delta: float) -> Reals:
+        if delta in self._noisy:
+            return self._noisy[delta]
         columns = self._columns
         add_noise(columns, self._inputs, self.settings, 0, delta)
-        return Values.of(self.function).on(columns)
+        values = Values.of(self.function).on(columns)
+        if delta in self._rates:
+            self._noisy[delta] = values
+        return values
 
     def _block_means(self, degree: int) -> list[Reals]:
         """For each level from 1 on, each block's estimates of its coefficients, in the order of `all_sets`."""
@@ -204,14 +243,14 @@ class SampledRealSpectrum(SpectrumFromSamples):
         margins = [np.array([mean.high - float(mean)])]
         largest = largest_values(self._coins)
         for members, level in zip(sets[1:], blocks, strict=True):
-            unseen = self._reach * largest[members].prod(axis=1) * -math.log(risk) / self._samples
+            unseen = self._span.width * largest[members].prod(axis=1) * -math.log(risk) / self._samples
             margins.append(_student(risk) * level.std(axis=0, ddof=1) / math.sqrt(_BLOCKS) + unseen)
         return Terms(tuple(map(Level, sets, weights)), 1, is_rational=False), np.concatenate(margins)
 
     @cached_property
     def _low_levels(self) -> list[Quantity]:
         """The products of different blocks' estimates are unbiased, and the jackknife gives their error."""
-        unseen = self._reach**2 * -math.log(self._risk) / self._samples
+        unseen = self._span.width**2 * -math.log(self._risk) / self._samples
         levels = [abs(self._mean(self._risk)) ** 2]
         for blocks in self._low_blocks:
             products = blocks @ blocks.T
@@ -244,10 +283,10 @@ class SampledRealSpectrum(SpectrumFromSamples):
 
     def _averages(self) -> Iterator[tuple[Reals, Quantity]]:
         """Some curves over the levels, each with the sum of the weights times it."""
-        yield np.arange(self._width + 1.0), self._derivatives[1].estimate(self._risk)
+        yield np.arange(self._width + 1.0), self._total_influence(self._risk)
         for delta in self._rates:
             changes = np.square(self._values - self._noisy_values(delta)) / 4
-            estimate = Moments.of(changes).estimate(self._risk, self._reach**2 / 4)
+            estimate = Moments.of(changes).estimate(self._risk, self._span.width**2 / 4)
             yield chances_of_change(delta, self._width + 1), estimate
 
 

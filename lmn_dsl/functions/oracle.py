@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
-from itertools import cycle
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..base import limits
-from ..base.arguments import draw_count, whole_number
+from ..base.arguments import draw_count, exact_number, several, whole_number
 from ..base.errors import ArgumentError, LimitError
 from ..base.names import input_names
 from ..base.text import counted, shorten
@@ -24,14 +23,13 @@ from .frames import as_numbers
 from .polynomial import LARGEST_VALUE
 from .protocol import Function
 from .restriction import Fixing, Restriction, pattern_of
+from .unusual_rows import unusual_rows
 
 _TABLE_INPUTS = 22
 _MOST_SAMPLES = 1 << 16
 _ESTIMATES = 256  # `analyze` asks for about a hundred times the samples of one estimate
 _WORK_PER_INPUT = 64  # of unpacking a lane. What the oracle itself takes is bounded by counting queries
 _ESTIMATES_PER_SEARCH = 16  # for an answer other than 1
-_SEARCH_BIASES = (1 / 2, 1 / 8, 7 / 8, 1 / 2, 1 / 64, 63 / 64)  # a rare answer often needs many zeros, or many ones
-_CELLS_PER_SEARCH_STEP = 1 << 18
 
 ONLY_ONES = (
     "the oracle has only ever answered 1, which is true among 0 and 1 but false among ±1; pass signed=False for 0 and "
@@ -54,6 +52,9 @@ class Oracle(Function):
         The number of inputs, or their names.
     real : bool
         Whether the answers are real numbers.
+    value_range : pair of float, optional
+        The least and the greatest that a real answer can be. Each answer is checked against it, and sampled intervals
+        then allow for rare values anywhere in it.
     signed : bool, optional
         Whether the labels are ±1. By default a 0 or a -1 among the answers tells. While all are 1, it is asked about
         further rows in search of one.
@@ -89,6 +90,7 @@ class Oracle(Function):
         inputs: int | Iterable[str],
         *,
         real: bool = False,
+        value_range: tuple[float, float] | None = None,
         signed: bool | None = None,
         most_queries: int = 10**8,
         batch_size: int = 1 << 17,
@@ -100,6 +102,8 @@ class Oracle(Function):
             )
         if real and signed is not None:
             raise ArgumentError("`signed` says how labels are spelled, and with real=True the answers are numbers")
+        if value_range is not None and not real:
+            raise ArgumentError("`value_range` is for answers that are numbers; pass real=True too")
         names = input_names(inputs) if isinstance(inputs, Iterable) else None
         count = whole_number("inputs", inputs) if names is None else len(names)
         limits.require_at_most(count, limits.ORACLE_INPUTS, "inputs of an oracle")
@@ -107,6 +111,7 @@ class Oracle(Function):
         self.queries = 0
         self._function = function
         self._is_real = bool(real)
+        self._value_range = None if value_range is None else _checked_range(value_range)
         self._spelling = _Spelling(signed)
         self._whole: Oracle | None = None  # of which this one is a restriction
         self._has_searched = False
@@ -122,6 +127,11 @@ class Oracle(Function):
     @property
     def is_real(self) -> bool:
         return self._is_real
+
+    @property
+    def value_range(self) -> tuple[float, float] | None:
+        """As it was declared, for real answers."""
+        return self._value_range if self._is_real else super().value_range
 
     @property
     def most_queries(self) -> int:
@@ -155,7 +165,12 @@ class Oracle(Function):
         restriction = Restriction(self, fixed)
         function: Callable[..., ArrayLike] = Subcube(self._answers, restriction.codes)
         part = Oracle(
-            function, restriction.free, real=self._is_real, most_queries=self._most_queries, threads=self._threads
+            function,
+            restriction.free,
+            real=self._is_real,
+            value_range=self._value_range,
+            most_queries=self._most_queries,
+            threads=self._threads,
         )
         part._spelling = self._spelling
         part._whole = self
@@ -218,21 +233,12 @@ class Oracle(Function):
         if self._whole is not None:
             self._whole._settle_spelling()  # noqa: SLF001 - another oracle
 
-    def _rows_to_search(self) -> Iterator[Bytes]:
-        """All zeros and all ones, and then random rows, in batches that grow. A tiny oracle is tabulated instead."""
+    def _rows_to_search(self) -> Iterable[Bytes]:
+        """Far fewer than a table has. A tiny oracle is tabulated instead."""
         width = len(self._inputs)
         if width <= min(LANE_INPUTS, self.allowance.table_inputs):
-            return
-        yield np.repeat(np.array([[0], [1]], np.uint8), width, axis=1)
-        random = np.random.default_rng(0)
-        left = min(_ESTIMATES_PER_SEARCH * self.allowance.samples, 1 << width >> 4)
-        count = 16
-        for bias in cycle(_SEARCH_BIASES):
-            if count > left:
-                return
-            yield (random.random((count, width), np.float32) < bias).view(np.uint8)
-            left -= count
-            count = max(min(2 * count, _CELLS_PER_SEARCH_STEP // width), count)
+            return ()
+        return unusual_rows(width, min(_ESTIMATES_PER_SEARCH * self.allowance.samples, 2**width // 16))
 
     def _can_afford(self, rows: int) -> bool:
         return self.queries + rows <= self._most_queries
@@ -271,6 +277,9 @@ class Oracle(Function):
         if self._is_real:
             values = values.astype(np.float64)
             _require_all(np.abs(values) <= LARGEST_VALUE, values, rows, f"a number of at most {LARGEST_VALUE}")
+            if self._value_range is not None:
+                low, high = self._value_range
+                _require_all((low <= values) & (values <= high), values, rows, f"in its range, from {low} to {high}")
         else:
             self._spelling.check(values, rows)
         return values
@@ -306,6 +315,13 @@ class _Spelling:
         else:
             is_label = (labels == 1) | (labels == self.other_label)
             _require_all(is_label, labels, rows, f"{self.other_label} or 1; pass real=True for numbers")
+
+
+def _checked_range(given: object) -> tuple[float, float]:
+    ends = [exact_number("an end of value_range", end) for end in several(given)]
+    if len(ends) != 2 or not -LARGEST_VALUE <= ends[0] <= ends[1] <= LARGEST_VALUE:
+        raise ArgumentError(f"value_range must be the least and the greatest value, each of at most {LARGEST_VALUE}")
+    return float(ends[0]), float(ends[1])
 
 
 def _require_all(is_valid: NDArray[np.bool_], values: NDArray[Any], rows: Bytes, wanted: str) -> None:

@@ -132,6 +132,18 @@ class Function(ABC):
         """The terms of a real function, if it knows them."""
         return None
 
+    @property
+    def value_range(self) -> tuple[float, float] | None:
+        """Two numbers between which all values provably lie, if any are known. Sampled intervals rest on them."""
+        if not self.is_real:
+            return -1.0, 1.0
+        polynomial = self.as_polynomial()
+        if polynomial is None:
+            return None
+        constant = float(polynomial.terms.up_to(0).coefficients.sum())
+        others = float(np.abs(polynomial.terms.coefficients).sum()) - abs(constant)
+        return constant - others, constant + others
+
     # What the mathematics works with. Each follows from the above, and a kind overrides it only to be faster.
 
     @property

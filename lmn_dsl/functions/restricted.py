@@ -31,6 +31,10 @@ class Restricted(Function):
         return self._whole.is_real
 
     @property
+    def value_range(self) -> tuple[float, float] | None:
+        return self._whole.value_range
+
+    @property
     def work_per_lane(self) -> int:
         return self._whole.work_per_lane
 

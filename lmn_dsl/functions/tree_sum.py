@@ -47,6 +47,14 @@ class TreeSum(Function):
         return True
 
     @property
+    def value_range(self) -> tuple[float, float]:
+        """From each tree's least and greatest leaf."""
+        trees = self.trees
+        least = np.minimum.reduceat(np.where(trees.is_leaf, trees.values, np.inf), trees.roots)
+        greatest = np.maximum.reduceat(np.where(trees.is_leaf, trees.values, -np.inf), trees.roots)
+        return float(least.sum()) / self.divisor, float(greatest.sum()) / self.divisor
+
+    @property
     def work_per_lane(self) -> int:
         return LANE_BITS * (_WORK_PER_STEP * self.trees.steps + len(self._inputs) // 8)
 

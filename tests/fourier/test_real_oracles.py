@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 import lmn_dsl as lmn
+from lmn_dsl.engine.trees import Trees
+from lmn_dsl.functions.tree_sum import TreeSum
 from lmn_dsl.report.json_report import analysis_json
 from lmn_dsl.report.text_report import print_analysis
 
@@ -54,6 +56,79 @@ def test_estimates_cover_the_truth(bias):
     assert_covers(lmn.squared_distance(f, exact.polynomial(1), bias=bias), exact.weight_above(1))
     assert s.total_influence.method == "estimated"
     assert s.level_weights[1].high - s.level_weights[1].low < 0.3 * float(exact.weight_above(0))
+
+
+def with_a_jump(pattern, base=lambda X: X[:, 29], **options):
+    def values(X):
+        return base(X) + 1e9 * (X[:, : len(pattern)] == pattern).all(axis=1)
+
+    return lmn.Oracle(values, 30, real=True, most_queries=10**6, **options)
+
+
+def assert_covers_the_jump(f, width, samples=None):
+    """The first input is 1 in the pattern, and the rest of the function is small."""
+    share = 1e9 / 2**width
+    s = lmn.spectrum(f, samples=samples)
+    nothing = lmn.Polynomial({}, f.inputs)
+    assert_covers(s.coefficient([]), share)
+    assert_covers(s.coefficient("x[0]"), -share)
+    assert_covers(s.level_weights[1], width * share**2)
+    assert_covers(s.weight_above(0), 1e9 * share)
+    assert_covers(s.influences["x[0]"], 1e9 * share / 2)
+    assert_covers(s.total_influence, width * 1e9 * share / 2)
+    assert_covers(s.noise_stability(0.5), 1e9 * share * 0.75**width)
+    assert_covers(lmn.banzhaf(f, samples=samples)["x[0]"], 2 * share)
+    assert_covers(lmn.squared_distance(f, nothing), 1e9 * share)
+    return s
+
+
+@pytest.mark.parametrize("base", [lambda X: 0, lambda X: X[:, 29]])
+def test_intervals_allow_for_a_jump_on_the_row_of_all_ones(base):
+    assert assert_covers_the_jump(with_a_jump([1] * 24, base), 24).total_influence.method == "estimated"
+
+
+def test_the_mean_allows_for_a_value_that_only_flips_have_met():
+    spectra = (lmn.spectrum(with_a_jump([1, 0] * 7), samples=1024, seed=seed) for seed in range(12))
+    pairs = [(s.coefficient([]), s.total_influence) for s in spectra]
+    means = [mean for mean, influence in pairs if mean.value < 1 and influence.value > 1e6]
+    assert means
+    assert all(mean.high > 1e9 / 2**14 for mean in means)
+
+
+def test_a_proved_range_accounts_for_a_jump_that_no_sample_meets():
+    pattern = [1, 0] * 13
+    declared = with_a_jump(pattern, value_range=(0, 1e9 + 1))
+    assert assert_covers_the_jump(declared, 26).total_influence.method == "sampled"
+    assert declared.restrict({"x[28]": 1}).value_range == (0, 1e9 + 1)
+
+    onward, miss = list(range(1, 27)), [27] * 26  # a chain of tests, whose leaves are the nodes 26 and 27
+    if_zero, if_one = (
+        [go if bit == at else stop for bit, go, stop in zip(pattern, onward, miss, strict=True)] for at in (0, 1)
+    )
+    chain = Trees.of_nodes([28], [*range(26), 0, 0], [*if_zero, -1, -1], [*if_one, -1, -1], [0] * 26 + [1e9, 0])
+    trees = TreeSum(Trees.joined([Trees.constant(-1), chain, Trees.constant(1)]), declared.inputs)
+    assert trees.value_range == (0, 1e9)
+    assert_covers_the_jump(trees, 26, samples=2048)
+
+
+def test_a_declared_range_is_checked():
+    with pytest.raises(lmn.ArgumentError, match=r"answered 3\.0 for the row 111"):
+        lmn.spectrum(lmn.Oracle(lambda X: X.sum(axis=1), 3, real=True, value_range=(0, 2)))
+    for wrong in (5, (2, 1), (0, np.inf), "ab"):
+        with pytest.raises(lmn.ArgumentError, match="value_range"):
+            lmn.Oracle(np.sum, 3, real=True, value_range=wrong)
+
+
+@pytest.mark.parametrize("values", [lambda X: np.zeros(len(X)), lambda X: X.sum(axis=1)])
+def test_no_interval_from_samples_has_zero_width(values):
+    f = lmn.Oracle(values, 25, real=True, most_queries=10**6)
+    s = lmn.spectrum(f)
+    found = [s.coefficient([]), s.weight_above(0), s.weight_above(1), s.total_influence, s.influences["x[0]"]]
+    found += [lmn.shapley(f)["x[0]"], lmn.banzhaf(f, 2, samples=64)["x[0]", "x[1]"], lmn.squared_distance(f, f)]
+    assert all(each.high - each.low > 1e-6 for each in found)
+    stream = io.StringIO()
+    print_analysis(lmn.analyze(f), "model", stream, full=True)
+    assert "far outside those seen" in " ".join(stream.getvalue().split())
 
 
 def test_examples_carry_the_values():

@@ -54,7 +54,9 @@ def largest_label(spectrum: SpectrumSummary, label: str = "largest coefficients"
 
 def _remark(spectrum: SpectrumSummary, style: Style) -> str:
     if spectrum.is_real and spectrum.method != "exact":
-        return "estimated from samples; the intervals assume that no rare row has a far larger value"
+        if spectrum.total_influence.method == "sampled":
+            return "estimated from samples; the intervals allow for rare rows with any value in the function's range"
+        return "estimated from samples; the intervals hold only if no rare row has a value far outside those seen"
     advice = spectrum.advice_on_effort
     return f"{_SOURCES[spectrum.source]}; {advice}" if advice else _SOURCES[spectrum.source]
 

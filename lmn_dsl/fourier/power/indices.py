@@ -47,7 +47,8 @@ def banzhaf(
     samples : int, optional
         Sample in any case, with so many coalitions.
     seed, confidence, budget
-        As for `spectrum`. Sampled intervals hold all together.
+        As for `spectrum`. Sampled intervals hold all together. Those of a real function with no `value_range` are
+        `estimated`: they hold unless a row that was never met has a value far outside those seen.
 
     Returns
     -------

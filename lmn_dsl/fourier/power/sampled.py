@@ -14,6 +14,7 @@ from ...functions.protocol import Function
 from ...functions.settings import Settings
 from ..differences import Moments, Values, signs_of
 from ..parts.base import Members
+from ..spans import Span
 from .marginals import Index
 
 _USUAL_CELLS = 1 << 24  # examples times inputs
@@ -31,11 +32,14 @@ def sampled_values(
     count = samples or min(values.affordable(settings.budget, len(sets)), max(cells // max(inputs, 1), LANE_BITS))
     columns = _coalitions(inputs, count, index, settings.key(index))
     risk = (1 - settings.confidence) / max(len(sets), 1)
-    gains = (gain[:count] for gain in _gains(values, columns, sets, order))
+    before = values.on(columns)
+    gains = (gain[:count] for gain in _gains(values, columns, before, sets, order))
     if f.is_real:
         moments = list(map(Moments.of, gains))
-        reach = max((each.reach for each in moments), default=0)  # an input that seldom matters may matter as much
-        return {members: each.estimate(risk, reach) for members, each in zip(sets, moments, strict=True)}
+        largest = max((abs(each.mean) + each.reach for each in moments), default=0)  # which any other set may gain too
+        span = Span.of(f, before[:count], [before])
+        reach = 2 * order * span.step(largest / order, inputs)
+        return {members: each.estimate(risk, reach, span.method) for members, each in zip(sets, moments, strict=True)}
     share = cache(lambda hits: Quantity.proportion(hits, count, 1 - risk / (2 * order)))
     estimates = {}
     for members, gain in zip(sets, gains, strict=True):
@@ -55,9 +59,8 @@ def _coalitions(inputs: int, count: int, index: Index, key: int) -> Words:
     return columns
 
 
-def _gains(values: Values, columns: Words, sets: Sequence[Members], order: int) -> Iterator[Reals]:
+def _gains(values: Values, columns: Words, before: Reals, sets: Sequence[Members], order: int) -> Iterator[Reals]:
     """For each set and each coalition, v with the input less v without it, or for a pair the same of that."""
-    before = values.on(columns)
     flipped = zip(sets, values.flipped(columns, sets), strict=True)
     if order == 1:
         for (position,), after in flipped:
