@@ -1,11 +1,14 @@
 """Numbers and intervals as short text. An interval is rounded outwards, so that it still holds."""
 
 import math
+import re
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_CEILING, ROUND_FLOOR, ROUND_HALF_EVEN, Context, Decimal, localcontext
 
 from .enclosure import Enclosure
 
 WHOLE_FORMATS = tuple("bdoxX")
+FLOAT_FORMATS = tuple("eEfFgG%")
+_PADDING = re.compile(r"(?P<alignment>.?[<>^])?([1-9]\d*)?s?")
 
 _TWO_NINES = Decimal("0.99")
 _NEAR_ONE = Decimal("1e-4")  # closer than this, four digits would show a bare 1
@@ -63,6 +66,17 @@ def interval_text(low: float | Decimal, high: float | Decimal) -> str:
     return f"[{_outwards(low, ROUND_FLOOR)}, {_outwards(high, ROUND_CEILING)}]"
 
 
+def padded(text: str, spec: str) -> str | None:
+    """None unless the format asks for no more than a width. It aligns to the right, as numbers do."""
+    match = _PADDING.fullmatch(spec)
+    return match and format(text, spec if match["alignment"] else f">{spec}")
+
+
+def formatted_decimal(number: Decimal, spec: str) -> str:
+    """As a float would be, which shows six digits unless the format says otherwise."""
+    return format(number if "." in spec else Context(6, Emin=MIN_EMIN, Emax=MAX_EMAX).plus(number), spec)
+
+
 def formatted_interval(low: int | Decimal, high: int | Decimal, spec: str) -> str:
     """With each end in a number's format, such as `.3f`."""
     texts = []
@@ -79,6 +93,8 @@ def estimate_text(value: float, low: float, high: float) -> str | None:
     """
     if value == low == 0:
         return f"<{_outwards(high, ROUND_CEILING)}" if high else "0"
+    if not math.isfinite(high - low):
+        return None
     exponent = Decimal(value or high).adjusted()
     if high - low >= _LEAST_WITH_EXPONENT:
         exponent = Decimal(max(-low, high)).adjusted()

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import operator
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from decimal import Context, Decimal
@@ -12,19 +11,24 @@ from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any, Literal, SupportsFloat, get_args
 
-from .arguments import Computed, as_fraction, is_spelled_out
+from .arguments import as_fraction, is_spelled_out
 from .enclosure import UP, Enclosure, float_below, nearest_float
 from .errors import ArgumentError, LmnError
 from .margins import beta_quantile
+from .number_like import NumberLike
 from .number_text import (
+    FLOAT_FORMATS,
     WHOLE_FORMATS,
     computed_text,
     digits_text,
     estimate_text,
+    formatted_decimal,
     formatted_interval,
     interval_text,
+    padded,
     whole_text,
 )
+from .roots import rational_root
 
 Method = Literal["exact", "bounded", "sampled", "estimated"]  # from the strongest to the weakest
 DEFAULT_CONFIDENCE = 0.95
@@ -32,13 +36,10 @@ DEFAULT_CONFIDENCE = 0.95
 _LEAST_FULL_FLOAT = 1e-307  # below this, floats have fewer digits
 _CLEAR_OF_ONE = 1e-6  # from here on, a float has nine digits of its distance from 1
 _MOST_POWER_BITS = 1 << 20  # a longer power is rounded
-_MOST_ROOT_DEGREE = 64  # a root up to this one is tried for a fraction
-_TEXT_FORMAT = re.compile(r"(.?[<>^])?\d*s?")
 
 
-@Real.register
 @dataclass(frozen=True, slots=True, eq=False)
-class Quantity(Computed):
+class Quantity(NumberLike):
     """A number that says how it is known.
 
     Arithmetic, powers and comparisons work with numbers and with other quantities. Intervals carry through, a result
@@ -148,16 +149,6 @@ class Quantity(Computed):
         return self.value
 
     @property
-    def real(self) -> Quantity:
-        """Itself, as for any real number."""
-        return self
-
-    @property
-    def imag(self) -> int:
-        """0, as for any real number."""
-        return 0
-
-    @property
     def enclosure(self) -> Enclosure:
         """All that is known of where the number lies, however small it is."""
         if self._enclosure is not None:
@@ -220,34 +211,6 @@ class Quantity(Computed):
                 return Quantity.exact(exponent)
         return self.log() / Quantity.exact(2).log()
 
-    def __float__(self) -> float:
-        return float(self.number if self.value is None else self.value)
-
-    def __int__(self) -> int:
-        return int(self._rounded_by(math.trunc))
-
-    __trunc__ = __int__
-
-    def __floor__(self) -> int:
-        return int(self._rounded_by(math.floor))
-
-    def __ceil__(self) -> int:
-        return int(self._rounded_by(math.ceil))
-
-    def __round__(self, digits: int | None = None) -> Any:
-        if digits is None:
-            return self._rounded_by(round)
-        return self._rounded_by(lambda number: round(number if isinstance(number, int) else float(number), digits))
-
-    def __index__(self) -> int:
-        number = None if self.value is None else self.number
-        if not isinstance(number, int):
-            raise TypeError(f"the quantity {self} is not one whole number")
-        return number
-
-    def __bool__(self) -> bool:
-        return not self.low == self.high == 0
-
     def __str__(self) -> str:
         if self.method == "exact":
             return whole_text(self.low) if isinstance(self.low, int) else computed_text(self.enclosure)
@@ -259,8 +222,8 @@ class Quantity(Computed):
         return f"{digits_text(float(self), 2)} {interval}" if has_estimate and self.method == "estimated" else interval
 
     def __format__(self, spec: str) -> str:
-        if _TEXT_FORMAT.fullmatch(spec):
-            return format(str(self), spec)
+        if (text := padded(str(self), spec)) is not None:
+            return text
         if self.value is None:
             if isinstance(self.low, int):
                 return formatted_interval(self.low, int(self.high), spec)
@@ -268,7 +231,9 @@ class Quantity(Computed):
         if spec.endswith(WHOLE_FORMATS):
             return format(self.number, spec)
         is_past_floats = self.method == "exact" and self and not _LEAST_FULL_FLOAT < abs(self.value) < 1e308
-        return format(self.enclosure.ends[1] if is_past_floats else self.value, spec)
+        if is_past_floats and spec.endswith(FLOAT_FORMATS):
+            return formatted_decimal(self.enclosure.ends[1], spec)
+        return format(self.value, spec)
 
     def __add__(self, other: Quantity | float | Fraction) -> Quantity:
         return self._combined(operator.add, other)
@@ -282,20 +247,8 @@ class Quantity(Computed):
     __radd__ = __add__
     __rmul__ = __mul__
 
-    def __rsub__(self, other: float | Fraction) -> Quantity:
-        return -self + other
-
-    def __neg__(self) -> Quantity:
-        return self * -1
-
-    def __pos__(self) -> Quantity:
-        return self
-
     def __truediv__(self, divisor: Quantity | float | Fraction) -> Quantity:
         return self._combined(operator.truediv, divisor)
-
-    def __rtruediv__(self, dividend: float | Fraction) -> Quantity:
-        return _as_quantity(dividend) / self if isinstance(dividend, Quantity | Real) else NotImplemented
 
     def __floordiv__(self, divisor: Quantity | float | Fraction) -> Quantity:
         if not isinstance(divisor, Quantity | Real):
@@ -306,20 +259,8 @@ class Quantity(Computed):
             return Quantity.proved(low, high)
         return Quantity(None if quotient.value is None else math.floor(quotient), low, high, quotient.method)
 
-    def __rfloordiv__(self, dividend: float | Fraction) -> Quantity:
-        return _as_quantity(dividend) // self if isinstance(dividend, Quantity | Real) else NotImplemented
-
-    def __mod__(self, divisor: Quantity | float | Fraction) -> Quantity:
-        return self - self // divisor * divisor if isinstance(divisor, Quantity | Real) else NotImplemented
-
-    def __rmod__(self, dividend: float | Fraction) -> Quantity:
-        return _as_quantity(dividend) % self if isinstance(dividend, Quantity | Real) else NotImplemented
-
     def __pow__(self, exponent: Quantity | float | Fraction) -> Quantity:
         return _power(self, _as_quantity(exponent)) if isinstance(exponent, Quantity | Real) else NotImplemented
-
-    def __rpow__(self, base: float | Fraction) -> Quantity:
-        return _power(_as_quantity(base), self) if isinstance(base, Quantity | Real) else NotImplemented
 
     def __abs__(self) -> Quantity:
         if self.low >= 0:
@@ -363,11 +304,9 @@ class Quantity(Computed):
         low, high = self._enclosure.float_ends if self._enclosure else (self.low, self.high)
         return low if low == -math.inf else Fraction(low), high if high == math.inf else Fraction(high)
 
-    def _rounded_by(self, rounding: Callable[[Any], Any]) -> Any:
-        """The value rounded. An interval with no value serves if both its ends round alike."""
-        if self.value is None and rounding(self.low) == rounding(self.high):
-            return rounding(self.low)
-        return rounding(self.number)
+    @classmethod
+    def _of(cls, number: float | Fraction) -> Quantity:
+        return _as_quantity(number)
 
     def _mapped(self, of_decimals: Callable[..., Decimal], of_floats: Callable[[float], float]) -> Quantity:
         """Under a function that rises."""
@@ -385,7 +324,10 @@ class Quantity(Computed):
         is_whole = isinstance(self.low, int) and isinstance(other.low, int) and not is_division
         if is_whole or method in ("sampled", "estimated"):
             corners = [operation(mine, its) for mine in self._ends for its in dict.fromkeys(other._ends)]  # noqa: SLF001
-            value = None if self.value is None or other.value is None else operation(self.value, other.value)
+            values = [
+                each if is_whole else nearest_float(each) for each in (self.value, other.value) if each is not None
+            ]
+            value = operation(*values) if len(values) == 2 else None
             if is_whole:
                 low, high = int(min(corners)), int(max(corners))
                 is_settled = low == high and method in ("exact", "bounded")
@@ -489,7 +431,7 @@ def _power(base: Quantity, exponent: Quantity) -> Quantity:
         value = None if base.value is None or exponent.value is None else base.value**exponent.value
         return Quantity(value, min(corners), max(corners), method)
     if is_short and base.fraction is not None and power is not None:
-        root = _rational_root(base.fraction, power.denominator)
+        root = rational_root(base.fraction, power.denominator)
         if root is not None:
             return Quantity.exact(root**power.numerator)
 
@@ -501,24 +443,6 @@ def _power(base: Quantity, exponent: Quantity) -> Quantity:
         operands,
         lambda: float(raised(UP, Decimal(float(base)), Decimal(float(exponent)))),
     )
-
-
-def _rational_root(number: Fraction, degree: int) -> Fraction | None:
-    if degree == 1:
-        return number
-    if degree > _MOST_ROOT_DEGREE:
-        return None
-    parts = number.as_integer_ratio()
-    root = Fraction(*(_whole_root(part, degree) for part in parts))
-    return root if root**degree == number else None
-
-
-def _whole_root(number: int, degree: int) -> int:
-    """Rounded down, by Newton's method."""
-    root = 1 << -(-number.bit_length() // degree)
-    while root**degree > number:
-        root = ((degree - 1) * root + number // root ** (degree - 1)) // degree
-    return root
 
 
 def _weakest_method(quantities: Iterable[Quantity]) -> Method:

@@ -183,6 +183,8 @@ def test_a_quantity_rounds_and_formats():
         == "1.88 187.5%  1.875 1,234 7.36e-332"
     )
     assert f"{Quantity.proved(0.129, 0.131):.2f} {Quantity.proportion(1, 4, 0.95):.2f}" == "[0.12, 0.14] 0.25"
+    assert f"{Quantity.exact(5):03}|{Quantity.exact(5):3}|{Quantity.exact(TINY):g}" == "005|  5|7.36215e-332"
+    assert (1 << Quantity.exact(5), divmod(Quantity.exact(5), 2)) == (32, (2, 1))
     assert np.log2(Quantity.exact(TINY)) == -1100
     assert not Quantity.exact(0)
     assert Quantity.exact(TINY)
