@@ -42,6 +42,7 @@ class Request:
     degree: int | None
     samples: int | None
     summary_only: bool
+    is_rough: bool = False  # for a rung below the top, where preparing to share work would cost more than it saves
 
 
 class Job(NamedTuple):
@@ -56,7 +57,7 @@ class Analyst:
         self._f = f
         self._request = request
         self._chooser = SpectrumChooser(f, request.settings)
-        circuit = f.as_circuit() if len(f.outputs) > 1 else None
+        circuit = f.as_circuit() if len(f.outputs) > 1 and not request.is_rough else None
         self._training = None if circuit is None else SharedTraining(circuit, request.settings)
         self._large_tables = threading.Semaphore(_LARGE_TABLES_AT_ONCE)
 
@@ -114,7 +115,8 @@ class Analyst:
         """That of an only output is remembered, since the measures that a full report adds need it again."""
         if len(self._f.outputs) == 1:
             return spectrum_of(output, self._request.settings)
-        return self._chooser.best(output.only_output())
+        chooser = SpectrumChooser(output, self._request.settings) if self._request.is_rough else self._chooser
+        return chooser.best(output.only_output())
 
     def _learn(self, spectrum: Spectrum, shares: int) -> LearningResult:
         """With one of so many shares of the report's time."""

@@ -1,8 +1,9 @@
 """What only pictures need. Each part is computed when first drawn, and once, however many pictures show it."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
+from ..base.stopping import has_time_limit, in_full, until_stopped
 from ..functions.circuit import Circuit, as_circuit
 from ..functions.cone_function import ConeFunction
 from ..functions.distribution import Distribution
@@ -31,6 +32,7 @@ class Illustration:
     analysis: OutputAnalysis
     seed: int
     distribution: Distribution
+    has_extras: bool = True  # whether there was time for the parts that take runs of their own
 
     @property
     def circuit(self) -> Circuit:
@@ -82,7 +84,22 @@ class Illustration:
 def illustrate(f: Function, analysis: Analysis) -> dict[str, Illustration]:
     """For the outputs that a page shows in full, from an analysis of `f`."""
     outputs = analysis.overview.most_telling(MOST_OUTPUTS_SHOWN) if len(f.outputs) > 1 else f.outputs
-    return {
+    shown = {
         name: Illustration(f.select(name), analysis.outputs[name], analysis.seed, analysis.settings.distribution)
         for name in outputs
     }
+    if not (analysis.interrupted or has_time_limit()):
+        return shown
+    in_time = {name: replace(each, has_extras=False) for name, each in shown.items()}
+    with until_stopped():
+        for name, each in () if analysis.interrupted else shown.items():
+            in_time[name] = in_full(partial(_with_extras, each))
+    return in_time
+
+
+def _with_extras(shown: Illustration) -> Illustration:
+    if shown.analysis.switching:
+        _ = shown.exactly_k, shown.function.as_circuit() and not shown.is_trivial and shown.example
+    if shown.analysis.learning and not shown.is_trivial:
+        _ = shown.learning_curves
+    return shown

@@ -12,7 +12,7 @@ from ..base.arguments import draw_count, probability, several, whole_number
 from ..base.budget import DEFAULT_BUDGET, Budget
 from ..base.display import Displayed
 from ..base.errors import ArgumentError, TimeLimitError
-from ..base.ladder import samples_at, within_time
+from ..base.ladder import lowest_rung, samples_at, within_time
 from ..base.lookup import look_up
 from ..base.quantity import Quantity
 from ..base.stopping import has_time_limit, in_full, long_job, marked, note_stop, seconds_left, unhurried, until_stopped
@@ -33,6 +33,7 @@ from .overview import Overview, groups_of
 
 SECTION_NAMES = tuple(section.name for section in SECTIONS)
 _SECTION_OF_SETTING = {"p": "switching", "trials": "switching", "degree": "learning", "samples": "learning"}
+_QUICK_SECTIONS = {"structure", "spectrum"}
 _TIME_FOR_GROUPS = 1 / 3  # of a time limit
 _MOST_NARROW_INPUTS = 12  # such an output costs so little that it gets neither another's results nor a thread
 
@@ -233,11 +234,13 @@ class _AnalysisRun:
     def result(self) -> Analysis:
         f, request = self._f, self._request
         queries_before = f.queries if isinstance(f, Oracle) else 0
+        outline: dict[str, OutputAnalysis] = {}
         with until_stopped() as stop:
+            outline = self._outline()
             if self._circuit is not None and (self._wide_outputs or has_time_limit()):
                 self._find_groups(self._circuit)
             within_time(self._analyse_at, request.settings.budget, max(request.trials or 0, request.samples or 0))
-        outputs = {name: self._finished[name] for name in f.outputs if name in self._finished}
+        outputs = {name: self._finished[name] for name in f.outputs if name in self._finished} or outline
         if not outputs:
             raise TimeLimitError
         unfinished = tuple(name for name in f.outputs if name not in outputs)
@@ -267,19 +270,30 @@ class _AnalysisRun:
         by_first = {group.first: group for group in (*whole, *alone)}
         return tuple(by_first[name] for name in circuit.outputs if name in by_first)
 
-    def _analyse_at(self, rung: Budget) -> None:
-        """Goes through the outputs that do not have the full effort yet."""
+    def _request_at(self, rung: Budget) -> Request:
         request = self._request
         budget = request.settings.budget
-        analyst = Analyst(
-            self._f,
-            replace(
-                request,
-                settings=replace(request.settings, budget=rung),
-                trials=request.trials and samples_at(rung, budget, request.trials),
-                samples=request.samples and samples_at(rung, budget, request.samples),
-            ),
+        return replace(
+            request,
+            settings=replace(request.settings, budget=rung),
+            trials=request.trials and samples_at(rung, budget, request.trials),
+            samples=request.samples and samples_at(rung, budget, request.samples),
+            is_rough=rung is not budget,
         )
+
+    def _outline(self) -> dict[str, OutputAnalysis]:
+        """The quick sections of the first output, in case there is time for nothing more."""
+        request = self._request_at(lowest_rung(self._request.settings.budget))
+        quick = request.sections & _QUICK_SECTIONS
+        if not has_time_limit() or not quick or quick == request.sections or isinstance(self._f, Oracle):
+            return {}
+        analyst = Analyst(self._f, replace(request, sections=quick))
+        return marked(in_full(partial(analyst.of_job, Job(self._f.outputs[0], {})), overtime=True))
+
+    def _analyse_at(self, rung: Budget) -> None:
+        """Goes through the outputs that do not have the full effort yet."""
+        budget = self._request.settings.budget
+        analyst = Analyst(self._f, self._request_at(rung))
         done = {name for name, analysis in self._finished.items() if not analysis.interrupted}
 
         def keep(analyses: Mapping[str, OutputAnalysis]) -> None:

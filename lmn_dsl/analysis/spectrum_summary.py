@@ -10,7 +10,7 @@ import numpy as np
 
 from ..base.errors import ArgumentError
 from ..base.quantity import Method, Quantity
-from ..base.stopping import has_time_limit
+from ..base.stopping import has_time_limit, in_full
 from ..engine.sets import highest_degree
 from ..engine.terms import Terms
 from ..fourier.advice import advice_on_samples
@@ -145,7 +145,9 @@ class SpectrumSummary:
     @cached_property
     def measures(self) -> NamedMeasures:
         """Banzhaf and Shapley values, spectral norm and the like. They are computed when first asked for."""
-        return self._measures or NamedMeasures.of(spectrum_of(self.function, self._settings))
+        return self._measures or in_full(
+            lambda: NamedMeasures.of(spectrum_of(self.function, self._settings)), overtime=True
+        )
 
     @property
     def weighted_count(self) -> Quantity | None:

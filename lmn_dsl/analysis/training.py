@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 
 from ..base.caching import cached_property
+from ..base.threads import checkpoint
 from ..engine.bits import Words
 from ..engine.evaluator import Evaluator
 from ..fourier.low_degree import ExampleSource
@@ -38,6 +39,7 @@ class SharedTraining:
     def _rows(self) -> dict[str, tuple["_Batch", int]]:
         by_inputs: dict[tuple[str, ...], list[str]] = defaultdict(list)
         for name in self._circuit.outputs:
+            checkpoint()
             cone = self._circuit.output_cone(name)
             if cone.size >= _LEAST_OPERANDS:
                 by_inputs[cone.inputs].append(name)

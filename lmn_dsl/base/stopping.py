@@ -7,6 +7,7 @@ at the limit. Other work, such as wrapping up, may go on into a short overtime.
 import copy
 import math
 import reprlib
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
@@ -120,8 +121,7 @@ def time_limit(seconds: float | None) -> Iterator[TimeLimit]:
     >>> run.interrupted, 0 < run.trials < 10**12
     (True, True)
     """
-    if seconds is not None and (isinstance(seconds, bool) or not isinstance(seconds, Real) or not float(seconds) >= 0):
-        raise ArgumentError(f"a time limit must be a number of seconds, at least 0, not {reprlib.repr(seconds)}")
+    seconds = checked_seconds(seconds)
     limit = TimeLimit()
     outer = _scope.get()
     own = () if seconds is None else (_Deadline(clock() + seconds),)
@@ -132,6 +132,14 @@ def time_limit(seconds: float | None) -> Iterator[TimeLimit]:
         except TimeLimitError:
             limit.interrupted = True
             raise
+
+
+def checked_seconds(seconds: object) -> float | None:
+    if seconds is None or seconds == math.inf:
+        return None
+    if isinstance(seconds, bool) or not isinstance(seconds, Real) or not 0 <= seconds <= sys.float_info.max:
+        raise ArgumentError(f"a time limit must be a number of seconds, at least 0, not {reprlib.repr(seconds)}")
+    return float(seconds)
 
 
 def check_time() -> None:

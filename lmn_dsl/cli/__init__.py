@@ -6,6 +6,7 @@ import importlib
 import io
 import os
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -30,6 +31,8 @@ SUMMARIES = {
     "table": "Print the truth table, as CSV. The first input changes fastest.",
     "threshold": "Show Pr[true] against the inputs' bias, with its critical point.",
 }
+
+STARTED = "lmndsl.started"  # the key under which the context keeps the time from which --time-limit counts
 
 # What a shell reports for a program that SIGINT or SIGPIPE ended.
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
@@ -60,6 +63,7 @@ class _Commands(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> None:
+        ctx.meta[STARTED] = time.monotonic()
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8")
         os.environ["MPLBACKEND"] = "agg"  # no command opens a window, and matplotlib will not start with a bad backend

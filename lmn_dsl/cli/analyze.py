@@ -1,7 +1,6 @@
 """`lmndsl analyze`."""
 
 import re
-import sys
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -20,16 +19,13 @@ from ..base.writing import OutputFile
 from ..functions.protocol import Function
 from ..io.loading import read_circuit
 from ..report.json_report import analysis_json, sweep_json
-from ..restriction.switching import Interrupted
 from .bias import BIAS_FLAGS, Biases, bias_options
 from .cluster import cluster_executor
 from .notes import note_idle
 from .options import (
     Job,
-    chosen_budget,
     chosen_outputs,
     circuit_command,
-    effort_option,
     exact_number,
     print_json,
     rational_option,
@@ -38,6 +34,7 @@ from .origin import page_origin
 from .progress import progress_bar
 from .sorting import chosen_order, sort_options
 from .targets import drawing_options, drawing_targets, note_written, report_stream, require_one_output
+from .work import Work, work_options
 
 _NUMBER = r"\s*([-+]?[0-9]{1,18})\s*"
 
@@ -46,7 +43,7 @@ ShowProgress = Callable[[str, int, int], None]
 
 @click.command("analyze")
 @circuit_command
-@effort_option
+@work_options
 @click.option("--only", metavar="SECTIONS", help=f"Some of {','.join(SECTION_NAMES)}. A single one is shown in full.")
 @click.option("--full", is_flag=True, help="Show every section in full, or a row for every output.")
 @sort_options
@@ -71,6 +68,7 @@ ShowProgress = Callable[[str, int, int], None]
 @rational_option
 def analyze_command(
     job: Job,
+    work: Work,
     biases: Biases,
     only: str | None,
     full: bool,
@@ -86,7 +84,7 @@ def analyze_command(
     """Report structure, spectrum, switching and learning.
 
     Several outputs get a table, in which those that are alike share a row; --output opens one. Settings that are
-    not given are chosen for each output. Ctrl-C reports the outputs that are finished.
+    not given are chosen for each output. --time-limit and Ctrl-C report what is known by then.
 
     \b
     Examples:
@@ -106,33 +104,31 @@ def analyze_command(
     # The members of a sweep have inputs of their own, so a vector's name must stay a name.
     read_bias = biases.distribution if swept is None else biases.mapping
     settings |= {"only": sections, "seed": job.seed, "bias": read_bias(job.function.inputs, job.file) or None}
-    settings["budget"] = chosen_budget()
+    settings["budget"] = work.budget
     is_table = swept is not None or len(job.function.outputs) > 1
     settings["summary_only"] = is_table and not (job.as_json or page or plot)
     _note_idle_options(job, named, settings, is_table)
     settings = {name: value for name, value in settings.items() if name not in idle_settings(sections)}
     with progress_bar() as show:
-        result = _run(job, swept, scheduler, settings, show)
-        if order and isinstance(result, Analysis):
+        result = _run(job, work, swept, scheduler, settings, show)
+        if order and isinstance(result, Analysis) and len(result.outputs) > 1:
             result = replace(result, outputs=order.applied(result.outputs, lambda each, part: getattr(each, part.name)))
-        if result.unfinished:
+        if work.by_ctrl_c:
             page = plot = None  # an earlier, whole one is worth more
         if page or plot:
             show("Drawing", 0, 1)
-            _draw(job, result, page, plot)
+            _draw(job, work, result, page, plot)
     note_written(page, plot)
     if job.as_json:
         print_json(sweep_json(result, rational) if isinstance(result, Sweep) else analysis_json(result, rational))
     else:
         from ..report.text_report import print_analysis, print_sweep  # rich is slow to import
 
+        work.announce(report)
         if isinstance(result, Sweep):
             print_sweep(result, job.file.name, report, rational)
         else:
             print_analysis(result, job.file.name, report, rational, full or len(set(named)) == 1, bool(order))
-    if result.unfinished:
-        sys.stdout.flush()
-        raise KeyboardInterrupt
 
 
 def _note_idle_options(job: Job, named: Sequence[str], settings: dict[str, Any], is_table: bool) -> None:
@@ -157,16 +153,19 @@ def _note_idle_options(job: Job, named: Sequence[str], settings: dict[str, Any],
 
 
 def _run(
-    job: Job, swept: str | None, scheduler: str | None, settings: dict[str, Any], show: ShowProgress
+    job: Job, work: Work, swept: str | None, scheduler: str | None, settings: dict[str, Any], show: ShowProgress
 ) -> Analysis | Sweep:
-    """After Ctrl-C, what was finished."""
     with cluster_executor(scheduler) as executor:
         settings = settings | {"executor": executor}
-        try:
-            return _analyze(job, settings, show) if swept is None else _sweep(job, swept, settings, show)
-        except Interrupted as stop:
-            finished: Analysis | Sweep = stop.finished
-            return finished
+        if swept is None:
+            analysis = work.run(lambda: _analyze(job, settings, show))
+            rough = [name for name, output in analysis.outputs.items() if output.interrupted]
+            work.cover("output", job.function.outputs, list(analysis.outputs), rough)
+            return analysis
+        family = work.run(lambda: _sweep(job, swept, settings, show))
+    cut = [value for value, member in zip(family.values, family.analyses, strict=True) if member.interrupted]
+    work.cover("value", family.values + family.unfinished, family.values, cut)
+    return family
 
 
 def _analyze(job: Job, settings: dict[str, Any], show: ShowProgress) -> Analysis:
@@ -194,20 +193,20 @@ def _sweep(job: Job, text: str, settings: dict[str, Any], show: ShowProgress) ->
     return sweep(member, name, values, on_value=on_value, **settings)
 
 
-def _draw(job: Job, result: Analysis | Sweep, page: OutputFile | None, plot: OutputFile | None) -> None:
+def _draw(job: Job, work: Work, result: Analysis | Sweep, page: OutputFile | None, plot: OutputFile | None) -> None:
     # Plots and pages are slow to import.
     from ..analysis.illustrations import illustrate
     from ..report.figures import main_figures, sweep_figures
     from ..report.html_report import analysis_page, sweep_page
     from .images import image
 
+    shown = {} if isinstance(result, Sweep) else work.run(lambda: illustrate(result.function, result))
     origin = page_origin(job.file)
-    shown = {} if isinstance(result, Sweep) else illustrate(job.function, result)
     if page:
         text = (
             sweep_page(result, origin)
             if isinstance(result, Sweep)
-            else analysis_page(job.function, result, shown, origin)
+            else analysis_page(result.function, result, shown, origin)
         )
         page.write(text.encode())
     if plot:

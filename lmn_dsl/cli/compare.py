@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 import click
 
 from ..base.assignments import parse_assignments
-from ..base.budget import effort_advice
+from ..base.budget import Budget, effort_advice
 from ..base.errors import ArgumentError, ReadError
 from ..base.files import InputFile
 from ..base.quantity import DEFAULT_CONFIDENCE
@@ -17,15 +17,15 @@ from ..report.json_values import distribution_json, quantity_json
 from ..report.phrases import distribution_sentences
 from .bias import Biases, bias_options
 from .notes import print_notes
-from .options import Job, chosen_budget, circuit_command, circuit_in, effort_option, print_json, rational_option
-from .progress import progress_bar
+from .options import Job, circuit_command, circuit_in, print_json, rational_option
+from .work import Work, work_options
 
 _MOST_NAMES = 200
 
 
 @click.command("compare")
 @circuit_command
-@effort_option
+@work_options
 @click.argument("other", type=click.Path(readable=False))
 @click.option("--set-other", multiple=True, metavar="NAME=VALUE", help="Give a param of OTHER another value.")
 @click.option(
@@ -42,6 +42,7 @@ _MOST_NAMES = 200
 @rational_option
 def compare_command(
     job: Job,
+    work: Work,
     biases: Biases,
     other: str,
     set_other: tuple[str, ...],
@@ -70,22 +71,17 @@ def compare_command(
     if missing := [name for name in job.circuit.outputs if name not in partners]:
         raise ArgumentError(f"{printable(other)} has no output {shorten(missing[0])}; choose others with --output")
     distribution = biases.distribution(joint_inputs(job.circuit, second, match), job.file)
-    results = {}
-    with progress_bar() as show:
-        for number, name in enumerate(job.circuit.outputs):
-            show(f"Comparing {shorten(name, 30)}", number, len(job.circuit.outputs))
-            results[name] = compare(
-                job.circuit[name],
-                second[partners[name]],
-                match=match,
-                bias=distribution,
-                seed=job.seed,
-                budget=chosen_budget(),
-            )
+
+    def compared(name: str, budget: Budget) -> Comparison:
+        f, g = job.circuit[name], second[partners[name]]
+        return compare(f, g, match=match, bias=distribution, seed=job.seed, budget=budget)
+
+    results = work.for_outputs(job.circuit.outputs, "Comparing", compared)
     print_notes(*job.circuit.notes, *second.notes)
     if job.as_json:
+        equivalent = None if work.unfinished and _all_equivalent(results) else _all_equivalent(results)
         outputs = {name: {"other": partners[name], **_json(each, rational)} for name, each in results.items()}
-        fields = {"seed": job.seed, "confidence": DEFAULT_CONFIDENCE, "equivalent": _all_equivalent(results)}
+        fields = {"seed": job.seed, "confidence": DEFAULT_CONFIDENCE, "equivalent": equivalent}
         print_json({**fields, **distribution_json(distribution), "outputs": outputs})
         return
     from ..analysis.facts.wording import quantity_text
@@ -102,7 +98,8 @@ def compare_command(
     )
     is_whole = len(results) == len(job.all_outputs) == len(second.outputs)
     header = ("output", "against", "disagreement", "squared distance")
-    sentences = [*_findings(results, is_whole), *distribution_sentences(distribution)]
+    sentences = [*_findings(results, is_whole, work), *distribution_sentences(distribution)]
+    work.announce(sys.stdout)
     print_blocks([*map(sentence, sentences), table(header, rows), legend()], sys.stdout)
 
 
@@ -122,7 +119,7 @@ def _json(comparison: Comparison, rational: bool) -> dict[str, object]:
     }
 
 
-def _findings(results: Mapping[str, Comparison], is_whole: bool) -> Iterator[str]:
+def _findings(results: Mapping[str, Comparison], is_whole: bool, work: Work) -> Iterator[str]:
     """`is_whole` says whether every output of both circuits was compared."""
     subject = "The circuits" if is_whole else "The outputs compared"
     differing = {name: each.counterexample for name, each in results.items() if each.counterexample is not None}
@@ -138,8 +135,9 @@ def _findings(results: Mapping[str, Comparison], is_whole: bool) -> Iterator[str
         yield (
             f"Undecided: {subject.lower()} agreed on {samples:,} random inputs, but are too large to check on all. "
             "They may still differ on a rare one."
-            f" To decide it, {effort_advice(chosen_budget())}."
         )
+        if not work.interrupted:
+            yield f"To decide it, {effort_advice(work.budget)}."
 
 
 def _assignment_text(bits: Mapping[str, int]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import click
@@ -34,8 +35,6 @@ from ..report.json_values import distribution_json, quantity_json
 from .bias import Biases, bias_options
 from .notes import note_idle, print_notes
 from .options import (
-    chosen_budget,
-    effort_option,
     exact_number,
     format_option,
     gates_of,
@@ -48,6 +47,7 @@ from .options import (
 from .origin import page_origin
 from .progress import progress_bar
 from .targets import drawing_options, drawing_targets, note_written, report_stream, target_option
+from .work import Work, work_options
 
 _CLASSES = {
     "tree_depth": "decision trees of depth N",
@@ -75,7 +75,7 @@ def _class_options(command: Callable[..., None]) -> Callable[..., None]:
 
 @click.command("learn")
 @shared_options
-@effort_option
+@work_options
 @format_option((*CIRCUIT_FORMATS, *EXAMPLE_FORMATS))
 @click.option(
     "--method", type=click.Choice(METHODS, case_sensitive=False), help="The learner.  [default: auto; lmn with a class]"
@@ -119,6 +119,7 @@ def _class_options(command: Callable[..., None]) -> Callable[..., None]:
 @drawing_options(page="the learning curve", plot="the learning curve")
 def learn_command(
     file: str,
+    work: Work,
     format: str | None,
     settings: tuple[str, ...],
     outputs: tuple[str, ...],
@@ -146,7 +147,7 @@ def learn_command(
     Example:
       lmndsl learn examples/decision_tree.circ --method lmn
     """
-    run["budget"] = chosen_budget()
+    run["budget"] = work.budget
     given = {name: run.pop(name) for name in _CLASSES}
     classes = {name: value for name, value in given.items() if value is not None and value is not False}
     method = method or ("lmn" if classes or only_plan else "auto")
@@ -189,7 +190,8 @@ def learn_command(
         distribution = biases.distribution(all_inputs, opened)
         plan = None
         if classes or only_plan:
-            plan = plan_learning(
+            planner = partial(
+                plan_learning,
                 planned,
                 run["epsilon"],
                 run["delta"],
@@ -199,6 +201,7 @@ def learn_command(
                 budget=run["budget"],
                 **classes,
             )
+            plan = work.run(planner)
         if plan and only_plan:
             if isinstance(target, Examples):
                 note_idle("--seed", since="a plan for examples draws nothing at random")
@@ -206,23 +209,26 @@ def learn_command(
                 return print_json(plan_json(plan) | distribution_json(distribution))
             from ..report.learning_text import print_plan  # rich is slow to import
 
+            work.announce(report)
             return print_plan(plan, file, report)
         test = None
         if test_file is not None:
             test = replace(read_examples_like(InputFile.at(test_file), schema, label), schema=schema_of(target))
         with progress_bar() as show:
             show("Learning", 0, 1)
-            result = learn_and_test(target, method, plan=plan, test=test, bias=distribution, **run)
+            result = work.run(partial(learn_and_test, target, method, plan=plan, test=test, bias=distribution, **run))
             result = replace(result, hypothesis=replace(result.hypothesis, schema=schema))
             notes = save_hypothesis(result.hypothesis, saved) if saved else ()
             points: list[CurvePoint] = []
-            if needs_curve:
+            if needs_curve and not work.interrupted:
                 same = {name: run[name] for name in ("noise", "seed", "max_gates", "budget")}
                 degree = result.plan.degree if result.plan else run["degree"]
                 sizes = doubling_sizes(result.samples)[:-1]
-                for number, size in enumerate(sizes):
-                    show("Learning from fewer examples", number, len(sizes))
-                    points += learning_curve(target, size, method, degree=degree, test=test, bias=distribution, **same)
+                curve_of = partial(
+                    learning_curve, target, sizes, method, degree=degree, test=test, bias=distribution, **same
+                )
+                show("Learning from fewer examples", 0, 1)
+                points += work.run_if_in_time(curve_of, ()) if sizes else ()
     points.append(CurvePoint(result.samples, result.test_error))
     tested_on = "test" if test else "held-out" if isinstance(target, Examples) else None
     if page or plot:
@@ -247,6 +253,7 @@ def learn_command(
 
     name = schema.label or (f"in column {label}" if label else "in the last column")
     title = f"{file}: label {shorten(name)}, seed {run['seed']}"
+    work.announce(report)
     return print_learning(result, points if curve else [], title, distribution, tested_on, report)
 
 

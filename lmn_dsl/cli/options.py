@@ -14,7 +14,6 @@ import click
 
 from ..base.arguments import as_float, whole_number
 from ..base.assignments import parse_assignments
-from ..base.budget import DEFAULT_BUDGET, Budget
 from ..base.errors import ArgumentError
 from ..base.files import STREAM, InputFile
 from ..base.lookup import look_up
@@ -33,7 +32,7 @@ Command = Callable[..., None]
 
 _HAS_NO_FRACTION = re.compile(r"nan|inf|e[-+]?[\d_]{4}", re.IGNORECASE)  # or one too long to write out
 _STANDARD_INPUT = "<stdin>"
-_BUDGET = "lmndsl.budget"
+WORK = "lmndsl.work"  # the key under which the context keeps the `Work` of a command that has one
 _FOLDER = "lmndsl.folder"  # the key under which --folder is kept for open_input
 
 
@@ -56,16 +55,6 @@ folder_option = click.option(
     metavar="DIR",
     help="Where a program on standard input finds its imports.",
 )
-effort_option = click.option(
-    "--effort",
-    type=exact_number,
-    default=1,
-    show_default=True,
-    expose_value=False,
-    callback=lambda context, _, effort: context.meta.update({_BUDGET: Budget(effort=effort)}),
-    metavar="E",
-    help="Scale all work: more for exact results, less than 1 for less waiting.",
-)
 threads_option = click.option("--threads", type=int, metavar="N", help="Threads to use.  [default: one per core]")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 rational_option = click.option("--rational", is_flag=True, help="Show fractions, where they are known exactly.")
@@ -87,11 +76,6 @@ class Job:
     @property
     def circuit(self) -> Circuit:
         return gates_of(self.function, self.file)
-
-
-def chosen_budget() -> Budget:
-    budget: Budget = click.get_current_context().meta.get(_BUDGET, DEFAULT_BUDGET)
-    return budget
 
 
 def format_option(formats: Iterable[str]) -> Callable[[Command], Command]:
@@ -229,8 +213,8 @@ def circuit_command(command: Command) -> Command:
 
 def print_json(fields: dict[str, Any], last_key: str | None = None, last_value: Iterable[str] = ()) -> None:
     """Prints one object. Its last value may come as pieces of JSON text, so that it need not fit in memory."""
-    if chosen_budget().effort != 1:
-        fields = {"effort": chosen_budget().effort, **fields}
+    if work := click.get_current_context().meta.get(WORK):
+        fields = fields | work.json_fields()
     sys.stdout.write(json.dumps({"format": FORMAT, **fields}, allow_nan=False).removesuffix("}"))
     if last_key:
         sys.stdout.write(f', "{last_key}": ')

@@ -9,6 +9,7 @@ import click
 from ..base.arguments import argument_text
 from ..base.files import InputFile
 from .notes import given_options
+from .options import WORK
 
 if TYPE_CHECKING:
     from ..report.page import Origin
@@ -35,6 +36,7 @@ def page_origin(file: InputFile, shows_source: bool = True) -> Origin:
         file=file if shows_source else None,
         parameters=context.params["settings"],
         command=str(context.command.name),
+        notice=context.meta[WORK].notice,
     )
 
 

@@ -3,6 +3,7 @@
 import sys
 import textwrap
 from collections.abc import Sequence
+from functools import partial
 
 import click
 
@@ -22,14 +23,15 @@ from ..restriction.random import random_restriction
 from ..restriction.rounds import Round, RoundFailed, restrict_in_rounds
 from .bias import BIAS_FLAGS, Biases, bias_options
 from .notes import note_idle, print_notes
-from .options import Job, chosen_budget, circuit_command, effort_option, exact_number, print_json
+from .options import Job, circuit_command, exact_number, print_json
+from .work import Work, work_options
 
 _COMMENT_WIDTH = 98  # after the `# `
 
 
 @click.command("restrict")
 @circuit_command
-@effort_option
+@work_options
 @click.option("--fix", multiple=True, metavar="a=1,x[3]=0", help="The inputs to fix. In a name, * and ? are wildcards.")
 @click.option("--pattern", metavar="01**1", help="0, 1 or * for each input in order, where * is free.")
 @click.option(
@@ -52,6 +54,7 @@ _COMMENT_WIDTH = 98  # after the `# `
 @bias_options
 def restrict_command(
     job: Job,
+    work: Work,
     biases: Biases,
     fix: tuple[str, ...],
     pattern: str | None,
@@ -70,7 +73,7 @@ def restrict_command(
       lmndsl restrict examples/tribes.circ -p 0.3 --seed 2 --tree
       lmndsl restrict examples/parity_depth3.circ -k 6 -k 3 --switch
     """
-    f, budget = job.circuit, chosen_budget()
+    f, budget = job.circuit, work.budget
     random_rounds = len(p) + len(k)
     if sum(map(bool, (fix, pattern is not None, p, k))) != 1:
         raise click.UsageError("give one of --fix, --pattern, -p and -k; -p 1 leaves every input free")
@@ -89,10 +92,13 @@ def restrict_command(
 
     if random_rounds > 1:
         try:
-            rounds = restrict_in_rounds(f, p, job.seed, k=k, switch=switches, width=width, bias=bias, budget=budget)
+            rounds: Sequence[Round] = work.run(
+                partial(restrict_in_rounds, f, p, job.seed, k=k, switch=switches, width=width, bias=bias, budget=budget)
+            )
         except RoundFailed as failure:
             print_notes(*_round_remarks(failure.finished))
             raise
+        work.cover("round", range(1, random_rounds + 1), range(1, len(rounds) + 1))
     else:
         if random_rounds:
             only = random_restriction(
@@ -100,7 +106,11 @@ def restrict_command(
             )
         else:
             only = Restriction(f, _fixed_values(fix, f.inputs) if pattern is None else pattern)
-        rounds = (Round(only, switch(f, only, width=width, budget=budget) if switches else f.restrict(only)),)
+        rounds = (
+            Round(
+                only, work.run(partial(switch, f, only, width=width, budget=budget)) if switches else f.restrict(only)
+            ),
+        )
     restriction, restricted = rounds[-1]
 
     assignments = ", ".join(f"{spell(name)}={value}" for name, value in restriction.items())
@@ -118,16 +128,17 @@ def restrict_command(
     if canonical:
         if len(f.outputs) > 1:
             raise ArgumentError("--canonical needs one output; choose it with --output")
-        least = decision_tree_depth(restricted, budget=budget)
+        least = work.run(partial(decision_tree_depth, restricted, budget=budget))
         restricted = canonical_tree(f, restriction)
         depth = restricted.structure.circuit_class.width
         remarks.append(f"This canonical tree has depth {depth}; the least depth of any tree is {least}.")
         fields |= {"canonical_depth": depth, "decision_tree_depth": quantity_json(least)}
-    text = (optimal_tree(restricted, budget=budget) if tree else restricted).to_circ()
+    text = (work.run(partial(optimal_tree, restricted, budget=budget)) if tree else restricted).to_circ()
     print_notes(*job.circuit.notes)
     if job.as_json:
         print_json({**fields, "circ": text})
         return
+    work.announce(sys.stdout, "# ")
     for remark in remarks:
         for line in textwrap.wrap(remark, _COMMENT_WIDTH, break_long_words=False, break_on_hyphens=False):
             sys.stdout.write(f"# {line}\n")

@@ -1,36 +1,40 @@
 """`lmndsl switching`."""
 
 import shlex
+from dataclasses import replace
 from functools import partial
 from typing import TextIO
 
 import click
 
 from ..analysis.switching_study import SwitchingStudy, default_rates, study_interrupted_runs, study_runs
+from ..base.errors import TimeLimitError
+from ..base.ladder import within_time
 from ..base.quantity import DEFAULT_CONFIDENCE
-from ..base.stopping import Interrupted
+from ..base.stopping import in_full, time_limit, unhurried, until_stopped
 from ..base.text import counted, shorten
+from ..base.threads import checkpoint
 from ..base.writing import OutputFile
 from ..functions.distribution import Distribution
 from ..functions.settings import Settings
 from ..report.json_report import study_json
 from ..report.json_values import distribution_json
 from ..report.phrases import distribution_sentences
-from ..restriction.depth_distribution import Switching
 from ..restriction.switching import switching_sweep
 from ..theory.switching_lemma import checked_depth
 from .bias import Biases, bias_options
 from .cluster import cluster_executor
 from .notes import print_notes
-from .options import Job, chosen_budget, circuit_command, effort_option, exact_number, print_json
+from .options import Job, circuit_command, exact_number, print_json
 from .origin import circuit_arguments, page_origin
 from .progress import progress_bar
 from .targets import drawing_options, drawing_targets, note_written, report_stream, require_one_output
+from .work import Work, work_options
 
 
 @click.command("switching")
 @circuit_command
-@effort_option
+@work_options
 @click.option(
     "-p",
     type=exact_number,
@@ -49,6 +53,7 @@ from .targets import drawing_options, drawing_targets, note_written, report_stre
 @bias_options
 def switching_command(
     job: Job,
+    work: Work,
     biases: Biases,
     p: tuple[float, ...],
     k: tuple[int, ...],
@@ -64,7 +69,8 @@ def switching_command(
     """Measure how random restrictions collapse the circuit, beside the theorems.
 
     Without --trials, the distribution is exact for an output of up to 18 inputs, and for a wider one that is built
-    of independent modules. Otherwise 10,000 restrictions are drawn. Ctrl-C reports the trials that have finished.
+    of independent modules. Otherwise 10,000 restrictions are drawn. --time-limit and Ctrl-C report
+    the trials that have finished.
 
     \b
     Example:
@@ -75,49 +81,53 @@ def switching_command(
     report = report_stream(page, plot, as_json=job.as_json)
     require_one_output(plot, job.circuit.outputs)
     distribution = biases.distribution(job.circuit.inputs, job.file)
-    settings = Settings(job.seed, budget=chosen_budget(), distribution=distribution)
+    settings = Settings(job.seed, budget=work.budget, distribution=distribution)
     studies: dict[str, SwitchingStudy] = {}
+
+    def study(name: str) -> None:
+        f = job.circuit[name]
+        rates = (
+            p if p or k else within_time(lambda rung: default_rates(f, t, replace(settings, budget=rung)), work.budget)
+        )
+        runs = switching_sweep(
+            f,
+            rates,
+            trials,
+            job.seed,
+            k=k,
+            bias=distribution,
+            exact=exact,
+            to_depth=to_depth,
+            tree="canonical" if canonical else "optimal",
+            executor=executor,
+            budget=work.budget,
+            progress=partial(show, f"Restricting {shorten(name, 30)}"),
+        )
+        with until_stopped() as stop:
+            checkpoint()
+            studies[name] = in_full(partial(study_runs, f, runs, t, executor))
+        if stop.interrupted:
+            with unhurried():
+                studies[name] = study_interrupted_runs(f, runs, t)
+
+    def study_all() -> None:
+        with until_stopped() as stop:
+            for name in job.circuit.outputs:
+                if not stop.interrupted:
+                    study(name)
+        if not studies:
+            raise TimeLimitError
+
     with cluster_executor(scheduler) as executor, progress_bar() as show:
-        interrupt: KeyboardInterrupt | None = None
-        for name in job.circuit.outputs:
-            f = job.circuit[name]
-            runs: tuple[Switching, ...] = ()
-            try:
-                rates = p if p or k else default_rates(f, t, settings)
-                progress = partial(show, f"Restricting {shorten(name, 30)}")
-                runs = switching_sweep(
-                    f,
-                    rates,
-                    trials,
-                    job.seed,
-                    k=k,
-                    bias=distribution,
-                    exact=exact,
-                    to_depth=to_depth,
-                    tree="canonical" if canonical else "optimal",
-                    executor=executor,
-                    budget=settings.budget,
-                    progress=progress,
-                )
-                studies[name] = study_runs(f, runs, t, executor)
-            except KeyboardInterrupt as stop:
-                interrupt = stop
-                if isinstance(stop, Interrupted):
-                    runs = stop.finished
-                if runs:
-                    studies[name] = study_interrupted_runs(f, runs, t)
-                break
-    if studies:
-        _print(job, distribution, studies, report, interrupted=bool(interrupt))
-    if studies and (page or plot):
-        _draw(job, studies, page, plot, interrupted=bool(interrupt))
-    if interrupt:
-        raise interrupt
+        work.run(study_all)
+    work.cover("output", job.circuit.outputs, list(studies))
+    with time_limit(0 if work.interrupted else None), unhurried():  # or an exact run would look for its deepest again
+        _print(job, work, distribution, studies, report)
+        if page or plot:
+            _draw(job, studies, page, plot)
 
 
-def _draw(
-    job: Job, studies: dict[str, SwitchingStudy], page: OutputFile | None, plot: OutputFile | None, interrupted: bool
-) -> None:
+def _draw(job: Job, studies: dict[str, SwitchingStudy], page: OutputFile | None, plot: OutputFile | None) -> None:
     # Plots and pages are slow to import.
     from ..report.figures import run_figures
     from ..report.switching_page import switching_page
@@ -125,10 +135,7 @@ def _draw(
 
     if page:
         summary = f"{counted(len(job.circuit.inputs), 'input')}, {counted(len(job.circuit.outputs), 'output')}"
-        notes = list(job.circuit.notes)
-        if interrupted:
-            notes.append("the run was interrupted, and this is what had finished")
-        page.write(switching_page(studies, page_origin(job.file), summary, notes).encode())
+        page.write(switching_page(studies, page_origin(job.file), summary, job.circuit.notes).encode())
     if plot:
         (study,) = studies.values()
         plot.write(image([figure.draw for figure in run_figures([each.run for each in study.runs])], plot.format))
@@ -136,14 +143,14 @@ def _draw(
 
 
 def _print(
-    job: Job, distribution: Distribution, studies: dict[str, SwitchingStudy], report: TextIO, interrupted: bool
+    job: Job, work: Work, distribution: Distribution, studies: dict[str, SwitchingStudy], report: TextIO
 ) -> None:
     print_notes(*job.circuit.notes)
     if job.as_json:
         fields = {
             "seed": job.seed,
             "confidence": DEFAULT_CONFIDENCE,
-            "interrupted": interrupted,
+            "interrupted": work.interrupted,
             "inputs": job.circuit.inputs,
             **distribution_json(distribution),
         }
@@ -153,8 +160,7 @@ def _print(
     from ..report.switching_text import switching_blocks
 
     title = f"{job.path}: {counted(len(job.circuit.inputs), 'input')}, seed {job.seed}"
-    if interrupted:
-        title += ", interrupted"
+    work.announce(report)
     replay = ["lmndsl", "restrict", *circuit_arguments(), f"--seed={job.seed}"]
     replays = {name: shlex.join([*replay, f"--output={name}"]) for name in studies}
     heading, *rest = switching_blocks(studies, title, replays)

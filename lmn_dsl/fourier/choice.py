@@ -1,11 +1,13 @@
 """Chooses the method for each output's spectrum, and lets the outputs of one circuit share their work."""
 
 import threading
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
 from ..base import limits
 from ..base.meter import TooCostly
+from ..base.threads import checkpoint
 from ..engine.cones import Cone
 from ..functions.protocol import Function, cone_of
 from ..functions.settings import Settings
@@ -109,6 +111,7 @@ class SpectrumChooser:
             output = relative.output
             unsettled.append(output)
         for name in reversed(unsettled):
+            checkpoint()
             with self._searching[name]:
                 if name not in self._has_part:  # another thread may have got there
                     self._exact_part(name, cone_of(self._f.select(name)))
@@ -118,7 +121,7 @@ class SpectrumChooser:
         """Among the outputs that are too wide for a table."""
         if len(self._f.outputs) == 1:
             return {}
-        subcircuits = ((name, cone_of(self._f.select(name)).subcircuit) for name in self._f.outputs)
+        subcircuits = ((name, cone.subcircuit) for name, cone in self._cones())
         widest_table = self._budget.table_inputs
         return smaller_relatives(
             {name: each.origins for name, each in subcircuits if each and each.netlist.inputs > widest_table}
@@ -157,11 +160,15 @@ class SpectrumChooser:
     @cached_property
     def _outputs_by_kind(self) -> dict[_Kind, list[str]]:
         groups: dict[_Kind, list[str]] = {}
-        for name in self._f.outputs:
-            cone = cone_of(self._f.select(name))  # of a selection, so that it is not kept
+        for name, cone in self._cones():
             if len(cone.inputs) > self._budget.table_inputs:
                 groups.setdefault(self._kind_of(cone), []).append(name)
         return groups
+
+    def _cones(self) -> Iterator[tuple[str, Cone]]:
+        for name in self._f.outputs:
+            checkpoint()
+            yield name, cone_of(self._f.select(name))  # of a selection, so that it is not kept
 
     def _kind_of(self, cone: Cone) -> _Kind:
         sizes = SampleSizes.affordable(cone.work_per_lane, len(cone.inputs), self._budget)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..base.threads import checkpoint
 from ..engine.netlist import Indices
 
 _CONTAINED_SHARE = 0.9
@@ -25,6 +26,7 @@ def smaller_relatives(nodes: Mapping[str, Indices]) -> dict[str, Relative]:
     by_size = sorted(nodes, key=lambda name: len(nodes[name]))
     relatives = {}
     for place, name in enumerate(by_size):
+        checkpoint()
         for smaller in reversed(by_size[max(place - _CANDIDATES, 0) : place]):
             shared = np.count_nonzero(np.isin(nodes[smaller], nodes[name]))
             if shared >= _CONTAINED_SHARE * len(nodes[smaller]):

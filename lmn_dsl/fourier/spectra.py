@@ -1,6 +1,8 @@
 """The public calls for spectra. A spectrum is computed once, however many calls need it."""
 
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
+from functools import cache
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -11,7 +13,9 @@ from ..base import limits
 from ..base.arguments import draw_count
 from ..base.budget import DEFAULT_BUDGET, Budget
 from ..base.errors import ArgumentError
+from ..base.ladder import at_rising_effort, samples_at, within_time
 from ..base.quantity import DEFAULT_CONFIDENCE, Quantity
+from ..base.stopping import has_time_limit, long_job
 from ..engine.bits import allocate
 from ..engine.walsh import walsh_coefficients
 from ..functions.distribution import Bias, Distribution
@@ -30,6 +34,7 @@ from .real_sampled import SampledRealSpectrum
 _in_use: WeakValueDictionary[Hashable, Spectrum] = WeakValueDictionary()
 
 
+@long_job
 def spectrum(
     f: Function,
     *,
@@ -82,18 +87,34 @@ def spectrum(
     Fraction(5, 32)
     """
     settings = Settings.checked(seed, confidence, budget).with_bias(bias, as_function(f).inputs)
-    if samples is None:
-        if not exact:
-            return spectrum_of(f, settings)
-        return RealSpectrum(f, settings) if f.is_real else SpectrumChooser(f, settings).exact()
     if exact:
-        raise ArgumentError("a spectrum is either exact or sampled; drop `exact` or `samples`")
-    count = draw_count("samples", samples)
+        if samples is not None:
+            raise ArgumentError("a spectrum is either exact or sampled; drop `exact` or `samples`")
+        return RealSpectrum(f, settings) if f.is_real else SpectrumChooser(f, settings).exact()
+    count = None if samples is None else draw_count("samples", samples)
+
+    def spectrum_at(rung: Budget) -> Spectrum:
+        within = replace(settings, budget=rung)
+        return _ready(
+            _sampled(f, within, samples_at(rung, settings.budget, count)) if count else spectrum_of(f, within)
+        )
+
+    return within_time(spectrum_at, settings.budget, count)
+
+
+def _sampled(f: Function, settings: Settings, samples: int) -> Spectrum:
     if not f.is_real:
-        return SpectrumChooser(f, settings).sampled(count)
+        return SpectrumChooser(f, settings).sampled(samples)
     if f.as_polynomial() is f:
         raise ArgumentError("a polynomial's spectrum is always exact; drop `samples`")
-    return SampledRealSpectrum(f, settings, count)
+    return SampledRealSpectrum(f, settings, samples)
+
+
+def _ready(found: Spectrum) -> Spectrum:
+    """Under a time limit its main numbers are computed at once, while a cheaper spectrum can still take its place."""
+    if has_time_limit():
+        _ = found.cone_level_weights, found.cone_influences, found.total_influence, found.degree, found.junta_size
+    return found
 
 
 def spectrum_of(f: Function, settings: Settings) -> Spectrum:
@@ -144,10 +165,17 @@ def spectra(
     >>> {name: float(s.probability_true) for name, s in lmn.spectra(half_adder)}
     {'total': 0.5, 'carry': 0.25}
     """
-    chooser = SpectrumChooser(f, Settings.checked(seed, confidence, budget).with_bias(bias, as_boolean(f).inputs))
-    return ((name, chooser.best(name)) for name in f.outputs)
+    settings = Settings.checked(seed, confidence, budget).with_bias(bias, as_boolean(f).inputs)
+    chooser_at = cache(lambda rung: SpectrumChooser(f, replace(settings, budget=rung)))
+
+    @long_job
+    def best(output: str) -> Spectrum:
+        return within_time(lambda rung: _ready(chooser_at(rung).best(output)), settings.budget)
+
+    return ((name, best(name)) for name in f.outputs)
 
 
+@at_rising_effort
 def birnbaum(
     f: Function,
     *,

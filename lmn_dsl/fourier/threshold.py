@@ -1,10 +1,14 @@
 """The threshold curve: Pr[true] against one bias q for all inputs."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from functools import wraps
 from itertools import pairwise
+from typing import Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -13,8 +17,10 @@ from ..base.budget import DEFAULT_BUDGET, Budget
 from ..base.caching import cached_property
 from ..base.display import Displayed
 from ..base.enclosure import Enclosure
+from ..base.ladder import within_time
 from ..base.margins import empirical_interval
 from ..base.quantity import DEFAULT_CONFIDENCE, Method, Quantity
+from ..base.stopping import Interruptible, long_job
 from ..functions.distribution import HALF, Coins, Distribution
 from ..functions.protocol import Function, cone_of
 from ..functions.settings import Settings
@@ -24,6 +30,9 @@ from .parts.decomposition import Decomposer, has_small_table
 from .power.marginals import true_rows_by_size
 from .power.votes import Vote
 from .sampler import Sampler, SampleSizes
+
+Arguments = ParamSpec("Arguments")
+Answer = TypeVar("Answer")
 
 WINDOW = (Fraction(1, 10), Fraction(9, 10))
 _GRID = tuple(Fraction(step, 16) for step in range(17))  # on which crossings are looked for
@@ -37,7 +46,21 @@ _BISECTIONS = 24
 _REFINEMENTS = 3
 
 
-class ThresholdCurve(Displayed):
+def _in_time(
+    ask: Callable[Concatenate[ThresholdCurve, Arguments], Answer],
+) -> Callable[Concatenate[ThresholdCurve, Arguments], Answer]:
+    """After a stop, a curve with a smaller budget answers."""
+
+    @long_job
+    @wraps(ask)
+    def answer(curve: ThresholdCurve, /, *arguments: Arguments.args, **keywords: Arguments.kwargs) -> Answer:
+        at = curve._at_rung  # noqa: SLF001 - this is a part of the class
+        return within_time(lambda rung: ask(at(rung), *arguments, **keywords), curve.settings.budget)
+
+    return answer
+
+
+class ThresholdCurve(Interruptible, Displayed):
     """Pr[true] when each input is 1 with probability q, as `threshold_curve` returns it.
 
     Attributes
@@ -60,21 +83,28 @@ class ThresholdCurve(Displayed):
         self._decomposer = Decomposer(settings)
         self._chances: dict[tuple[Fraction, bool], Fraction] = {}
         self._samplers: dict[Fraction, Sampler] = {}
+        self._slopes: dict[tuple[Fraction, bool], Fraction] = {}
+        self._crossings: dict[Fraction, Quantity | None] = {}
+        self._lower_rungs: dict[Budget, ThresholdCurve] = {}
 
-    @cached_property
+    @property
+    @_in_time
     def method(self) -> Method:
         """`exact` or `sampled`."""
         return "exact" if self._counts is not None or self._part else "sampled"
 
+    @_in_time
     def probability(self, q: float | Fraction) -> Quantity:
         """Pr[true] at this bias."""
         return self._probability(exact_probability("q", q), self.settings.confidence)
 
+    @_in_time
     def slope(self, q: float | Fraction) -> Quantity:
         """The curve's derivative. For a monotone function it is the total influence (Margulis and Russo)."""
         bias = exact_probability("q", q)
         return Quantity.exact(self._slope(bias)) if self.method == "exact" else self._sampled_slope(bias)
 
+    @_in_time
     def crossing(self, probability: float | Fraction) -> Quantity | None:
         """The bias at which Pr[true] passes this value.
 
@@ -82,6 +112,11 @@ class ThresholdCurve(Displayed):
         that is judged at the multiples of 1/16.
         """
         level = as_fraction(proper_fraction("probability", probability))
+        if level not in self._crossings:
+            self._crossings[level] = self._crossing(level)
+        return self._crossings[level]
+
+    def _crossing(self, level: Fraction) -> Quantity | None:
         sides = [(q, self._side(q, level)) for q in _GRID]
         decided = [(q, side) for q, side in sides if side]
         brackets = [(low, high) for (low, before), (high, after) in pairwise(decided) if before != after]
@@ -89,12 +124,14 @@ class ThresholdCurve(Displayed):
             return None
         return self._root(*brackets[0], level) if self.method == "exact" else self._sampled_root(*brackets[0], level)
 
-    @cached_property
+    @property
+    @_in_time
     def critical(self) -> Quantity | None:
         """The bias at which Pr[true] passes 1/2. See `crossing`."""
         return self.crossing(HALF)
 
-    @cached_property
+    @property
+    @_in_time
     def critical_slope(self) -> Quantity | None:
         """The slope at `critical`, or at its estimate."""
         if self.critical is None:
@@ -103,12 +140,14 @@ class ThresholdCurve(Displayed):
             return Quantity.exact(float(self._slope(as_fraction(self.critical.number), is_rounded=True)))
         return self.slope(self.critical.number)
 
-    @cached_property
+    @property
+    @_in_time
     def window(self) -> tuple[Quantity, Quantity] | None:
         """The biases at which Pr[true] passes 0.1 and 0.9."""
         start, end = map(self.crossing, WINDOW)
         return None if start is None or end is None else (start, end)
 
+    @_in_time
     def points(self) -> dict[float, Quantity]:
         """Pr[true] at enough biases for a plot, which are closer together where it changes fast."""
         biases = {Fraction(step, _PLOT_STEPS) for step in range(_PLOT_STEPS + 1)}
@@ -122,6 +161,11 @@ class ThresholdCurve(Displayed):
 
     def __repr__(self) -> str:
         return f"<ThresholdCurve: {self.method}, over {self._width:,} inputs>"
+
+    def _at_rung(self, rung: Budget) -> ThresholdCurve:
+        if rung is self.settings.budget:
+            return self
+        return self._lower_rungs.setdefault(rung, ThresholdCurve(self.function, replace(self.settings, budget=rung)))
 
     @cached_property
     def _counts(self) -> list[int] | None:
@@ -159,7 +203,10 @@ class ThresholdCurve(Displayed):
             rows = enumerate(pairwise(self._counts))
             return _weighted([(ones + 1) * more - (self._width - ones) * fewer for ones, (fewer, more) in rows], bias)
         assert self._part
-        return point_at(self._part, bias, self._decomposer, with_slope=True, is_rounded=is_rounded).slope
+        if (bias, is_rounded) not in self._slopes:
+            point = point_at(self._part, bias, self._decomposer, with_slope=True, is_rounded=is_rounded)
+            self._slopes[bias, is_rounded] = point.slope
+        return self._slopes[bias, is_rounded]
 
     def _gap(self, bias: Fraction, level: Fraction) -> Fraction:
         """Pr[true] less the level, with the right sign."""

@@ -7,12 +7,15 @@ from typing import Any
 from ..base.arguments import draw_count, proper_fraction, several, whole_number
 from ..base.budget import DEFAULT_BUDGET, Budget, as_budget
 from ..base.errors import ArgumentError
+from ..base.ladder import samples_at, within_time
 from ..base.lookup import look_up
 from ..base.names import input_names
 from ..base.quantity import Quantity
+from ..base.stopping import long_job
+from ..fourier.choice import SpectrumChooser
 from ..fourier.low_degree import fit_rows
-from ..fourier.spectra import spectrum
 from ..functions.protocol import Function, as_boolean
+from ..functions.settings import Settings
 from ..io.datasets.examples import Examples, as_examples
 from .fitting import Rules, fit
 from .hypothesis import Hypothesis
@@ -21,6 +24,7 @@ from .model import Model
 from .planning import DELTA
 
 
+@long_job
 def learn(
     X: Any,
     y: Any = None,
@@ -100,6 +104,7 @@ def checked_max_gates(max_gates: int | None, method: str, is_real: bool) -> int 
     return whole_number("max_gates", max_gates)
 
 
+@long_job
 def estimate_coefficient(
     f: Function | Examples, inputs: str | Iterable[str], accuracy: float, delta: float = DELTA, seed: int = 0
 ) -> Quantity:
@@ -136,7 +141,13 @@ def estimate_coefficient(
     needed = draw_count("examples", math.ceil(min(2 * (math.log(2) - math.log(delta)) / accuracy / accuracy, 1e300)))
     confidence = 1 - max(delta, 1e-15)
     if not isinstance(f, Examples):
-        return spectrum(as_boolean(f), samples=needed, seed=seed, confidence=confidence).coefficient(inputs)
+        chooser = SpectrumChooser(as_boolean(f), Settings.checked(seed, confidence))
+        names = several(inputs)
+        return within_time(
+            lambda rung: chooser.sampled(samples_at(rung, DEFAULT_BUDGET, needed)).coefficient(names),
+            DEFAULT_BUDGET,
+            needed,
+        )
     if len(f) < needed:
         raise ArgumentError(f"that accuracy and delta need {needed:,} examples, and there are {len(f):,}")
     places = {name: at for at, name in enumerate(f.inputs)}

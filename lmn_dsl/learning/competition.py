@@ -14,6 +14,7 @@ from ..engine.seeds import shuffled, stream_key
 from ..engine.terms import Reals
 from .blending import Blend, blend
 from .features import Features
+from .learners.constant import CONSTANT
 from .learners.interface import Learner, Stage, Task
 from .model import Model
 from .sample import Sample
@@ -49,6 +50,7 @@ class Competition:
         self._tasks = list(self._folds(most_degree, stream_key(seed, "learners")))
         self._targets = np.concatenate([task.check.targets for task in self._tasks])
         self.entries: list[Entry] = []
+        self._leaders: list[Entry] = []  # each learner's best stage yet, that of the one still running included
 
     @property
     def first_task(self) -> Task:
@@ -86,6 +88,12 @@ class Competition:
             *_, stage = stage, *islice(entry.learner.stages(whole), entry.number + 1)
         return stage.finish(self.sample)
 
+    def models_so_far(self) -> Iterator[tuple[Model, str]]:
+        """After a stop: each learner's best model with no further fitting, from the least loss up, and its name."""
+        for learner, _, stage, _, _ in sorted(self._leaders, key=lambda entry: entry.loss):
+            yield stage.as_it_is() if stage.as_it_is else stage.finish(self.first_task.training), learner.name
+        yield next(CONSTANT.stages(self.first_task)).finish(self.sample), CONSTANT.name
+
     def _folds(self, most_degree: int | None, key: int) -> Iterator[Task]:
         size = self.sample.size
         most_held_out = max(self._budget.scaled(_MOST_HELD_OUT), _ENOUGH_HELD_OUT)
@@ -115,6 +123,7 @@ class Competition:
             if best is None or loss < best.loss:
                 best = Entry(learner, number, stages[0], scores, loss)
                 best_stages = stages
+                self._leaders = [*self.entries, best]
                 if self._is_hasty and self._is_flawless(scores):
                     break
             history.append(best.loss)

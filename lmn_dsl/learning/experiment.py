@@ -2,14 +2,18 @@
 
 import math
 from collections.abc import Iterable
+from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from ..base.arguments import draw_count, probability, proper_fraction, several, whole_number
 from ..base.budget import DEFAULT_BUDGET, Budget
-from ..base.errors import ArgumentError, LimitError
+from ..base.errors import ArgumentError, LimitError, TimeLimitError
+from ..base.ladder import samples_at, within_time
 from ..base.lookup import look_up
+from ..base.stopping import in_full, long_job, unhurried, until_stopped
 from ..engine.seeds import shuffled, stream_key
 from ..formats.netlist_writers import count_and_gates
 from ..fourier.spectra import spectrum_of
@@ -34,6 +38,7 @@ from .planning import (
 )
 from .queries import DEFAULT_MOST_QUERIES, learn_by_queries
 from .result import CurvePoint, LearningCurve, LearningResult
+from .score import Score
 from .testing import score_on_examples, score_on_function, share_among
 from .textbook import learn_streamed, run_plan, seen_share
 from .uniformity import departure_from_uniform
@@ -45,6 +50,7 @@ _TEST_SHARE = 5  # one example in so many
 _FIRST_CURVE_SIZE = 25
 
 
+@long_job
 def learn_and_test(
     target: Function | Examples,
     method: str = "auto",
@@ -134,13 +140,8 @@ def learn_and_test(
         return result if max_gates is None else _with_size(result)
     target.only_output()
     if method == "lmn":
-        if plan and not samples:  # before the spectrum, which may take a while
-            require_runnable(plan, target.work_per_lane, settings.budget)
-        known = spectrum_of(target, settings)
-        plan = checked_against(plan, known) if plan else measured_plan(inputs, known, epsilon, delta)
-        if not samples:
-            require_runnable(plan, target.work_per_lane, settings.budget)
-        result = run_plan(target, replace(plan, samples=samples or plan.samples), known, noise)
+        run = partial(_by_theorem, target, plan, samples, epsilon, delta, noise, settings)
+        result = within_time(run, settings.budget, samples)
     elif method in LEARNERS:
         examples = drawn_examples(target, samples or _default_samples(inputs), noise, settings)
         hypothesis = learn(examples, None, method, degree, seed=settings.seed, max_gates=max_gates, budget=budget)
@@ -153,6 +154,7 @@ def learn_and_test(
     return result if test is None else replace(result, score=score_on_examples(result.hypothesis, test))
 
 
+@long_job
 def learning_curve(
     target: Function | Examples,
     sizes: int | Iterable[int] | None = None,
@@ -204,15 +206,10 @@ def learning_curve(
     counts = [draw_count("a size", size) for size in several(sizes)]
     if not counts:
         raise ArgumentError("a learning curve needs at least one size")
-    if method == "lmn" and degree is not None and test is None and isinstance(target, Function):
-        # Only the errors are wanted, so the spectrum is never computed.
-        degree = min(whole_number("degree", degree), len(as_boolean(target).inputs))
-        settings = Settings.checked(seed).with_bias(bias, target.inputs)
-        learned = (learn_streamed(target, degree, count, probability("noise", noise), settings) for count in counts)
-        scores = [score_on_function(hypothesis, target, settings) for hypothesis in learned]
-    else:
-        scores = [
-            learn_and_test(
+
+    def score_after(count: int) -> Score:
+        if method != "lmn" or degree is None or test is not None or not isinstance(target, Function):
+            return learn_and_test(
                 target,
                 method,
                 degree=degree,
@@ -224,9 +221,19 @@ def learning_curve(
                 max_gates=max_gates,
                 budget=budget,
             ).score
-            for count in counts
-        ]
-    points = (CurvePoint(count, score.error) for count, score in zip(counts, scores, strict=True))
+        # Only the errors are wanted, so the spectrum is never computed.
+        most = min(whole_number("degree", degree), len(as_boolean(target).inputs))
+        settings = Settings.checked(seed).with_bias(bias, target.inputs)
+        hypothesis = learn_streamed(target, most, count, probability("noise", noise), settings)
+        return score_on_function(hypothesis, target, settings)
+
+    scores: list[Score] = []
+    with until_stopped():
+        for count in counts:  # a learner that is cut short would bend the curve
+            scores.append(in_full(partial(score_after, count)))
+    if not scores:
+        raise TimeLimitError
+    points = (CurvePoint(count, score.error) for count, score in zip(counts, scores, strict=False))
     return LearningCurve.of(points, scores[0].baseline_error)
 
 
@@ -244,8 +251,28 @@ def drawn_examples(f: Function, count: int, noise: float, settings: Settings) ->
 
 
 def tested(hypothesis: Hypothesis, f: Function, samples: int, settings: Settings) -> LearningResult:
-    score = score_on_function(hypothesis, f, settings)
+    with unhurried() if f.as_circuit() else nullcontext():  # an oracle may be slow to answer
+        score = score_on_function(hypothesis, f, settings)
     return LearningResult(hypothesis, samples, score, seen_share(f, samples, settings))
+
+
+def _by_theorem(
+    f: Function,
+    plan: Plan | None,
+    samples: int | None,
+    epsilon: float,
+    delta: float,
+    noise: float,
+    settings: Settings,
+    rung: Budget,
+) -> LearningResult:
+    if plan and not samples:  # before the spectrum, which may take a while
+        require_runnable(plan, f.work_per_lane, settings.budget)
+    known = spectrum_of(f, replace(settings, budget=rung))
+    plan = checked_against(plan, known) if plan else measured_plan(len(f.inputs), known, epsilon, delta)
+    if not samples:
+        require_runnable(plan, f.work_per_lane, settings.budget)
+    return run_plan(f, replace(plan, samples=samples_at(rung, settings.budget, samples or plan.samples)), known, noise)
 
 
 def _with_size(result: LearningResult) -> LearningResult:
@@ -257,7 +284,7 @@ def _from_queries(f: Function, most: int, settings: Settings) -> LearningResult:
     hypothesis = replace(hypothesis, schema=Schema(f.inputs, f.only_output(), is_real=f.is_real))
     count = hypothesis.queries or 0
     seen = min(math.ldexp(count, -len(f.inputs)), 1)  # a subspace repeats no row
-    return LearningResult(hypothesis, count, score_on_function(hypothesis, f, settings), seen)
+    return replace(tested(hypothesis, f, count, settings), seen_share=seen)
 
 
 def _default_samples(inputs: int) -> int:
@@ -304,7 +331,8 @@ def _from_examples(
         max_gates=max_gates,
         budget=settings.budget,
     )
-    flaw = departure_from_uniform(training)
+    with unhurried():
+        flaw = departure_from_uniform(training)
     score = score_on_examples(hypothesis, test)
     guaranteed_error = None
     if plan:

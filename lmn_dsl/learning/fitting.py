@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.budget import DEFAULT_BUDGET, Budget
+from ..base.stopping import unhurried, until_stopped
 from ..engine.terms import Terms
 from ..io.datasets.examples import Examples
 from ..network.gates import TRUE
@@ -64,9 +65,20 @@ def _power_of_two(size: float) -> float:
 
 
 def _fit(sample: Sample, rules: Rules) -> Fit:
-    learners, seed, most_degree, max_gates, is_hasty, budget = rules
+    competition = Competition(sample, rules.most_degree, rules.seed, rules.is_hasty, rules.budget)
+    with until_stopped():
+        return _full_fit(sample, competition, rules)
+    with unhurried():
+        allowed = (
+            each for each in competition.models_so_far() if rules.max_gates is None or fits(each[0], rules.max_gates)
+        )
+        model, name = next(allowed)
+        return Fit(model, (kind_of(model, name),))
+
+
+def _full_fit(sample: Sample, competition: Competition, rules: Rules) -> Fit:
+    learners, _, most_degree, max_gates, is_hasty, _ = rules
     only_trees = all(learner.name == TREE.name for learner in learners)
-    competition = Competition(sample, most_degree, seed, is_hasty, budget)
     if sample.size < _LEAST_TO_HOLD_OUT:
         parts = {full_tree(sample, most_degree): TREE.name}
         weights = [_SURE]

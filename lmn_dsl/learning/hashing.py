@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..base.errors import ArgumentError
+from ..base.threads import checkpoint
 from ..engine.bits import Bytes
 from ..engine.terms import Reals
 from ..engine.walsh import real_walsh_sums
@@ -58,6 +59,7 @@ class Questioner:
         return np.vstack(self._kept_rows), np.concatenate(self._kept_answers)
 
     def _ask(self, rows: Bytes) -> Reals:
+        checkpoint()
         kept = rows[: max(self._most_kept - self.count, 0) if self.is_real else 0].copy()  # the oracle may change them
         labels = as_numbers(self._oracle(rows.view(np.int8)), _ANSWER)
         if labels.shape not in ((len(rows),), (len(rows), 1)):

@@ -15,6 +15,7 @@ from ..base.errors import ArgumentError, LimitError
 from ..base.files import FilePath, InputFile, format_of, path_text
 from ..base.names import FreshNames
 from ..base.quantity import DEFAULT_CONFIDENCE, Quantity
+from ..base.stopping import Interruptible
 from ..base.text import counted
 from ..base.writing import OutputFile, canonical_format
 from ..engine.bits import Bytes
@@ -33,7 +34,7 @@ _MOST_PRODUCTS_SHOWN = 1 << 12
 
 
 @dataclass(frozen=True, eq=False)
-class Hypothesis(HypothesisFields, Function, Displayed):
+class Hypothesis(HypothesisFields, Function, Interruptible, Displayed):
     """What a learner returns. It is a `Function` like any other: Boolean, or real if its labels were.
 
     Attributes

@@ -8,7 +8,9 @@ from ..base import limits
 from ..base.arguments import as_fraction, proper_fraction, whole_number
 from ..base.budget import DEFAULT_BUDGET, Budget, next_effort
 from ..base.errors import ArgumentError, LimitError
+from ..base.ladder import at_rising_effort
 from ..base.names import input_names
+from ..base.stopping import Interruptible
 from ..engine.bits import LANE_BITS
 from ..engine.sets import highest_degree
 from ..fourier.base import Spectrum
@@ -29,7 +31,7 @@ _NEGLIGIBLE_SHARE = 0.005  # of epsilon. By default, so little weight changes th
 
 
 @dataclass(frozen=True)
-class Plan:
+class Plan(Interruptible):
     """The degree and the number of examples that the low-degree algorithm needs. `plan_learning` makes one.
 
     From `theorem_samples` random examples, with probability 1 - delta, the error is at most the weight above the
@@ -102,6 +104,7 @@ class Plan:
         return f"The theorem needs {self.needs}. {link} {self.guarantee}."
 
 
+@at_rising_effort
 def plan_learning(
     f: Function | int,
     epsilon: float = EPSILON,

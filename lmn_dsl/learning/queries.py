@@ -14,6 +14,7 @@ from ..base import limits
 from ..base.arguments import draw_count, proper_fraction, whole_number
 from ..base.errors import ArgumentError
 from ..base.names import input_names
+from ..base.stopping import long_job, until_stopped
 from ..engine.bits import Bytes
 from ..engine.seeds import stream_key
 from ..engine.terms import ABSENT, Reals, Terms
@@ -40,6 +41,7 @@ _FIRST_REAL_WIDTH = 1
 _SPARSE_SHARE = 16  # a residual that fills one bin in so many is a few sets that keep colliding
 
 
+@long_job
 def learn_by_queries(
     oracle: Function | Callable[[NDArray[np.int8]], ArrayLike],
     n: int | None = None,
@@ -141,35 +143,38 @@ def _heavy_terms(questioner: Questioner, random: np.random.Generator, threshold:
     hashes = [Hash(questioner, random, first_width) for _ in range(_HASHES)]
     decoder = NoisyDecoder(hashes, n)
     history = [math.inf] * _HASHES  # what was unexplained before each doubling
-    while True:
-        exact = peel_exactly(hashes) if questioner.is_real else None
-        # A few answers that are all equal prove little.
-        if exact is not None and (exact[0].any() or hashes[-1].width >= _FIRST_WIDTH):
-            return _Search(_terms(questioner, *exact))
-        decoder.peel()
-        narrowest = min(hashes[:_HASHES], key=lambda each: each.width)
-        is_wide = narrowest.width >= _FIRST_WIDTH
-        if is_wide and decoder.unexplained < PRECISION**2:
-            break
-        occupied = decoder.occupied_bins() if is_wide else math.inf
-        # Doubling would undo only half of a few collisions, and at a far higher price than a fresh, narrow hash.
-        is_knot = occupied * _SPARSE_SHARE < hashes[0].width and len(hashes) < _HASHES + _MOST_EXTRA_HASHES
-        new_bins = max(2 << int(occupied).bit_length(), _FIRST_WIDTH) if is_knot else narrowest.width
-        total = questioner.count + len(narrowest.offsets) * new_bins
-        if n <= limits.REAL_TABLE_INPUTS and 1 << n <= min(2 * total, most - questioner.count):
-            return _Search(_whole_table(questioner))
-        would_show = is_wide and narrowest.width * threshold**2 >= CLEAR**2 * decoder.unexplained
-        is_stalled = decoder.unexplained > history[-_HASHES] / 2
-        if would_show and is_stalled and not is_knot:
-            break
-        if total > most:
-            return _Search(_terms(questioner, decoder.sets, decoder.weights), is_cut_short=True)
-        if is_knot:
-            hashes.append(Hash(questioner, random, new_bins))
-        else:
-            history.append(decoder.unexplained)
-            narrowest.double()
-    return _Search(_terms(questioner, decoder.sets, decoder.weights))
+    found = _terms(questioner, decoder.sets, decoder.weights)
+    with until_stopped():
+        while True:
+            exact = peel_exactly(hashes) if questioner.is_real else None
+            # A few answers that are all equal prove little.
+            if exact is not None and (exact[0].any() or hashes[-1].width >= _FIRST_WIDTH):
+                return _Search(_terms(questioner, *exact))
+            decoder.peel()
+            found = _terms(questioner, decoder.sets, decoder.weights)
+            narrowest = min(hashes[:_HASHES], key=lambda each: each.width)
+            is_wide = narrowest.width >= _FIRST_WIDTH
+            if is_wide and decoder.unexplained < PRECISION**2:
+                break
+            occupied = decoder.occupied_bins() if is_wide else math.inf
+            # Doubling would undo only half of a few collisions, and at a far higher price than a fresh, narrow hash.
+            is_knot = occupied * _SPARSE_SHARE < hashes[0].width and len(hashes) < _HASHES + _MOST_EXTRA_HASHES
+            new_bins = max(2 << int(occupied).bit_length(), _FIRST_WIDTH) if is_knot else narrowest.width
+            total = questioner.count + len(narrowest.offsets) * new_bins
+            if n <= limits.REAL_TABLE_INPUTS and 1 << n <= min(2 * total, most - questioner.count):
+                return _Search(_whole_table(questioner))
+            would_show = is_wide and narrowest.width * threshold**2 >= CLEAR**2 * decoder.unexplained
+            is_stalled = decoder.unexplained > history[-_HASHES] / 2
+            if would_show and is_stalled and not is_knot:
+                break
+            if total > most:
+                return _Search(found, is_cut_short=True)
+            if is_knot:
+                hashes.append(Hash(questioner, random, new_bins))
+            else:
+                history.append(decoder.unexplained)
+                narrowest.double()
+    return _Search(found)
 
 
 def _terms(questioner: Questioner, sets: Bytes, weights: Reals) -> Terms:

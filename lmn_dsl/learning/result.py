@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ..base.display import Displayed
 from ..base.quantity import Quantity
+from ..base.stopping import Interruptible
 from .hypothesis import Hypothesis
 from .planning import Plan
 from .score import Score
@@ -17,7 +18,7 @@ _NEARLY_A_COIN = 0.45
 
 
 @dataclass(frozen=True, repr=False)
-class LearningResult(Displayed):
+class LearningResult(Interruptible, Displayed):
     """A hypothesis, and how it did on test examples. `learn_and_test` returns one.
 
     Attributes
@@ -117,7 +118,7 @@ class CurvePoint(NamedTuple):
     error: Quantity
 
 
-class LearningCurve(tuple[CurvePoint, ...]):
+class LearningCurve(tuple[CurvePoint, ...], Interruptible):
     """A tuple of points, all measured on one test set. `learning_curve` returns one.
 
     Attributes

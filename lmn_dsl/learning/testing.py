@@ -5,6 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.stopping import unhurried
 from ..base.threads import add_up
 from ..engine.bits import Bytes, unpack_row
 from ..functions.protocol import Function
@@ -18,7 +19,8 @@ TEST_SAMPLES = 20_000
 
 
 def score_on_examples(hypothesis: Hypothesis, test: Examples) -> Score:
-    predicted = hypothesis.evaluate_rows(hypothesis.rows_of(test))
+    with unhurried():
+        predicted = hypothesis.evaluate_rows(hypothesis.rows_of(test))
     return Score.of(predicted, labels_like(test, hypothesis.schema))
 
 

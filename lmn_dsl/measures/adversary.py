@@ -76,6 +76,8 @@ def deepest_subcube(cone: Cone, point: SensitivePoint, known: int, meter: Meter)
     free = known + 1
     idle_steps = 0
     while free < len(order) and idle_steps < _MOST_IDLE_STEPS:
+        if not meter.try_spend(_WORK_PER_SUBCUBE + _WORK_PER_OPERAND * cone.size):
+            break
         values = point.row.copy()
         values[order[:free]] = FREE
         low, high = kernel_depth(cone.restrict(values), meter)
@@ -83,7 +85,5 @@ def deepest_subcube(cone: Cone, point: SensitivePoint, known: int, meter: Meter)
         if low > best.depth:
             best = Subcube(values, low)
             idle_steps = 0
-        if not meter.try_spend(_WORK_PER_SUBCUBE + _WORK_PER_OPERAND * cone.size):
-            break
         free += 1 + free // _GROWTH
     return best

@@ -163,4 +163,4 @@ def _switching_figures(shown: Illustration) -> list[CaptionedPlot]:
 
 def _learning_figures(shown: Illustration) -> list[CaptionedPlot]:
     caption = "The algorithm of Linial, Mansour and Nisan, which sees only random inputs with their outputs."
-    return [CaptionedPlot(partial(plot_learning, shown.learning_curves), caption)]
+    return [CaptionedPlot(partial(plot_learning, shown.learning_curves), caption)] if shown.has_extras else []

@@ -20,7 +20,7 @@ from .findings import findings, output_findings, sweep_findings
 from .influences import are_equal, influence_table
 from .overview import group_title, heat_map, input_rows, listed_groups, member_rows
 from .page import Chapter, Origin, PageSection, page
-from .phrases import LEGEND
+from .phrases import LEGEND, cut_short_text
 from .summary_table import noted_rows, sweep_rows, unfolded_outputs
 
 _MOST_PATTERN = 200
@@ -64,7 +64,9 @@ def html_report(f: Function, analysis: Analysis | None = None) -> str:
         if circuit is None
         else Origin(file=InputFile("circuit.circ", "circ", circuit.to_circ().encode()))
     )
-    return analysis_page(f, analysis, illustrate(f, analysis), origin)
+    shown = illustrate(f, analysis)
+    notice = cut_short_text() if analysis.interrupted else None
+    return analysis_page(f, analysis, shown, origin._replace(notice=notice))
 
 
 def analysis_page(f: Function, analysis: Analysis, shown: Mapping[str, Illustration], origin: Origin) -> str:
@@ -157,10 +159,15 @@ def _sections(shown: Illustration, style: Style, origin: Origin) -> Iterator[Pag
     for section, summary in shown.analysis.sections():
         figures = section_figures(section.name, shown)
         rows = (section.without("banzhaf", "shapley") if has_table else section).page_rows(summary, style)
-        if section.name == "switching" and shown.exactly_k:
+        if section.name == "switching" and shown.has_extras and shown.exactly_k:
             rows.append(("Beame's bound", beame_text(*shown.exactly_k)))
         yield PageSection(section.page_title, section.remark_on(summary, style), figures, rows)
-        if section.name == "switching" and shown.function.as_circuit() is not None and not shown.is_trivial:
+        if (
+            section.name == "switching"
+            and shown.function.as_circuit() is not None
+            and shown.has_extras
+            and not shown.is_trivial
+        ):
             yield _example_section(shown, origin)
 
 

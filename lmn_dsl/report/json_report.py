@@ -21,7 +21,7 @@ def analysis_json(analysis: Analysis, rational: bool = False) -> Json:
         "epsilon": analysis.epsilon,
         "confidence": analysis.settings.confidence,
         "queries": analysis.queries,
-        "interrupted": bool(analysis.unfinished),
+        "interrupted": analysis.interrupted,
         **distribution_json(analysis.settings.distribution),
         "notes": list(analysis.notes),
         "inputs": list(analysis.inputs),
@@ -35,7 +35,7 @@ def sweep_json(sweep: Sweep, rational: bool) -> Json:
     return {
         "format": ANALYSIS_FORMAT,
         "parameter": sweep.parameter,
-        "interrupted": bool(sweep.unfinished),
+        "interrupted": sweep.interrupted,
         "values": list(sweep.values),
         "sweep": [{"value": value, **analysis_json(analysis, rational)} for value, analysis in members],
     }

@@ -1,7 +1,7 @@
 """Results as small pieces of HTML, for Jupyter."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial, singledispatch
 from typing import Any
 
@@ -30,7 +30,7 @@ from .influences import are_equal
 from .learning_findings import learning_notes
 from .overview import HeatMap, heat_map
 from .page import render
-from .phrases import distribution_sentences
+from .phrases import cut_short_text, distribution_sentences
 from .summary_table import SummaryRow, noted_rows, unfolded_outputs
 from .threshold import threshold_finding
 
@@ -48,7 +48,10 @@ class _Display:
 
 
 def notebook_html(result: object) -> str:
-    return render("notebook.html", title=repr(result).strip("<>"), **vars(_display(result)))
+    shown = _display(result)
+    if getattr(result, "interrupted", False):
+        shown = replace(shown, sentences=[cut_short_text(), *shown.sentences])
+    return render("notebook.html", title=repr(result).strip("<>"), **vars(shown))
 
 
 @singledispatch

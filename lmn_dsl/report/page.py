@@ -36,6 +36,7 @@ class Origin(NamedTuple):
     file: InputFile | None = None
     parameters: Sequence[str] = ()
     command: str = "analyze"
+    notice: str | None = None  # if the work was cut short
 
 
 class PageSection(NamedTuple):
@@ -84,6 +85,7 @@ def page(
         before_index=before_index,
         after_index=after_index,
         notes=notes,
+        notice=origin.notice,
         is_sweep=is_sweep,
         source=_source_pieces(origin.file),
         reproduction=list(_reproduction(origin, settings)),

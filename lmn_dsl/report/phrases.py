@@ -33,6 +33,10 @@ def percent(share: Quantity) -> str:
     return f"about {100 * share.value:.{0 if seen >= 0.1 else places}f}%"
 
 
+def cut_short_text(cause: str = "a time limit or Ctrl-C") -> str:
+    return f"Cut short: this was interrupted by {cause}, and shows what was known by then."
+
+
 def distribution_sentences(distribution: Distribution, inputs: Sequence[str] | None = None) -> list[str]:
     """What a report says of a bias. Fair coins go without saying."""
     return [] if distribution.is_uniform else [f"The inputs are biased: {distribution.text(inputs)}."]

@@ -32,7 +32,6 @@ def print_analysis(
     (name, first), *others = analysis.outputs.items()
     outputs = counted(len(analysis.outputs), "output") if others else f"output {shorten(name)}"
     blocks = [title_line(f"{title}: {counted(len(analysis.inputs), 'input')}, {outputs}, seed {analysis.seed}")]
-    blocks += _interruption(len(analysis.outputs), len(analysis.unfinished), "output")
     blocks += [sentence(f"Note: {note}.") for note in analysis.notes]
     blocks += _prose(findings(analysis))
     if others or analysis.unfinished:
@@ -48,15 +47,9 @@ def print_sweep(sweep: Sweep, title: str, stream: TextIO, rational: bool) -> Non
     first = sweep.analyses[0]
     swept = f"{shorten(sweep.parameter)} from {sweep.values[0]} to {sweep.values[-1]}"
     blocks = [title_line(f"{title}: {swept}, seed {first.seed}")]
-    blocks += _interruption(len(sweep.values), len(sweep.unfinished), "value")
     blocks += _prose(sweep_findings(sweep))
     rows = sweep_rows(sweep, Style(first.epsilon, rational))
     print_blocks([*blocks, _fitted_table(rows, width_of(stream)), legend(column_key(rows))], stream)
-
-
-def _interruption(finished: int, unfinished: int, noun: str) -> Blocks:
-    if unfinished:
-        yield sentence(f"This was interrupted, and covers {finished:,} of {counted(finished + unfinished, noun)}.")
 
 
 def _many_outputs(analysis: Analysis, style: Style, width: int, full: bool, is_sorted: bool) -> Blocks:

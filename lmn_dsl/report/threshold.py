@@ -35,7 +35,7 @@ def threshold_blocks(curves: Mapping[str, ThresholdCurve], biases: Sequence[floa
         if curve.critical is not None:
             yield listing(THRESHOLD.full_rows(curve, style), is_narrow=True)
         rows = []
-        for q in _listed_biases(curve, biases):
+        for q in listed_biases(curve, biases):
             chance = curve.probability(q)
             rows.append((bias_text(q), style.show(chance), style.show(curve.slope(q)), bar(float(chance))))
         yield table(("q", "Pr[true]", "slope", ""), rows)
@@ -48,7 +48,7 @@ def threshold_page(
     sections = []
     for name, curve in curves.items():
         rows = []
-        for q in _listed_biases(curve, biases):
+        for q in listed_biases(curve, biases):
             values = {"Pr[true]": curve.probability(q), "slope": curve.slope(q)}
             cells = {title: Cell(title, value, style.show(value)) for title, value in values.items()}
             rows.append({"q": Cell("q", float(q), bias_text(q)), **cells})
@@ -68,7 +68,7 @@ def threshold_finding(curve: ThresholdCurve) -> str:
     return f"{opening} Pr[true] {direction} through 1/2 at q = {curve.critical}."
 
 
-def _listed_biases(curve: ThresholdCurve, asked: Sequence[float]) -> list[Fraction]:
+def listed_biases(curve: ThresholdCurve, asked: Sequence[float]) -> list[Fraction]:
     return list(map(as_fraction, asked)) or _round_biases(curve)
 
 

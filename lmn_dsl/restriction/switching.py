@@ -13,7 +13,6 @@ from ..base.budget import DEFAULT_BUDGET, Budget, as_budget
 from ..base.errors import ArgumentError, TimeLimitError
 from ..base.ladder import within_time
 from ..base.quantity import DEFAULT_CONFIDENCE
-from ..base.stopping import Interrupted as Interrupted
 from ..base.stopping import has_time_limit, is_all_or_nothing, long_job, until_stopped
 from ..engine.canonical_depth import OrderedTerms
 from ..functions.distribution import Bias

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.meter import Meter
+from ..base.threads import checkpoint
 from ..engine.cones import Cone, NetlistCone, TableCone
 from ..engine.netlist import Netlist, Subcircuit, miter
 from ..network.gates import Network
@@ -102,6 +103,7 @@ def group_outputs(
     firsts: dict[Hashable, str] = {}
     groups: dict[str, dict[str, Renaming]] = {}
     for name in cones:
+        checkpoint()
         own = labelled[name]
         first = firsts.setdefault(own.key, name)
         is_negated = None if first == name else _proved_negation(labelled[first], own)
@@ -158,6 +160,7 @@ def _gates(cone: Cone) -> Subcircuit:
 
 def _merged(cone: Cone) -> Cone:
     """With each tree of like gates as one gate, since a netlist brackets a wide AND in any way."""
+    checkpoint()
     netlist, roots, _ = _gates(cone)
     gates = netlist.gates(2 * np.arange(len(netlist.kinds), dtype=np.int32), netlist.inputs)
     network = merge_like_gates(Network(cone.inputs, gates, {}, {"": int(roots[0])}))

@@ -15,6 +15,7 @@ _CLAUSES_PER_INSTRUCTION = 4
 _WORK_PER_CONFLICT = 30_000
 _CONFLICT_WORK_PER_CLAUSE = 10  # a conflict takes longer in a larger formula
 _CONFLICTS_BETWEEN_CHECKPOINTS = 2000
+_WORK_BETWEEN_CHECKPOINTS = 3 * 10**8
 
 
 class Verdict(NamedTuple):
@@ -44,7 +45,8 @@ def _solve(clauses: list[list[int]], inputs: int, meter: Meter, conflict_work: i
     from pysat.solvers import Cadical195  # slow to import
 
     with Cadical195(bootstrap_with=clauses) as solver:
-        while conflicts := min(meter.left // conflict_work, _CONFLICTS_BETWEEN_CHECKPOINTS):
+        step = min(_CONFLICTS_BETWEEN_CHECKPOINTS, 1 + _WORK_BETWEEN_CHECKPOINTS // conflict_work)
+        while conflicts := min(meter.left // conflict_work, step):
             meter.spend(conflicts * conflict_work)
             solver.conf_budget(conflicts)
             is_satisfiable = solver.solve_limited()

@@ -1,6 +1,6 @@
 """Sums of shallow trees, by Friedman's gradient boosting with Newton's steps."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import count, islice
 from typing import NamedTuple
@@ -33,10 +33,12 @@ def _stages(style: _Style, task: Task) -> Iterator[Stage]:
     if task.most_degree is not None or (style.takes_hints and not gates):
         return
     rounds = _boost(style, task, gates, [task.training, task.check])
+    grown: list[tuple[Tree, Reals, Reals]] = []
     for stage in range(1, task.budget.scaled(_MOST_STAGES) + 1):
-        *_, (_, _, scores) = islice(rounds, _TREES_PER_STAGE)
+        grown = [*grown, *islice(rounds, _TREES_PER_STAGE)]
+        *_, scores = grown[-1]
         finish = partial(_finish, style, task, gates, stage * _TREES_PER_STAGE)
-        yield Stage(scores[task.training.size :].copy(), finish)
+        yield Stage(scores[task.training.size :].copy(), finish, as_it_is=partial(_sum_of, grown, task))
 
 
 def _boost(style: _Style, task: Task, gates: list[int], samples: list[Sample]) -> Iterator[tuple[Tree, Reals, Reals]]:
@@ -57,13 +59,17 @@ def _finish(style: _Style, task: Task, gates: list[int], trees: int, sample: Sam
     if sample.size >= _FAR_MORE_ROWS * task.training.size:  # which support more trees than those held out chose
         trees = min(2 * trees, task.budget.scaled(_MOST_STAGES) * _TREES_PER_STAGE)
     rows = max(task.budget.scaled(_MOST_WORK) // trees, task.training.size)
+    return _sum_of(islice(_boost(style, task, gates, [sample[:rows]]), trees), task)
+
+
+def _sum_of(grown: Iterable[tuple[Tree, Reals, Reals]], task: Task) -> Model:
     literals: list[int] = []
     weights: list[float] = []
-    for tree, values, _ in islice(_boost(style, task, gates, [sample[:rows]]), trees):
+    for tree, values, _ in grown:
         rules, rule_weights = tree.rules(task.features, values)
         literals += rules
         weights += rule_weights
-    return task.features.sum_of(literals, weights, sample.is_real)
+    return task.features.sum_of(literals, weights, task.training.is_real)
 
 
 def _learner(style: _Style) -> Learner:

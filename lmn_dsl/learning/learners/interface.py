@@ -39,6 +39,7 @@ class Stage(NamedTuple):
     finish: Callable[[Sample], Model]  # fits this stage's choices to all examples
     hints: Callable[[], list[int]] = list  # gates for later learners to test
     handicap: float = 0.0  # by how many nats its held-out loss must beat others, for being harder to read or to trust
+    as_it_is: Callable[[], Model] | None = None  # the model behind `scores`, for a stop. None if `finish` is quick
 
 
 class Learner(NamedTuple):

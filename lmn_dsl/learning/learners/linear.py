@@ -28,7 +28,11 @@ def _stages(ridges: tuple[float, ...], task: Task) -> Iterator[Stage]:
     weights = np.zeros(task.training.inputs + 1)
     for ridge in ridges:
         weights = _fit(task.training, ridge, weights)
-        yield Stage(_scores(task.check, weights), partial(_finish, ridge, weights))
+        yield Stage(
+            _scores(task.check, weights),
+            partial(_finish, ridge, weights),
+            as_it_is=partial(_model, weights, task.training),
+        )
 
 
 def _scores(sample: Sample, weights: Reals) -> Reals:
@@ -81,8 +85,12 @@ def _fit(sample: Sample, ridge: float, start: Reals) -> Reals:
 
 
 def _finish(ridge: float, weights: Reals, sample: Sample) -> Model:
+    return _model(_fit(sample, ridge, weights), sample)
+
+
+def _model(weights: Reals, sample: Sample) -> Model:
     sets = np.append(ABSENT, np.arange(sample.inputs)).astype(np.int32)[:, None]
-    return Model(sample.inputs, terms_of(sets, _fit(sample, ridge, weights), sample.is_real))
+    return Model(sample.inputs, terms_of(sets, weights, sample.is_real))
 
 
 LINEAR = Learner("a linear function", partial(_stages, _RIDGES), patience=2, is_polynomial=True, is_dense=True)

@@ -44,6 +44,7 @@ def _stages(loss: Loss, task: Task) -> Iterator[Stage]:
             task.check.values(task.check.parities(regression.sets), regression.weights),
             partial(_finish, task, regression.sets, loss, regression.weights),
             partial(_parities, task, regression.weightiest_first()),
+            as_it_is=partial(Model, task.training.inputs, regression.terms),
         )
 
 

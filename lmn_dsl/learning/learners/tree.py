@@ -49,6 +49,7 @@ def tree_stages(task: Task, first_tests: tuple[int, ...], compound_handicap: flo
                 partial(_finish, task, growth, gates if used else [], cost),
                 partial(list, used[:_MOST_HINTS]),
                 handicap,
+                partial(_model_of, pruned, task.features, task.training),
             )
 
 
