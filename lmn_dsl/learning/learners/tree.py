@@ -1,4 +1,4 @@
-"""One decision tree, by CART, with compound tests by Pagallo and Haussler's FRINGE.
+"""One tree, by CART, with compound tests by Pagallo and Haussler's FRINGE.
 
 A tree repeats itself where it lacks a test that it needs. So it is regrown several times, each time with the AND and
 the XOR of the last two tests above its leaves as further tests.
@@ -7,11 +7,13 @@ the XOR of the last two tests above its leaves as further tests.
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...base.budget import DEFAULT_BUDGET
+from ...engine.terms import Reals
 from ..features import Features
 from ..model import Model
 from ..naming import DECISION_TREE
@@ -24,6 +26,7 @@ _MOST_REGROWTHS = 40
 _LEAST_ROWS_TO_REGROW = 60
 _LAST_REGROWTHS = 6
 _REGROWTH_WORK = 1 << 29  # rows times columns, over all regrowths
+_COLUMNS_PER_GATE = 8  # in that work, since a gate's column must first be computed
 _LEAST_NEW_PAIRS = 30
 _MOST_NEW_PAIRS = 100
 _ROWS_PER_NEW_PAIR = 50
@@ -32,87 +35,126 @@ _HANDICAP_PER_TEST = 1e-3
 _MOST_HINTS = 32
 
 
+class _Grown(NamedTuple):
+    compound_tests: list[int]  # the gates that it was offered beside the inputs
+    tree: Tree
+    leaf_of_row: NDArray[np.intp]  # for the rows of all samples, one sample after another
+
+
+class _Pruned(NamedTuple):
+    tree: Tree
+    leaf_of_old_node: NDArray[np.intp]
+
+
 def tree_stages(task: Task, first_tests: tuple[int, ...], compound_handicap: float | None) -> Iterator[Stage]:
-    """Every path starts with the inputs in `first_tests`. With no handicap for compound tests, there are none."""
-    depth = _MOST_LEAVES if task.most_degree is None else task.most_degree
-    growth = Growth(_MOST_LEAVES, depth, first_tests=first_tests)
-    is_plain = compound_handicap is None or task.most_degree is not None or task.training.size < _LEAST_ROWS_TO_REGROW
-    for gates, tree, leaves in islice(_regrown(task, growth, [], [task.training, task.check]), 1 if is_plain else None):
-        for cost in _LEAF_COSTS:
-            pruned, ends = _pruned(tree, leaves, task.training, cost)
-            used = _gates_in(pruned, task.features)
-            handicap = _HANDICAP_PER_TEST * (len(pruned.decisions) + len(used) / 2)
-            if used and compound_handicap:
-                handicap += compound_handicap
-            yield Stage(
-                _values(pruned, task.training)[ends[leaves[task.training.size :]]],
-                partial(_finish, task, growth, gates if used else [], cost),
-                partial(list, used[:_MOST_HINTS]),
-                handicap,
-                partial(_model_of, pruned, task.features, task.training),
-            )
+    """A stage for each regrowth, pruned at each cost. Every path starts with the inputs in `first_tests`.
 
-
-def _regrown(
-    task: Task, growth: Growth, gates: list[int], samples: list[Sample]
-) -> Iterator[tuple[list[int], Tree, NDArray[np.intp]]]:
-    """Each full tree, after the gates that it could test, and before the leaves of the samples' rows."""
-    training = samples[0]
-    features = task.features
-    new_pairs = min(max(training.size // _ROWS_PER_NEW_PAIR, _LEAST_NEW_PAIRS), _MOST_NEW_PAIRS)
-    work = 0
-    for _ in range(task.budget.scaled(_MOST_REGROWTHS)):
-        grower = Grower(features, gates, samples, growth)
-        tree, leaves = grower.grow(training.targets, np.ones(training.size), task.key)
-        yield gates, tree, leaves
-        work += training.size * (training.inputs + 8 * len(gates))
-        if work > task.budget.scaled(_REGROWTH_WORK):
-            return
-        wanted = dict.fromkeys(_gates_in(tree, features))
-        for first, second in tree.fringe(new_pairs):
-            wanted[features.both(first, second)] = None
-            wanted[features.parity([first, second]) & ~1] = None
-        if wanted.keys() <= set(gates):
-            return
-        gates = sorted(wanted)  # of equal tests the older, and so the simpler, wins
-
-
-def _gates_in(tree: Tree, features: Features) -> list[int]:
-    """Those that the most rows meet come first."""
-    nodes = tree.decisions
-    tests = tree.tests[nodes[np.argsort(-tree.hessians[nodes], kind="stable")]]
-    return list(dict.fromkeys(tests[tests > 2 * features.inputs].tolist()))
-
-
-def _pruned(tree: Tree, leaves: NDArray[np.intp], sample: Sample, cost: float) -> tuple[Tree, NDArray[np.intp]]:
-    if not sample.is_real:
-        return tree.pruned((tree.hessians - np.abs(tree.gradients)) / 2, cost + 1e-6)
-    # The squared error at a node, less the targets' squares, whose sum is the same for every subtree.
-    errors = -(tree.gradients**2) / tree.hessians
-    return tree.pruned(errors, cost**2 + 1e-9)
-
-
-def _values(tree: Tree, sample: Sample) -> NDArray[np.float64]:
-    return tree.gradients / tree.hessians if sample.is_real else np.where(tree.gradients < 0, -1.0, 1.0)
-
-
-def _finish(task: Task, growth: Growth, gates: list[int], cost: float, sample: Sample) -> Model:
-    """The smallest of a few more trees."""
-    regrown = islice(_regrown(task, growth, gates, [sample]), _LAST_REGROWTHS if gates else 1)
-    trees = (_pruned(tree, leaves, sample, cost)[0] for _, tree, leaves in regrown)
-    return _model_of(min(trees, key=lambda tree: len(tree.tests)), task.features, sample)
+    A tree that has compound tests gets `compound_handicap`. If that is None, no tree has any.
+    """
+    growth = _growth(task.most_degree, first_tests)
+    has_rows_enough = task.training.size >= _LEAST_ROWS_TO_REGROW
+    may_regrow = compound_handicap is not None and task.most_degree is None and has_rows_enough
+    regrowths = _regrowths(task, growth, [], [task.training, task.check])
+    for grown in islice(regrowths, None if may_regrow else 1):
+        for leaf_cost in _LEAF_COSTS:
+            yield _stage(task, growth, grown, leaf_cost, compound_handicap or 0)
 
 
 def full_tree(sample: Sample, most_depth: int | None) -> Model:
     """With no compound tests, and no pruning that costs a mistake."""
-    task = Task(sample, sample, most_depth, 0, Features(sample.inputs), DEFAULT_BUDGET)
-    return _finish(task, Growth(_MOST_LEAVES, _MOST_LEAVES if most_depth is None else most_depth), [], 0, sample)
+    task = Task(
+        training=sample,
+        check=sample,
+        most_degree=most_depth,
+        key=0,
+        features=Features(sample.inputs),
+        budget=DEFAULT_BUDGET,
+    )
+    return _finish(task, _growth(most_depth), compound_tests=[], leaf_cost=0, sample=sample)
 
 
-def _model_of(tree: Tree, features: Features, sample: Sample) -> Model:
-    if sample.is_real:
-        return features.sum_of(*tree.rules(features, _values(tree, sample)), is_real=True)
-    return features.sign_of(tree.literal(features, tree.gradients < 0))
+def _growth(most_depth: int | None, first_tests: tuple[int, ...] = ()) -> Growth:
+    return Growth(_MOST_LEAVES, _MOST_LEAVES if most_depth is None else most_depth, first_tests=first_tests)
+
+
+def _stage(task: Task, growth: Growth, grown: _Grown, leaf_cost: float, compound_handicap: float) -> Stage:
+    pruned = _pruned(grown.tree, leaf_cost, task.training.is_real)
+    used = _compound_tests_in(pruned.tree, task.features)
+    handicap = _HANDICAP_PER_TEST * (len(pruned.tree.decisions) + len(used) / 2)
+    if used:
+        handicap += compound_handicap
+    leaves_of_check = pruned.leaf_of_old_node[grown.leaf_of_row[task.training.size :]]
+    return Stage(
+        scores=_node_values(pruned.tree, task.training.is_real)[leaves_of_check],
+        finish=partial(_finish, task, growth, grown.compound_tests if used else [], leaf_cost),
+        hints=lambda: used[:_MOST_HINTS],
+        handicap=handicap,
+        as_it_is=partial(_model_of, pruned.tree, task.features, task.training.is_real),
+    )
+
+
+def _regrowths(task: Task, growth: Growth, compound_tests: list[int], samples: list[Sample]) -> Iterator[_Grown]:
+    """Unpruned trees for the first of the samples, until the fringe offers no new test or the work is spent."""
+    training = samples[0]
+    new_pairs = min(max(training.size // _ROWS_PER_NEW_PAIR, _LEAST_NEW_PAIRS), _MOST_NEW_PAIRS)
+    work = 0
+    for _ in range(task.budget.scaled(_MOST_REGROWTHS)):
+        grower = Grower(task.features, compound_tests, samples, growth)
+        tree, leaf_of_row = grower.grow(training.targets, np.ones(training.size), task.key)
+        yield _Grown(compound_tests, tree, leaf_of_row)
+        work += training.size * (training.inputs + _COLUMNS_PER_GATE * len(compound_tests))
+        if work > task.budget.scaled(_REGROWTH_WORK):
+            return
+        next_tests = {*_compound_tests_in(tree, task.features), *_fringe_tests(tree, task.features, new_pairs)}
+        if next_tests <= set(compound_tests):
+            return
+        compound_tests = sorted(next_tests)  # of equal tests the older, and so the simpler, wins
+
+
+def _fringe_tests(tree: Tree, features: Features, pairs: int) -> Iterator[int]:
+    for first, second in tree.fringe(pairs):
+        yield features.both(first, second)
+        yield features.parity([first, second]) & ~1  # its negation would split the rows alike
+
+
+def _compound_tests_in(tree: Tree, features: Features) -> list[int]:
+    """Those that the most rows meet come first."""
+    rows_at_decisions = tree.hessians[tree.decisions]
+    tests = tree.tests[tree.decisions[np.argsort(-rows_at_decisions, kind="stable")]]
+    is_gate = tests > 2 * features.inputs
+    return list(dict.fromkeys(tests[is_gate].tolist()))
+
+
+def _pruned(tree: Tree, leaf_cost: float, is_real: bool) -> _Pruned:
+    """By cost and complexity. A leaf always costs a little, so that a split that gains nothing goes."""
+    rows = tree.hessians
+    label_sums = tree.gradients
+    if is_real:
+        # The squared error at a node, less the labels' squares, whose sum is the same for every subtree.
+        errors = -(label_sums**2) / rows
+        return _Pruned(*tree.pruned(errors, leaf_cost**2 + 1e-9))
+    mistakes = (rows - np.abs(label_sums)) / 2
+    return _Pruned(*tree.pruned(mistakes, leaf_cost + 1e-6))
+
+
+def _node_values(tree: Tree, is_real: bool) -> Reals:
+    """The mean of the real labels that reach each node, or the majority of the ±1 labels."""
+    return tree.gradients / tree.hessians if is_real else np.where(tree.gradients < 0, -1.0, 1.0)
+
+
+def _finish(task: Task, growth: Growth, compound_tests: list[int], leaf_cost: float, sample: Sample) -> Model:
+    """The smallest of a few more trees, which are grown on all of the sample."""
+    regrowths = islice(_regrowths(task, growth, compound_tests, [sample]), _LAST_REGROWTHS if compound_tests else 1)
+    trees = (_pruned(grown.tree, leaf_cost, sample.is_real).tree for grown in regrowths)
+    smallest = min(trees, key=lambda tree: len(tree.tests))
+    return _model_of(smallest, task.features, sample.is_real)
+
+
+def _model_of(tree: Tree, features: Features, is_real: bool) -> Model:
+    if is_real:
+        paths, weights = tree.rules(features, _node_values(tree, is_real))
+        return features.sum_of(paths, weights, is_real)
+    return features.sign_of(tree.literal(features, is_true=tree.gradients < 0))
 
 
 TREE = Learner(
