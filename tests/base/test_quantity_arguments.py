@@ -59,6 +59,17 @@ CALLS = [
     lambda n: lmn.build(lmn.AT_LEAST(n(2), x := lmn.inputs(n(3)), weights=[n(1), n(1), n(2)]), x).truth_table(),
     lambda n: lmn.sweep(parity, "n", [n(1), n(2)], only="spectrum").series(),
     lambda n: lmn.analyze(F, epsilon=n(FIFTH), only="spectrum").outputs["f"].spectrum.weight_above(n(1)),
+    lambda n: [each.tail(1) for each in lmn.switching_sweep(F, [n(FIFTH)], n(50))],
+    lambda n: lmn.switching(F, FIFTH, to_depth=n(2)).tail(2),
+    lambda n: lmn.restrict_in_rounds(F, [n(FIFTH)], switch=True, width=n(5)),
+    lambda n: lmn.switch(F, width=n(5)),
+    lambda n: lmn.complexity(F, budget=n(10**7)).sensitivity,
+    lambda n: lmn.learning_curve(F, [n(50)], method="lmn", degree=n(1)),
+    lambda n: lmn.learn(X, Y, max_gates=n(5)).coefficients,
+    lambda n: lmn.plan_learning(n(20), circuit_size=n(9), circuit_depth=n(2)),
+    lambda n: lmn.Budget(effort=n(2)),
+    lambda n: lmn.Oracle(sum, 3, real=True, value_range=(n(0), n(FIFTH))).value_range,
+    lambda n: F.restrict({"x[0]": n(1)}).truth_table(),
     lambda n: F.truth_table()[n(3)],
 ]
 
