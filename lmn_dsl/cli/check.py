@@ -34,7 +34,7 @@ def check_command(files: tuple[str, ...], settings: tuple[str, ...], format: str
     opened = []
     for path in files:
         file = open_input(path, format or ("circ" if path == STREAM else None))
-        opened.append(file._replace(data=b""))
+        opened.append(file._replace(data=b""))  # or all files would be in memory at once
         diagnostics = check_file(file, parameters)
         found += diagnostics
         if not as_json:

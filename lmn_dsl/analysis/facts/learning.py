@@ -5,9 +5,9 @@ from collections.abc import Callable
 from ...base.text import counted
 from ...functions.polynomial import Polynomial
 from ...learning.hypothesis import largest_terms
-from ...learning.learners import LEARNERS
 from ...learning.planning import COUNTLESS, Plan, count_text
 from ...learning.result import LearningResult
+from ...learning.storage import POLYNOMIAL
 from .fact import Column, Fact, Row, Section, Style
 
 _METHODS = {
@@ -56,7 +56,7 @@ def _learned_degree(result: LearningResult, style: Style) -> str:
 
 
 def _model(result: LearningResult, style: Style) -> str:
-    return result.hypothesis.summary if result.hypothesis.method in LEARNERS else ""
+    return "" if result.hypothesis.learners == POLYNOMIAL else result.hypothesis.summary
 
 
 def _test_label(result: LearningResult, style: Style) -> str:
