@@ -60,6 +60,7 @@ benchmark: .venv/installed-peers
 	$(BIN)/python benchmarks/iscas_depth.py
 	$(BIN)/python benchmarks/analyze.py
 	$(BIN)/python benchmarks/rare_tails.py
+	$(BIN)/python benchmarks/tail_coverage.py
 	$(BIN)/python benchmarks/real_coverage.py
 	$(BIN)/python benchmarks/learning.py
 	$(BIN)/python benchmarks/reading.py

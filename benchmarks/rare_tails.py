@@ -1,26 +1,20 @@
 """Rare tails by splitting, beside plain sampling, and the speed of canonical depth.
 
-Exits with 1 if a tail up to t = 12 is not known to ±10%. With --coverage, it measures instead how often the 95%
-intervals hold tails that are known exactly.
+Exits with 1 if a tail up to t = 12 is not known to ±10%.
 """
 
 import sys
-from pathlib import Path
 
-import numpy as np
 from measuring import fastest
 
 import lmn_dsl as lmn
 
-EXAMPLES = Path(__file__).parents[1] / "examples"
 DEPTH = 12
 GOAL_MARGIN = 0.1
 PLAIN_TRIALS = 10**6
-SEEDS = 50
-COVERAGE_TRIALS = 4096  # a given number also keeps the exact methods out
 
 
-def speed() -> int:
+def main() -> int:
     f = lmn.random_dnf(128, 64, 6)
     seconds, run = fastest(lambda: lmn.switching(f, p=1 / 60, to_depth=DEPTH), 1)
     tails = [run.tail(t) for t in range(1, DEPTH + 1)]
@@ -41,29 +35,5 @@ def speed() -> int:
     return int(margin > GOAL_MARGIN)
 
 
-def coverage() -> int:
-    tribes = lmn.load(EXAMPLES / "tribes.circ", width=6, count=44)
-    cases = [
-        ("Tribes, 44 terms of width 6", tribes, {"p": 1 / 60}, 12),
-        ("Tribes, 44 terms of width 6", tribes, {"k": 12}, 10),
-        ("Sipser, fan-ins 3, 8 and 6", lmn.load(EXAMPLES / "sipser.circ", bottom=3, middle=8, top=6), {"p": 0.02}, 10),
-        ("random DNF, 18 inputs", lmn.random_dnf(18, 12, 4), {"p": 0.01}, 9),
-    ]
-    for name, f, model, depth in cases:
-        exact = lmn.switching(f, exact=True, **model)
-        truths = [float(exact.tail(t)) for t in range(1, depth + 1)]
-        runs = [lmn.switching(f, trials=COVERAGE_TRIALS, seed=seed, to_depth=depth, **model) for seed in range(SEEDS)]
-        held = np.array(
-            [[run.tail(t).low <= truth <= run.tail(t).high for t, truth in enumerate(truths, 1)] for run in runs]
-        )
-        ratio = np.mean([float(run.tail(depth)) for run in runs]) / truths[-1]
-        print(
-            f"{name}, {model}: {held.mean():.1%} of {held.size} intervals hold, and {held[:, -1].mean():.0%} of those "
-            f"for the last tail, {truths[-1]:.2g}; its mean estimate is {ratio:.3f} times that",
-            flush=True,
-        )
-    return 0
-
-
 if __name__ == "__main__":
-    sys.exit(coverage() if "--coverage" in sys.argv else speed())
+    sys.exit(main())

@@ -18,9 +18,10 @@ from lmn_dsl.engine._kernels.probe cimport Prober
 from lmn_dsl.engine._kernels.program cimport BLOCK_INPUTS, LEAST_STAGED_INPUTS, Program
 from lmn_dsl.engine._kernels.simd cimport BLOCK_LANES, LANE_WORDS, Ports, lowest_bit, random_word
 from lmn_dsl.engine._kernels.simplify cimport Simplifier, simplified
-from lmn_dsl.engine._kernels.sliced_depth cimport SLICE, SlicedSolver
+from lmn_dsl.engine._kernels.sliced_depth cimport SlicedSolver
 from lmn_dsl.engine._kernels.solver cimport MOST_SEARCH_NODES, Solver
 from lmn_dsl.engine._kernels.table cimport EASY_INPUTS, Depth, table_words
+from lmn_dsl.engine._kernels.three_valued cimport SLICE
 from lmn_dsl.engine._kernels.two_level cimport TwoLevel
 from lmn_dsl.engine._kernels.workspace cimport Buffer, affords, grant, reserve, spend
 

@@ -5,11 +5,11 @@ from lmn_dsl.engine._kernels.netlist cimport Net
 from lmn_dsl.engine._kernels.program cimport Program
 from lmn_dsl.engine._kernels.simplify cimport Simplifier
 from lmn_dsl.engine._kernels.table cimport Depth, SubcubeSearch
+from lmn_dsl.engine._kernels.three_valued cimport SLICE, Simulation
 from lmn_dsl.engine._kernels.workspace cimport Buffer, Workspace
 
 
 cdef enum:
-    SLICE = 64  # restrictions, one for each bit of a word
     MOST_LIVE = 12  # so that a table fits one block of the evaluator
 
 
@@ -21,9 +21,8 @@ cdef class SlicedSolver(Workspace):
     cdef Program program
     cdef Buffer scratch_buffer, block_buffer
     cdef int most_live  # past this, simplifying the circuit costs less than running all of it
-    cdef uint8_t* planes  # scratch for transposing
-    cdef uint64_t* possible  # for each literal, the restrictions under which it may be true
-    cdef uint64_t* live  # for each node, those under which the output may depend on it
+    cdef Simulation simulation
+    cdef uint64_t* live  # for each node, the restrictions under which the output may depend on it
     cdef int32_t* live_gates  # of one restriction
     # For each restriction:
     cdef int32_t live_count[SLICE]

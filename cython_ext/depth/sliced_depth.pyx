@@ -9,11 +9,12 @@ cimport cython
 from libc.stdint cimport UINT64_MAX, int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy, memset
 
-from lmn_dsl.engine._kernels.netlist cimport AND, MUX, OR, WORK_PER_EDGE, XOR, Net
+from lmn_dsl.engine._kernels.netlist cimport MUX, WORK_PER_EDGE, Net
 from lmn_dsl.engine._kernels.program cimport Program
 from lmn_dsl.engine._kernels.simd cimport BLOCK_LANES, LANE_WORDS, Ports, input_word, lowest_bit
 from lmn_dsl.engine._kernels.simplify cimport Simplifier
 from lmn_dsl.engine._kernels.table cimport WORD_INPUTS, Depth, SubcubeSearch, table_words
+from lmn_dsl.engine._kernels.three_valued cimport Simulation
 from lmn_dsl.engine._kernels.workspace cimport Workspace, grant, reserve, spend
 
 
@@ -32,8 +33,7 @@ cdef class SlicedSolver(Workspace):
         self.net = net
         self.root = root
         self.tables = tables
-        self.planes = <uint8_t*>self.allocate(2 * <size_t>net.inputs)
-        self.possible = <uint64_t*>self.allocate(2 * <size_t>net.nodes * sizeof(uint64_t))
+        self.simulation = Simulation.of(net)
         self.live = <uint64_t*>self.allocate(net.nodes * sizeof(uint64_t))
         self.live_gates = self.integers(net.nodes)
         self.program = Program()
@@ -46,8 +46,8 @@ cdef class SlicedSolver(Workspace):
         """Takes up to SLICE restrictions. `unsolved` gets a bit for each one that has too many live inputs."""
         cdef uint64_t waiting = 0  # for the next run of the circuit
         cdef int words = 0, index, live
-        transpose(self, rows, count)
-        simulate(self.net, self.possible)
+        self.simulation.set_inputs(rows, count)
+        self.simulation.run(NULL)
         list_live_inputs(self)
         spend(self.tables.meter, count * (10 + self.net.inputs // 4 + self.net.start[self.net.nodes] // EDGES_PER_WORK))
         unsolved[0] = 0
@@ -66,7 +66,7 @@ cdef class SlicedSolver(Workspace):
 
     cdef void simplify(self, int index, const uint8_t* values, Simplifier simplifier) noexcept nogil:
         """Simplifies just the live gates of a restriction that `solve` has left unsolved. They are often few."""
-        cdef const uint64_t* possible = self.possible
+        cdef const uint64_t* possible = self.simulation.possible
         cdef const uint64_t* live = self.live
         cdef int32_t* gates = self.live_gates
         cdef int32_t* image = simplifier.image
@@ -89,61 +89,9 @@ cdef bint is_worth_tabulating(SlicedSolver self, int live) noexcept nogil:
     return work <= 2 * WORK_PER_EDGE * <int64_t>self.net.start[self.net.nodes]
 
 
-cdef void transpose(SlicedSolver self, const uint8_t** rows, int count) noexcept nogil:
-    """Fills `possible` for the constants and the inputs, a byte at a time. Bits past `count` stay 0."""
-    cdef Py_ssize_t inputs = self.net.inputs, input
-    cdef uint8_t* may_be_true = self.planes
-    cdef uint8_t* may_be_false = self.planes + inputs
-    cdef uint8_t* words = <uint8_t*>(self.possible + 2)
-    cdef const uint8_t* row
-    cdef int byte, index
-    self.possible[1] = UINT64_MAX
-    memset(words, 0, 2 * inputs * sizeof(uint64_t))
-    for byte in range((count + 7) // 8):
-        memset(self.planes, 0, 2 * inputs)
-        for index in range(min(8 * byte + 8, count) - 1, 8 * byte - 1, -1):
-            row = rows[index]
-            for input in range(inputs):
-                may_be_true[input] = 2 * may_be_true[input] + (row[input] != 0)
-                may_be_false[input] = 2 * may_be_false[input] + (row[input] != 1)
-        for input in range(inputs):
-            words[16 * input + byte] = may_be_true[input]
-            words[16 * input + 8 + byte] = may_be_false[input]
-
-
-cdef void simulate(const Net* net, uint64_t* possible) noexcept nogil:
-    """Fills `possible` for the gates. A counting gate is never taken to be decided."""
-    cdef uint64_t true, false
-    cdef int node, at, literal, negation
-    cdef const int32_t* operands
-    for node in range(net.inputs + 1, net.nodes):
-        negation = net.kind[node] == OR  # which is a negated AND of negations
-        if net.kind[node] == AND or net.kind[node] == OR:
-            true, false = UINT64_MAX, 0
-            for at in range(net.start[node], net.start[node + 1]):
-                literal = net.operand[at] ^ negation
-                true &= possible[literal]
-                false |= possible[literal ^ 1]
-        elif net.kind[node] == XOR:
-            true, false = 0, UINT64_MAX
-            for at in range(net.start[node], net.start[node + 1]):
-                literal = net.operand[at]
-                true, false = (true & possible[literal ^ 1] | false & possible[literal],
-                               true & possible[literal] | false & possible[literal ^ 1])
-        elif net.kind[node] == MUX:
-            operands = net.operand + net.start[node]
-            true = possible[operands[0]] & possible[operands[1]] | possible[operands[0] ^ 1] & possible[operands[2]]
-            false = (possible[operands[0]] & possible[operands[1] ^ 1]
-                     | possible[operands[0] ^ 1] & possible[operands[2] ^ 1])
-        else:
-            true = false = UINT64_MAX
-        possible[2 * node ^ negation] = true
-        possible[2 * node ^ negation ^ 1] = false
-
-
 cdef void list_live_inputs(SlicedSolver self) noexcept nogil:
     cdef const Net* net = self.net
-    cdef const uint64_t* possible = self.possible
+    cdef const uint64_t* possible = self.simulation.possible
     cdef uint64_t* live = self.live
     cdef const int32_t* operands
     cdef uint64_t undecided
@@ -203,7 +151,7 @@ cdef int fill_block(SlicedSolver self, uint64_t members, uint64_t* block) noexce
             words += 1
         members &= members - 1
     for input in range(self.net.inputs):
-        ones = self.possible[2 * input + 2]
+        ones = self.simulation.possible[2 * input + 2]
         for word in range(words):
             block[input * BLOCK_WORDS + word] = -(ones >> owner[word] & 1)
     while first < words:

@@ -8,10 +8,10 @@ from lmn_dsl.engine._kernels.diagram_depth cimport DiagramSearch
 from lmn_dsl.engine._kernels.netlist cimport FREE
 from lmn_dsl.engine._kernels.random_bits cimport ROW_PADDING, Restrictions
 from lmn_dsl.engine._kernels.simd cimport LANE_WORDS, loops, popcount, random_word
-from lmn_dsl.engine._kernels.sliced_depth cimport SLICE
 from lmn_dsl.engine._kernels.table cimport (
     ALWAYS_EXACT_INPUTS, Depth, SubcubeSearch, copy_subcube, subcube_work, table_words,
 )
+from lmn_dsl.engine._kernels.three_valued cimport SLICE
 from lmn_dsl.engine._kernels.workspace cimport Meter, Workspace, affords, grant, spend
 
 import numpy as np

@@ -55,6 +55,8 @@ class Budget:
         The work of finding the depth in one trial of a switching experiment.
     tail_work : int
         The work of estimating rare tails by splitting, for one p or k.
+    screening_work : int
+        The work of finding, before that, which rare states of gates matter for those tails.
 
     Examples
     --------
@@ -79,6 +81,7 @@ class Budget:
     measure_work: int = 4 * 10**9  # enough for the best trees of any function of 16 inputs
     trial_work: int = 3 * 10**8  # enough for a restriction with 18 live inputs
     tail_work: int = 2 * 10**10
+    screening_work: int = 3 * 10**10
     effort: float = 1.0
     _included_effort: float = field(default=1.0, repr=False, compare=False)  # so that `replace` scales nothing twice
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..network.gates import Count, Gates, Kind, Network
-from ..network.rewriting import is_heavy, without_heavy_gates
+from ..network.rewriting import is_heavy, with_adders
 from ._kernels.lookups import expand_lookups
 from ._kernels.modules import node_depths
 from ._kernels.netlist import FREE as FREE
@@ -41,7 +41,7 @@ class Netlist(NamedTuple):
     @staticmethod
     def rewritten(network: Network) -> tuple[Netlist, Indices]:
         """With the gates that are beyond the kernels rewritten, and the literal that each node became."""
-        gates, image = without_heavy_gates(network.gates)
+        gates, image = with_adders(network.gates, is_heavy)
         if gates.tables:
             kinds, starts, operands, expansion = expand_lookups(gates)
             rules = {expansion.item(node) >> 1: rule for node, rule in gates.rules.items()}

@@ -69,9 +69,8 @@ def decision_tree_depth(f: Function, *, budget: Budget | int = DEFAULT_BUDGET) -
     return Quantity.proved(known.low, known.high) if stop.interrupted else depth
 
 
-def searched_depth(f: Function, budget: Budget | int) -> Quantity:
+def searched_depth(f: Function, budget: Budget) -> Quantity:
     """What the work of one trial proves, with no large diagram."""
-    budget = as_budget(budget, "trial_work")
     finder = DepthFinder(f, replace(budget, depth_work=budget.trial_work))
     finder.search_gates()
     return Quantity.proved(finder.known.low, finder.known.high)

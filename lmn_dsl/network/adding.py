@@ -7,23 +7,25 @@ from .gates import TRUE, Kind
 
 Terms = Sequence[tuple[int, int]]  # literals, each with its positive weight
 
-_LIMB_BITS = 12  # so that the moduli stay within limits.MODULUS for any number of operands
+LIMB_BITS = 12  # so that the moduli stay within limits.MODULUS for any number of operands
 
 
-def sum_digits(builder: NetworkBuilder, terms: Terms, constant: int, places: range) -> list[int]:
+def sum_digits(
+    builder: NetworkBuilder, terms: Terms, constant: int, places: range, limb_bits: int = LIMB_BITS
+) -> list[int]:
     """The literals of the digits at these places. The sum is added one limb at a time, with carries between them."""
-    limb = 1 << _LIMB_BITS
+    limb = 1 << limb_bits
     digits = []
     carries: list[tuple[int, int]] = []
-    for shift in range(0, places.stop, _LIMB_BITS):
+    for shift in range(0, places.stop, limb_bits):
         column = [(literal, (weight >> shift) % limb) for literal, weight in terms] + carries
         column = [(literal, weight) for literal, weight in column if weight]
         offset = (constant >> shift) % limb
-        digits += [_digit(builder, column, offset, place) for place in range(_LIMB_BITS) if shift + place in places]
-        if shift + _LIMB_BITS < places.stop:
+        digits += [_digit(builder, column, offset, place) for place in range(limb_bits) if shift + place in places]
+        if shift + limb_bits < places.stop:
             most = offset + sum(weight for _, weight in column)
-            higher = range(_LIMB_BITS, most.bit_length())
-            carries = [(_digit(builder, column, offset, place), 1 << place - _LIMB_BITS) for place in higher]
+            higher = range(limb_bits, most.bit_length())
+            carries = [(_digit(builder, column, offset, place), 1 << place - limb_bits) for place in higher]
     return digits
 
 

@@ -7,9 +7,10 @@ from ..analysis.facts.switching import RUN, fit_text, setting_text
 from ..analysis.facts.wording import bound_text
 from ..analysis.switching_study import RunStudy, SwitchingStudy
 from ..base.arguments import argument_text
+from ..base.budget import effort_advice
 from ..base.text import counted, shorten
-from ..restriction.depth_distribution import Switching
-from ..restriction.estimated_distribution import EstimatedSwitching
+from ..restriction.depth_distribution import Doubt, Switching
+from ..restriction.tails.distribution import EstimatedSwitching
 from ..theory.bounds import Bound
 from ..theory.lmn_argument import Argument
 from .bounds_text import check_text, checks_by_bound, hypotheses, tail_table
@@ -116,6 +117,10 @@ def tail_notes(run: Switching) -> Iterator[str]:
                 f"The tails up to t = {last:,} are estimated by splitting, from {run.repeats:,} independent repeats "
                 f"with {run.population:,} restrictions each. The coverage of their intervals is tested, but not proved."
             )
+        if run.guards:
+            yield f"They allow for {counted(run.guards, 'rare condition')} on the gates, behind which more depth hides."
+        if run.doubt:
+            yield _doubt_text(run, run.doubt)
         if last < min(run.to_depth or 0, ceiling):
             yield _shortfall(run, last + 1)
     elif run.method == "sampled" and run.tree == "optimal" and run.to_depth is None and run.deepest.high < ceiling:
@@ -126,11 +131,22 @@ def tail_notes(run: Switching) -> Iterator[str]:
         yield f"No such restriction is deeper than {ceiling:,}, so the tails past that are exactly 0."
 
 
+def _doubt_text(run: Switching, doubt: Doubt) -> str:
+    reason = {
+        "no gates": "This function has no gates to inspect, so a deep part may hide behind a rare condition",
+        "rare states": f"Some rare states of the gates could not be followed ({effort_advice(run.settings.budget)})",
+        "routes disagree": "Two routes to these depths disagree, so a kind of restriction is being missed",
+        "repeats disagree": "A few repeats make up most of the estimate (more trials may mend that)",
+    }[doubt.reason]
+    return f"{reason}. From t = {doubt.depth:,} on, the high end is therefore a bound that does not rest on splitting."
+
+
 def _shortfall(run: EstimatedSwitching, depth: int) -> str:
     if run.witness.low >= depth:
         return f"From t = {depth:,} on they are too small for floats, so there is only an upper end."
     if run.is_out_of_work:
-        return f"Depth {depth:,} is past the work budget, so from there on there is only an upper end."
+        advice = effort_advice(run.settings.budget)
+        return f"Depth {depth:,} is past the work budget ({advice}), so from there on there is only an upper end."
     return f"Splitting found no restriction that is proved to reach depth {depth:,}, and there may be none."
 
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from ..base.arguments import whole_number
 from ..base.display import Displayed
@@ -24,6 +24,13 @@ from .random import draw_restriction
 from .trials import Tally
 
 Tree = Literal["optimal", "canonical"]
+
+
+class Doubt(NamedTuple):
+    """From this depth on, splitting may have missed a kind of restriction, so a tail's high end is a bound."""
+
+    depth: int
+    reason: Literal["no gates", "rare states", "routes disagree", "repeats disagree"]
 
 
 @dataclass(frozen=True, repr=False)
@@ -90,6 +97,11 @@ class Switching(ABC, Interruptible, Displayed):
     def bracketed(self) -> int:
         """The trials whose depth is known only to an interval."""
         return 0
+
+    @property
+    def doubt(self) -> Doubt | None:
+        """The `depth` from which estimated tails have only a bound as their high end, and the `reason`. Often None."""
+        return None
 
     @property
     @abstractmethod

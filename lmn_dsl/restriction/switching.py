@@ -23,9 +23,9 @@ from .canonical_tree import written_terms
 from .depth_distribution import SampledSwitching, Switching, Tree
 from .exact import exact_runs
 from .models import RestrictionModel
-from .rare_tails import TailEstimate, repeat_count
 from .remote import checked_executor
 from .survey import Pilot
+from .tails.estimate import TailEstimate, repeat_count
 from .trials import Experiment, Solvable, Tally, run_trials
 
 DEFAULT_TRIALS = 10_000

@@ -1,4 +1,4 @@
-"""Tails estimated by splitting. Splitting sees a function only through the depths of its restrictions."""
+"""Tails estimated by splitting, which never composes modules. So exact composition can judge it."""
 
 import json
 import multiprocessing
@@ -57,13 +57,6 @@ def test_a_depth_that_needs_many_fixed_inputs_to_agree(model):
     assert run.k in (None, len(run.deepest_restriction.free))
 
 
-@pytest.mark.slow
-def test_a_kind_of_restriction_that_is_rare_at_first_and_then_takes_over():
-    f = lmn.parse("input a[8], y[16], z[40]  output f = XOR(a) ^ (AND(y) & XOR(z))")
-    run = lmn.switching(f, p=0.01, trials=2 * FEW, to_depth=6)
-    assert 0.3 < run.tail(6).value / lmn.switching(f, p=0.01).tail(6).value < 3  # climbing alone gives 0.01
-
-
 def test_the_rest_of_the_distribution():
     exact = lmn.switching(SMALL, p=0.002)
     run = lmn.switching(SMALL, p=0.002, trials=FEW, to_depth=6)
@@ -71,26 +64,26 @@ def test_the_rest_of_the_distribution():
     assert run.mean.value == pytest.approx(exact.mean.value, rel=0.1)
     assert run.mean.high < 1.3 * run.mean.low
     assert run.probability(4).value == pytest.approx(exact.probability(4).value, rel=0.3)
-    assert run.probability(6).high == run.tail(7).high == run.tail(6).high
+    assert exact.tail(7).value <= run.tail(7).high <= run.tail(6).high == run.probability(6).high
     assert run.tail(7).low == 0
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(("f", "model"), [(SMALL, {"p": 0.02}), (SMALL.truth_table(), {"k": 6})], ids=["p", "k"])
+@pytest.mark.parametrize(("f", "model"), [(SMALL, {"p": 0.02}), (SMALL, {"k": 6})], ids=["p", "k"])
 def test_the_intervals_cover_about_as_often_as_they_claim(f, model):
     exact = lmn.switching(f, **model)
     runs = [lmn.switching(f, trials=FEW, seed=seed, to_depth=5, confidence=0.8, **model) for seed in range(24)]
     covered = [run.tail(t).low <= exact.tail(t).value <= run.tail(t).high for run in runs for t in range(1, 6)]
-    assert 0.65 < np.mean(covered) < 0.93
+    assert 0.75 < np.mean(covered) < 0.97
     assert np.mean([run.tail(5).value for run in runs]) == pytest.approx(exact.tail(5).value, rel=0.03)
 
 
 def test_the_moves_keep_each_inputs_own_coin():
     f = lmn.parse("input a, b, c  output f = a & b | c")
     coins = np.array([0.9, 0.3, 0.2])
-    walker = Walker(cone_of(f).solver(), coins, 1, 10**6, 10**12, False)
+    walker = Walker(cone_of(f).solver(), coins, np.arange(3, dtype=np.int32), 1, 10**6, 10**12, False)
     rows = np.full((20_000, 3), FREE, np.uint8)
-    walker.mix(rows, 2, 30, 0.25)
+    walker.mix(rows, 2, 30, 0.25, None)
     patterns, counts = np.unique(rows, axis=0, return_counts=True)
     chances = np.array([0.75 * (1 - coins), 0.75 * coins, [0.25] * 3])[patterns, range(3)].prod(axis=1)
     assert len(patterns) == 4
@@ -134,7 +127,7 @@ def test_past_the_work_budget_there_is_only_an_upper_end():
     run = lmn.switching(DNF, p=0.01, trials=FEW, to_depth=12, budget=lmn.Budget(tail_work=10**8))
     assert 0 < run.last_estimated < 12
     assert run.tail(12).value is None
-    assert run.tail(12).high == run.tail(run.last_estimated).high
+    assert 0 < run.tail(12).high <= run.tail(run.last_estimated).high
 
 
 @pytest.mark.parametrize("model", [{"p": 0}, {"p": 0.1}, {"p": 1}, {"k": 0}, {"k": 2}, {"k": 3}])

@@ -49,6 +49,7 @@ RUN = Section[Switching](
         Fact("source"),
         Fact("tree"),
         Fact("to_depth"),
+        Fact("doubt", lambda run: run.doubt and run.doubt._asdict()),
         Fact("trials", column=Column("trials", lambda run, _: trials_text(run))),
         Fact("bracketed"),
         Fact("probability_constant", row=Row("Pr[constant]"), column=Column(_depth_0_title)),

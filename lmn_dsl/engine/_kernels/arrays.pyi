@@ -14,7 +14,7 @@ def transform_columns(matrix: Reals) -> None:
     """The Walsh transform of each column, in place. The rows are whole vectors, and their number a power of two."""
 
 def walsh_strips(table: Words, halves: NDArray[np.int16], first: int, last: int) -> None:
-    """The first stages of a large transform. `halves` is by strip, row and column; see cython_ext/vectors/loops/walsh.h."""
+    """The first stages of a large transform. `halves` is by strip, row and column, as loops/walsh.h describes."""
 
 def walsh_rows(halves: NDArray[np.int16], first: int, last: int, sums: Int32s) -> None: ...
 def scaled_walsh_rows(halves: NDArray[np.int16], first: int, last: int, scaled: NDArray[np.floating]) -> None:

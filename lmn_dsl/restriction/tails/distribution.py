@@ -8,13 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.caching import cached_property
-from ..base.quantity import Method, Quantity
-from ..engine.terms import Reals
-from ..functions.restriction import Restriction
-from .depth_distribution import SampledSwitching
+from ...base.caching import cached_property
+from ...base.quantity import Method, Quantity
+from ...engine.terms import Reals
+from ...functions.restriction import Restriction
+from ..depth_distribution import Doubt, SampledSwitching
 
-_LEAST_TAIL = 1e-300  # below this, the repeats lose digits
+LEAST_TAIL = 1e-300  # below this, the repeats lose digits
+_LEAST_EFFECTIVE_REPEATS = 4  # where fewer make up an estimate, they say nothing of the larger ones to come
+_SKEW_ALLOWANCE = 1.2  # repeats that happen to have no large one among them also understate their spread
+_ROUNDING = 1e-9  # of a binomial tail, relative to it
 
 
 class Witness(NamedTuple):
@@ -33,6 +36,8 @@ class EstimatedSwitching(SampledSwitching):
     population: int  # of each repeat
     witness: Witness
     is_out_of_work: bool  # whether that is why the estimates end early
+    guards: int  # the rare conditions on gates towards which the population was tilted
+    known_doubt: Doubt | None  # apart from what the estimates themselves show
 
     @property
     def method(self) -> Method:
@@ -49,7 +54,18 @@ class EstimatedSwitching(SampledSwitching):
     @cached_property
     def last_estimated(self) -> int:
         """The last depth whose tail has an estimate. It is `to_depth`, unless splitting stopped short."""
-        return int(np.flatnonzero(self._highs.mean(axis=0) > _LEAST_TAIL)[-1])
+        return int(np.flatnonzero(self._highs.mean(axis=0) > LEAST_TAIL)[-1])
+
+    @cached_property
+    def doubt(self) -> Doubt | None:
+        doubts = [self.known_doubt] if self.known_doubt else []
+        for depth, tail in enumerate(self._estimates, 1):
+            if any(later.low > tail.high for later in self._estimates[depth:]):
+                doubts.append(Doubt(depth, "routes disagree"))
+            shares = self._highs[:, depth] / self._highs[:, depth].sum()
+            if _LEAST_EFFECTIVE_REPEATS * (shares @ shares) > 1:
+                doubts.append(Doubt(depth, "repeats disagree"))
+        return min((doubt for doubt in doubts if doubt.depth <= self.last_estimated), default=None)
 
     @property
     def deepest(self) -> Quantity:
@@ -70,6 +86,8 @@ class EstimatedSwitching(SampledSwitching):
     @property
     def mean(self) -> Quantity:
         """The sum of the tails, where what lies past the last one leaves that closer than the trials come."""
+        if self.doubt:
+            return super().mean
         last = self.last_estimated
         total = self._estimate(self._lows[:, 1 : last + 1].sum(axis=1), self._highs[:, 1 : last + 1].sum(axis=1))
         rest = max(self.depth_ceiling - last, 0) * self.tail(last + 1).high
@@ -83,19 +101,46 @@ class EstimatedSwitching(SampledSwitching):
     def _highs(self) -> Reals:
         return np.array(self.highs)
 
+    @cached_property
+    def _estimates(self) -> list[Quantity]:
+        """Of the tails from t = 1, each taken by itself."""
+        return [self._estimate(self._lows[:, t], self._highs[:, t]) for t in range(1, self.last_estimated + 1)]
+
+    @cached_property
+    def _tails(self) -> list[Quantity]:
+        """From t = 0. An estimate can miss restrictions but not invent them, so later tails raise earlier ones."""
+        tails = [Quantity.exact(1)]
+        for t, own in enumerate(self._estimates, 1):
+            later = self._estimates[t - 1 :]
+            is_doubted = self.doubt is not None and t >= self.doubt.depth
+            high = super()._between(t, self.depth_ceiling).high if is_doubted else max(each.high for each in later)
+            low = max(each.low for each in later)
+            value = None if own.value is None else max(each.value or each.low for each in later)
+            most = min(tails[-1].high, self._proved_high(t))
+            tails.append(Quantity(value, low, max(high, value or low), "estimated").within(0.0, most))
+        return tails
+
+    def _proved_high(self, t: int) -> float:
+        """A depth of t takes t free inputs."""
+        return max((1 + _ROUNDING) * float(self.model.chance_of_at_least(t, self.cone_size)), LEAST_TAIL)
+
     def _between(self, least: int, most: int) -> Quantity:
         drawn = super()._between(least, most)
         if drawn.method == "exact":
             return drawn
         last = self.last_estimated
+        tail = self._tails[min(least, last)]
         if least <= last and most >= self.depth_ceiling:
-            return self._estimate(self._lows[:, least], self._highs[:, least]).within(0.0, 1.0)
-        if most < last:
-            lows = self._lows[:, least] - self._highs[:, most + 1]
-            highs = self._highs[:, least] - self._lows[:, most + 1]
-            return _narrower(drawn, self._estimate(lows, highs).within(0.0, 1.0))
-        known = self._between(min(least, last), self.depth_ceiling)
-        return _narrower(drawn, Quantity(None, 0.0, known.high, "estimated"))
+            return tail
+        if most >= last:
+            high = min(tail.high, self._proved_high(least)) if least else tail.high
+            return _narrower(drawn, Quantity(None, 0.0, high, "estimated"))
+        lows = self._lows[:, least] - self._highs[:, most + 1]
+        highs = self._highs[:, least] - self._lows[:, most + 1]
+        difference = self._estimate(lows, highs).within(0.0, tail.high)
+        if self.doubt and self.doubt.depth <= most + 1:
+            difference = Quantity(difference.value, difference.low, tail.high, "estimated")
+        return _narrower(drawn, difference)
 
     def _estimate(self, lows: Reals, highs: Reals) -> Quantity:
         low, _ = self._interval(lows)
@@ -113,7 +158,7 @@ class EstimatedSwitching(SampledSwitching):
         risk = (1 - self.confidence) / 2
         error = float((repeats / mean).std(ddof=1)) / math.sqrt(self.repeats)
         unseen = -math.log(risk) / (self.repeats * self.population)  # a share that no repeat need have met
-        margin = max(float(stdtrit(self.repeats - 1, 1 - risk)) * error, unseen)
+        margin = max(_SKEW_ALLOWANCE * float(stdtrit(self.repeats - 1, 1 - risk)) * error, unseen)
         shrinkage = math.exp(-margin)
         return mean * shrinkage, mean / shrinkage if shrinkage else math.inf
 

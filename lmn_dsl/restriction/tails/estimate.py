@@ -1,31 +1,35 @@
 """Estimates tails too small for plain trials to meet, from independent repeats of multilevel splitting."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import fields
 from functools import partial
 
 import numpy as np
 
-from ..engine.bits import Bytes
-from ..engine.cones import Cone
-from ..functions.protocol import cone_of
-from ..functions.restriction import pattern_of
-from ..measures.depth import searched_depth
-from .depth_distribution import Switching
-from .estimated_distribution import EstimatedSwitching, Witness
-from .remote import results_in_order
+from ...engine.bits import Bytes
+from ...engine.cones import Cone
+from ...functions.protocol import cone_of
+from ...functions.restriction import pattern_of
+from ...measures.depth import searched_depth
+from ..depth_distribution import Doubt, Switching
+from ..remote import results_in_order
+from .distribution import EstimatedSwitching, Witness
+from .plan import PILOT_SHARE, plan_route
 from .splitting import Repeat, Splitting
-from .splitting_plan import PILOT_SIZE, plan_steps
 
 _REPEATS = 64
 _LEAST_REPEATS = 16  # of an interrupted run; fewer say too little about their own spread
 _LEAST_POPULATION = 32
+_TILTED_ROWS = 64  # for the first guard
+_ROWS_PER_GUARD = 8
 _USUAL_POPULATION = 1024
 _MOST_POPULATION = 4096
 _MOST_VALUES = 1 << 22  # in all rows of a population
 _WITNESSES_TRIED = 16
+_LEAST_MEETINGS = 10  # of a condition at each depth, for the spread of the repeats to allow for it
+_FAR_COMMONER = 32
 
 
 def repeat_count(inputs: int, trials: int | None) -> int:
@@ -39,27 +43,28 @@ class TailEstimate:
     def __init__(self, run: Switching, trials: int | None) -> None:
         assert run.to_depth is not None
         f, budget = run.function, run.settings.budget
-        self._run = run.given_depth(searched_depth(f, budget.trial_work))
+        self._run = run.given_depth(searched_depth(f, budget))
         self._splitting = Splitting(cone_of(f), run.model, run.settings.seed, budget.trial_work)
         self._repeats = repeat_count(len(f.inputs), trials)
         self._finished: list[Repeat] = []
-        # The pilot gets the share of the work with which even the least populations could follow it.
-        pilot_work = budget.tail_work * PILOT_SIZE // (_REPEATS * _LEAST_POPULATION)
         self._goal = min(run.to_depth, self._run.depth_ceiling)
-        self._plan = plan_steps(self._splitting, self._goal, self._run.depth_ceiling, pilot_work)
+        self._plan = plan_route(self._splitting, self._goal, self._run.depth_ceiling, budget)
         if trials is None:
-            affordable = budget.tail_work * PILOT_SIZE // (_REPEATS * max(self._plan.work, 1))
-            population = min(affordable, _USUAL_POPULATION, _most_population(len(f.inputs)))
+            work_per_repeat = (1 - 3 * PILOT_SHARE) * budget.tail_work / _REPEATS
+            affordable = int(work_per_repeat / max(self._plan.work_per_row, 1))
+            population = min(affordable, budget.scaled(_USUAL_POPULATION), _most_population(len(f.inputs)))
         else:
             population = math.ceil(trials / self._repeats)
-        self._population = max(population, _LEAST_POPULATION)
+        route = self._plan.route
+        least = _TILTED_ROWS + _ROWS_PER_GUARD * (len(route.guards) - 1) if len(route.guards) else 0
+        self._population = max(population, min(least, _USUAL_POPULATION), _LEAST_POPULATION)
 
     def run_repeats(self, executor: Executor | None, on_progress: Callable[[int], None]) -> None:
         """`on_progress` gets the number of repeats that have finished."""
-        if not self._goal:
+        if not self._goal or not self._plan.route.legs:
             on_progress(self._repeats)
             return
-        task = partial(self._splitting.repeat, self._plan.steps, self._population)
+        task = partial(self._splitting.repeat, self._plan.route, self._population)
         with results_in_order(task, ((number,) for number in range(self._repeats)), executor) as results:
             for repeat in results:
                 self._finished.append(repeat)
@@ -76,7 +81,22 @@ class TailEstimate:
             population=self._population,
             witness=_witness(self._splitting, self._finished),
             is_out_of_work=self._plan.is_out_of_work,
+            guards=len(self._plan.route.guards),
+            known_doubt=min(self._doubts(), default=None),
         )
+
+    def _doubts(self) -> Iterator[Doubt]:
+        if self._plan.doubt:
+            yield self._plan.doubt
+        meetings = np.sum([repeat.meetings for repeat in self._finished], axis=0)
+        is_met = np.logical_and.accumulate(meetings[1:] >= _LEAST_MEETINGS)
+        accounted = np.maximum(is_met.sum(axis=0), self._plan.depths_followed)
+        if accounted.min(initial=len(is_met)) < len(is_met):
+            yield Doubt(int(accounted.min()) + 1, "rare states")
+        tails = np.mean([repeat.highs for repeat in self._finished], axis=0)
+        for depth, (tail, plain) in enumerate(zip(tails, self._plan.plain_tails, strict=False)):
+            if plain > _FAR_COMMONER * tail > 0:
+                yield Doubt(depth, "routes disagree")
 
 
 def _most_population(inputs: int) -> int:

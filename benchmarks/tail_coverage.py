@@ -1,0 +1,80 @@
+"""How often the 95% intervals of rare tails hold the truth, on random circuits with known tails and hidden structure.
+
+Half of the circuits have a deep part behind a guard. One in five is rewritten by ABC into two-input gates, so ABC must
+be installed. Exits with 1 unless, in each half, 90% of the intervals hold, none misses by more than a factor of 2,
+and the ends of 90% of the last intervals are within a factor of 3. Arguments: the first and the last seed plus 1.
+"""
+
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+import lmn_dsl as lmn
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from hidden_circuits import hidden_circuit
+
+ABC = shutil.which("berkeley-abc") or shutil.which("abc") or "abc"
+TRIALS = 4096  # a given number also keeps the exact methods out
+MOST_NETLIST_DEPTH = 8  # a netlist's restrictions have to be tabulated, which takes 2^depth
+
+
+class Outcome(NamedTuple):
+    misses: list[float]  # for each tail, the factor by which the truth lies outside its interval; 1 where it holds
+    last_ratio: float
+    seconds: float
+
+
+def through_abc(f: lmn.Circuit) -> lmn.Circuit:
+    with tempfile.TemporaryDirectory() as folder:
+        lmn.save(f, Path(folder, "in.blif"))
+        script = "read in.blif; strash; dc2; write_aiger -s out.aig"
+        subprocess.run([ABC, "-c", script], cwd=folder, capture_output=True, check=True)
+        return lmn.load(Path(folder, "out.aig"))
+
+
+def measured(seed: int, has_guards: bool) -> Outcome:
+    description, modular, f, model, depth = hidden_circuit(seed, has_guards)
+    if seed % 5 == 4:
+        f, depth, description = through_abc(f), min(depth, MOST_NETLIST_DEPTH), f"{description}, through ABC"
+    exact = lmn.switching(modular, exact=True, **model)
+    start = time.process_time()
+    run = lmn.switching(f, trials=TRIALS, seed=seed, to_depth=depth, **model)
+    seconds = time.process_time() - start
+    pairs = [(run.tail(t), float(exact.tail(t))) for t in range(1, depth + 1) if exact.tail(t).high]
+    misses = [max(tail.low / truth, truth / tail.high, 1) for tail, truth in pairs]
+    last, truth = pairs[-1]
+    ratio = last.high / last.low if last.low else np.inf
+    print(
+        f"{seed:3} {misses.count(1):2} of {len(misses):2} hold, worst miss {max(misses):.2f}, last {truth:.1e} within "
+        f"{ratio:.3g}, {seconds:4.1f} s; {description}",
+        flush=True,
+    )
+    return Outcome(misses, ratio, seconds)
+
+
+def main(first: int = 0, end: int = 100) -> int:
+    has_failed = False
+    for has_guards in (True, False):
+        outcomes = [measured(seed, has_guards) for seed in range(first, end)]
+        misses = np.concatenate([outcome.misses for outcome in outcomes])
+        narrow = np.mean([outcome.last_ratio <= 3 for outcome in outcomes])
+        _, ratios, seconds = zip(*outcomes, strict=True)
+        print(
+            f"{len(outcomes)} circuits {'with' if has_guards else 'without'} guards: {np.mean(misses == 1):.1%} of "
+            f"{len(misses):,} intervals hold, the worst misses by a factor of {misses.max():.2f}, and {narrow:.0%} of "
+            f"the last ones are within a factor of 3. The median is {np.median(ratios):.2f}, "
+            f"in {np.median(seconds):.1f} s of processor time."
+        )
+        has_failed |= np.mean(misses == 1) < 0.9 or misses.max() > 2 or narrow < 0.9
+    return int(has_failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

@@ -1,0 +1,1 @@
+"""Tails of restricted depth that are too rare for plain trials, by multilevel splitting."""
