@@ -8,6 +8,7 @@ from typing import Any, Literal
 from ..base import limits
 from ..base.names import element_name
 from ..base.text import quoted
+from ..engine.acyclic import untrack_tree
 from . import syntax
 from .diagnostics import Mistake
 from .syntax import Name, Statement, SyntaxNode, Target, Token
@@ -56,7 +57,9 @@ def _define(kind: Literal["param", "wire", "tree"], children: list[Any]) -> synt
                 )
             name = element_name(name, position.value)
         target = Name(target.at, target.end, name)
-    return syntax.Definition(target.at, value.end, kind, target, value)
+    definition = syntax.Definition(target.at, value.end, kind, target, value)
+    untrack_tree(definition, SyntaxNode)  # or the collector's scans take a quarter of a large file's time
+    return definition
 
 
 _Statements = tuple[Statement, ...]

@@ -1,9 +1,11 @@
 """Precedence, as the grammar spells it out, and the safety of lark's cache."""
 
 import ast
+import gc
 import os
 import pickle
 import random
+import sys
 
 import pytest
 
@@ -35,6 +37,15 @@ def test_operators_bind_as_in_python():
             compared += 1
             assert ast.dump(ast.parse(bracketed(statement.value))) == ast.dump(ast.parse(text))
     assert compared > 300
+
+
+def test_a_definition_is_hidden_from_the_collector_and_still_freed():
+    (definition,) = parse_statements(Source("f = ~(first & second[1])", "")).statements
+    operands = definition.value.operand.inner.operands
+    assert not any(map(gc.is_tracked, (definition, operands, operands[1].items)))
+    owners = sys.getrefcount(operands)
+    del definition
+    assert sys.getrefcount(operands) == owners - 1
 
 
 @pytest.fixture

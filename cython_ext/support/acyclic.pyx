@@ -1,0 +1,20 @@
+"""Spares the cycle collector objects that can be in no cycle, as CPython itself does with tuples of numbers."""
+
+from cpython.object cimport Py_TYPE, PyObject
+
+cdef extern from "Python.h":
+    void PyObject_GC_UnTrack(void* container)
+
+
+cdef int add_child(PyObject* child, void* pending) except -1:
+    (<list>pending).append(<object>child)
+    return 0
+
+
+def untrack_tree(root, type node_type):
+    cdef list pending = [root]
+    while pending:
+        each = pending.pop()
+        if type(each) is list or isinstance(each, node_type):
+            PyObject_GC_UnTrack(<void*>each)
+            Py_TYPE(each).tp_traverse(<PyObject*>each, add_child, <void*>pending)
