@@ -23,10 +23,11 @@ from .states import NO_CONDITIONS, GateStates
 from .umbrella import LEAST_ROWS, UmbrellaPilot
 
 _MOST_POPULATION = 1024
+_CARE = 0.4  # of the usual moves on the way down, since a share need only be roughly right
 _LEAST_SHARE = 1e-3  # of some tail, for a guard. A pilot may put a share a hundred times too low
 _MOST_VARIANCE = 16  # that a condition may add to a tail's estimate, for one restriction and relative to that tail
 _PAIRED_SHARE = 0.1
-_PLAINLY_MET = 1 / 4  # of a guard's share, in each plain climb
+_MET = 1 / 4  # of a tally's share, in each plain climb
 _COMPLETIONS = 16
 _LEAST_REAL = 1 / 8  # of the completions of restrictions that seem to let a literal be true
 _WORK_PER_TWIN = 10**7
@@ -36,7 +37,7 @@ _TWIN_WORK_PER_OPERAND = 10**5
 class Guard(NamedTuple):
     condition: Indices
     share: float  # the most that it has of any tail
-    is_hidden: bool  # from a population with no tilt, which may also come to it by small steps
+    is_hidden: bool  # from a population with no tilt
 
 
 class Screening:
@@ -82,7 +83,7 @@ class Screening:
         kept = len(self.guards)
         conditions = np.vstack([self.guard_conditions, self._pending])
         size = min(PILOT_SIZE + LEAST_ROWS * len(self._pending), _MOST_POPULATION) + LEAST_ROWS * kept
-        pilot = UmbrellaPilot(self._splitting, self._walker, size, self.states, conditions, kept, negligible)
+        pilot = UmbrellaPilot(self._splitting, self._walker, size, self.states, conditions, kept, negligible, _CARE)
         levels = pilot.levels(range(1), pilot.climb)
         if levels and self._has_added_twins(pilot):
             return True
@@ -179,7 +180,9 @@ class Screening:
             populations = (level.taken[-1].population for level in climbed)
             return max((watcher.masses(each.rows, each.shares, condition[None])[0] for each in populations), default=0)
 
-        guard = Guard(condition, share, min(map(most_share, self._plain_climbs)) < _PLAINLY_MET * share)
+        # Narrow terms come alive one by one, so a plain population may reach a tally that is very rare at first.
+        is_gradual = self.states.is_tally(condition[0]) and min(map(most_share, self._plain_climbs)) >= _MET * share
+        guard = Guard(condition, share, not is_gradual)
         self.guards.append(guard)
         if guard.is_hidden and share >= _PAIRED_SHARE and (condition[-2:] == TRUE).all():
             pairs = self.states.conditions

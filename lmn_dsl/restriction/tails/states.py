@@ -39,6 +39,7 @@ class GateStates:
 
     netlist: Netlist
     root: int
+    first_tally: int  # the node after the circuit's own
     decisions: Indices = field(default_factory=lambda: np.zeros((0, 3), np.int32))  # as `Watcher` describes them
     twins: Indices = field(default_factory=lambda: np.zeros((0, 2), np.int32))
 
@@ -48,7 +49,7 @@ class GateStates:
         netlist = circuit.netlist
         written = netlist.gates(np.arange(0, 2 * len(netlist.kinds), 2, dtype=np.int32), netlist.inputs)
         gates, image = with_adders(written, _is_uneven, limb_bits=1)
-        return GateStates(Netlist.of(_with_tallies(gates)), int(translate(circuit.roots, image)[0]))
+        return GateStates(Netlist.of(_with_tallies(gates)), int(translate(circuit.roots, image)[0]), len(gates.kinds))
 
     @property
     def conditions(self) -> Indices:
@@ -60,6 +61,9 @@ class GateStates:
 
     def watcher(self, walker: Walker) -> Watcher:
         return Watcher(self.netlist, self.root, self.decisions, self.twins, walker.solver)
+
+    def is_tally(self, literal: int) -> bool:
+        return literal >> 1 >= self.first_tally
 
     def is_exact(self, literal: int) -> bool:
         """Whether the simulation is known to let this literal be true only where it can be."""

@@ -35,11 +35,13 @@ class UmbrellaPilot(Pilot):
         conditions: Indices,
         kept: int,
         negligible: float,
+        care: float = 1.0,
     ) -> None:
         super().__init__(splitting, walker, size)
         self.watcher = states.watcher(walker)
         self.conditions = conditions
         self._kept = kept
+        self._care = care
         self._negligible = negligible
         self._may_grow = True  # what a lopsided coin makes rare is a state of some gate
         self.is_followed = self._counts(self.population.rows[:1], conditions) > 0  # the others never hold
@@ -89,7 +91,8 @@ class UmbrellaPilot(Pilot):
 
     def _sweeps(self, stage: DepthStage) -> int:
         """A condition that takes many steps to enter has many inputs, and so needs more moves."""
-        return _TILTED_SWEEPS if stage.depth else min(2 + len(self._taken) // _STEPS_PER_SWEEP, _MOST_ENTRY_SWEEPS)
+        entry_sweeps = min(2 + len(self._taken) // _STEPS_PER_SWEEP, _MOST_ENTRY_SWEEPS)
+        return _TILTED_SWEEPS if stage.depth else round(self._care * entry_sweeps)
 
     def _make_room(self) -> bool:
         """Gives up the commonest conditions, which a plain population is likeliest to meet."""
