@@ -22,12 +22,11 @@ from .functions.circuit import Circuit, Structure
 from .functions.distribution import Distribution
 from .functions.oracle import Oracle
 from .functions.polynomial import Polynomial
-from .functions.protocol import Function
+from .functions.protocol import Function, TruthTable
 from .functions.restriction import Restriction
 from .functions.sampling import sample
 from .functions.settings import Settings
 from .functions.tree_sum import TreeSum
-from .functions.truth_table import TruthTable
 from .io.biases import load_biases
 from .io.building import AND, AT_LEAST, IF, MAJ, OR, XOR, build, inputs
 from .io.checking import check, check_text

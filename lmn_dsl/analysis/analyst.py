@@ -8,8 +8,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from ..fourier.base import Spectrum
-from ..fourier.choice import SpectrumChooser
-from ..fourier.spectra import spectrum_of
+from ..fourier.choice import SpectrumChooser, spectrum_of
 from ..functions.cone_function import ConeFunction
 from ..functions.protocol import Function, cone_of
 from ..functions.settings import Settings

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from ..base.quantity import Quantity
 from ..fourier.base import Spectrum
 from ..fourier.power.indices import shapley, values_beside
-from ..fourier.power.votes import has_weighted_gate
+from ..fourier.votes import has_weighted_gate
 from ..functions.protocol import Function, cone_of
 
 _MOST_INPUTS = 1000  # so that every count of sets or rows is a float too

@@ -8,7 +8,7 @@ import click
 import numpy as np
 
 from ..engine.bits import Bytes
-from ..functions.truth_table import TruthTable
+from ..functions.protocol import TruthTable
 from ..report.rows import bit_lines, csv_header
 from .notes import note_idle, print_notes
 from .options import Job, circuit_command, print_json

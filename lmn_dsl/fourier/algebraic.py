@@ -1,5 +1,7 @@
 """The algebraic degree: that of the polynomial over GF(2), whose coefficients are the Möbius transform of the table."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,10 +14,11 @@ from ..engine.evaluator import table_of
 from ..engine.netlist import FREE, Subcircuit
 from ..engine.seeds import random_bits, shuffled
 from ..network.gates import Kind
+from .marginals import ROWS_OF_SIZE, WORD_INPUTS
 from .parts.base import Part
 from .parts.diagram import DiagramPart
-from .power.marginals import ROWS_OF_SIZE, WORD_INPUTS
-from .power.votes import Vote
+from .parts.fold import fold
+from .votes import Vote
 
 _BEYOND_A_TRANSFORM = 2  # this one works on bits, so it can afford so many more inputs
 _MOST_OUTER_VARIABLES = 20
@@ -30,7 +33,7 @@ def algebraic_degree(cone: Cone, part: Part | None, budget: Budget, key: int) ->
     is_small = inputs <= min(budget.table_inputs + _BEYOND_A_TRANSFORM, cone.allowance.table_inputs)
     if is_small or (part is not None and part.source == "table"):
         return Quantity.exact(_of_table(cone.table()))
-    found = None if part is None else _of_part(part, {})
+    found = None if part is None else fold(part, _of_leaf, _of_diagram)
     if found is not None:
         return Quantity.exact(found)
     high = inputs if cone.subcircuit is None else _ceiling(cone.subcircuit)
@@ -66,20 +69,12 @@ def _of_subcube(cone: Cone, key: int) -> int:
     return _of_table(cone.restrict(values).table())
 
 
-def _of_part(part: Part, known: dict[Part, int | None]) -> int | None:
-    if part not in known:
-        known[part] = _of_diagram(part, known) if isinstance(part, DiagramPart) else _of_leaf(part)
-    return known[part]
-
-
-def _of_diagram(part: DiagramPart, known: dict[Part, int | None]) -> int | None:
+def _of_diagram(part: DiagramPart, inner: Iterator[int | None]) -> int | None:
     """Parts share no input, so the highest terms of different products of parts cannot cancel."""
-    children = part.composite.children
-    if len(children) > _MOST_OUTER_VARIABLES:
+    if len(part.composite.children) > _MOST_OUTER_VARIABLES:
         return None
     degrees = np.zeros(1, np.int64)
-    for child in reversed(children):
-        own = _of_part(child.part, known)
+    for own in reversed(list(inner)):
         if own is None:
             return None
         degrees = np.concatenate([degrees, degrees + own])

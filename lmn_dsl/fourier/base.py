@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from types import MappingProxyType
@@ -87,6 +87,7 @@ class Spectrum(ABC, Interruptible, Displayed):
     """
 
     exact_part: Part | None = None  # the table or diagram behind it, which the search for depth uses too
+    find_another: Callable[[Function, Settings], "Spectrum"]  # from its maker, for the numbers that no bias changes
 
     def __init__(self, f: Function, settings: Settings, positions: Indices) -> None:
         self.function = f
@@ -341,9 +342,7 @@ class Spectrum(ABC, Interruptible, Displayed):
         return Quantity(None, largest.low, max(largest.high, ceiling), self._interval_method)
 
     def _under_fair_coins(self) -> "Spectrum":
-        from .spectra import spectrum_of  # which builds on this module
-
-        return spectrum_of(self.function, replace(self.settings, distribution=UNIFORM))
+        return self.find_another(self.function, replace(self.settings, distribution=UNIFORM))
 
     def _names(self, members: Members) -> tuple[str, ...]:
         return tuple(self._cone_inputs[position] for position in sorted(members))

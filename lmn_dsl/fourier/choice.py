@@ -1,35 +1,66 @@
 """Chooses the method for each output's spectrum, and lets the outputs of one circuit share their work."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import replace
 from functools import cached_property
+from weakref import WeakValueDictionary
 
 from ..base import limits
 from ..base.meter import TooCostly
 from ..base.threads import checkpoint
 from ..engine.cones import Cone
-from ..functions.protocol import Function, cone_of
+from ..functions.polynomial import has_polynomial
+from ..functions.protocol import Function, as_function, cone_of
 from ..functions.settings import Settings
 from .advice import why_inexact
 from .base import Spectrum
 from .counted import CountedSpectrum, VoteSpectrum
-from .exact import ExactSpectrum
+from .exact import ExactSpectrum, RealSpectrum
+from .keeping import KeptSpectrum, may_be_large
 from .parts.base import Part
 from .parts.biased_table import table_part
 from .parts.decomposition import Decomposer
-from .power.exact import is_vote_worth_a_table
-from .power.votes import Vote
+from .real_sampled import SampledRealSpectrum
 from .relatives import Relative, smaller_relatives
 from .sampled import SampledSpectrum
 from .sampler import Sampler, SampleSizes
+from .votes import Vote, is_vote_worth_a_table
 
 _NODES_AFTER_FAILURE = 1 << 13
 _NODES_PER_OPERAND = 2
 _MOST_OUTPUTS_IF_THOROUGH = 32  # a diagram of several wide words takes far longer than sampling does
 _MOST_SHARED_COUNTS = 1 << 20  # outputs times inputs, in one sampler
 
-_Kind = tuple[bytes, SampleSizes]  # outputs of one kind read the same inputs and get as many samples
+_SamplerKind = tuple[bytes, SampleSizes]  # outputs of one kind read the same inputs and get as many samples
+
+# A spectrum holds its function, so an identity in a key cannot pass to another object.
+_in_use: WeakValueDictionary[Hashable, Spectrum] = WeakValueDictionary()
+
+
+def spectrum_of(f: Function, settings: Settings) -> Spectrum:
+    """The best spectrum within the budget: the one computed before, if someone still holds it.
+
+    A function holds the latest, unless that may take hundreds of megabytes.
+    """
+    key = as_function(f).identity, settings
+    known = _in_use.get(key)
+    if known is None:
+        KeptSpectrum.release_latest()  # so that two never take memory at once
+        known = _real_spectrum(f, settings) if f.is_real else SpectrumChooser(f, settings).best(f.only_output())
+        _in_use[key] = known
+    if not may_be_large(known):
+        vars(f)["_kept_spectrum"] = KeptSpectrum(known)
+    return known
+
+
+def _real_spectrum(f: Function, settings: Settings) -> Spectrum:
+    return RealSpectrum(f, settings) if has_polynomial(f, settings.budget) else SampledRealSpectrum(f, settings)
+
+
+def _finished(spectrum: Spectrum) -> Spectrum:
+    spectrum.find_another = spectrum_of
+    return spectrum
 
 
 class SpectrumChooser:
@@ -47,6 +78,9 @@ class SpectrumChooser:
 
     def best(self, output: str) -> Spectrum:
         """Exact where that fits the budget, and else sampled."""
+        return _finished(self._best(output))
+
+    def _best(self, output: str) -> Spectrum:
         selected = self._f.select(output)
         cone = cone_of(selected)
         self._settle_relatives(output)
@@ -81,12 +115,12 @@ class SpectrumChooser:
                     "drop `exact` for a sampled spectrum"
                 )
             part = table_part(cone.table(), self._settings.distribution.coins(cone.inputs), self._budget)
-        return ExactSpectrum(self._f, self._settings, cone.positions, part)
+        return _finished(ExactSpectrum(self._f, self._settings, cone.positions, part))
 
     def sampled(self, samples: int) -> Spectrum:
         """That of the only output, from so many examples for each estimate."""
         sampler = self._lone_sampler(cone_of(self._f), SampleSizes(samples, samples))
-        return SampledSpectrum(self._f, self._settings, sampler, 0)
+        return _finished(SampledSpectrum(self._f, self._settings, sampler, 0))
 
     def _exact_part(self, output: str, cone: Cone) -> Part | None:
         """Where a smaller relative has no diagram, only an order that suits far better can help, and it would need few
@@ -158,8 +192,8 @@ class SpectrumChooser:
         return self._sampler_rows.pop(output)
 
     @cached_property
-    def _outputs_by_kind(self) -> dict[_Kind, list[str]]:
-        groups: dict[_Kind, list[str]] = {}
+    def _outputs_by_kind(self) -> dict[_SamplerKind, list[str]]:
+        groups: dict[_SamplerKind, list[str]] = {}
         for name, cone in self._cones():
             if len(cone.inputs) > self._budget.table_inputs:
                 groups.setdefault(self._kind_of(cone), []).append(name)
@@ -170,6 +204,6 @@ class SpectrumChooser:
             checkpoint()
             yield name, cone_of(self._f.select(name))  # of a selection, so that it is not kept
 
-    def _kind_of(self, cone: Cone) -> _Kind:
+    def _kind_of(self, cone: Cone) -> _SamplerKind:
         sizes = SampleSizes.affordable(cone.work_per_lane, len(cone.inputs), self._budget)
         return cone.positions.tobytes(), sizes.within(cone.allowance)

@@ -1,7 +1,7 @@
 """Pr[true] and its slope where all inputs have one bias, from a decomposition that was found under another."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from ..structure.diagrams.layered import Diagram
 from .parts.base import Part, total_of
 from .parts.decomposition import Decomposer
 from .parts.diagram import DiagramPart
+from .parts.fold import fold
 
 _KEPT_BITS = 256
 ROUNDING = Fraction(1, 2**200)  # more than keeping so many bits in each layer can move Pr[true]
@@ -25,16 +26,9 @@ class Point(NamedTuple):
 
 def point_at(part: Part, bias: Fraction, decomposer: Decomposer, *, with_slope: bool, is_rounded: bool) -> Point:
     """Without `with_slope`, the slope is 0. Exact numbers grow with every input, and rounded ones stay short."""
-    known: dict[Part, Point] = {}
 
-    def of_part(part: Part) -> Point:
-        if part not in known:
-            known[part] = of_diagram(part) if isinstance(part, DiagramPart) else of_leaf(part)
-        return known[part]
-
-    def of_diagram(part: DiagramPart) -> Point:
-        variables = [of_part(child.part) for child in part.composite.children]
-        return _composed(part.composite.diagram, variables, is_rounded)
+    def of_diagram(part: DiagramPart, variables: Iterator[Point]) -> Point:
+        return _composed(part.composite.diagram, list(variables), is_rounded)
 
     def of_leaf(part: Part) -> Point:
         if part.gates is None:
@@ -44,7 +38,7 @@ def point_at(part: Part, bias: Fraction, decomposer: Decomposer, *, with_slope: 
         assert leaf  # neither its degrees nor its diagrams depend on the bias
         return Point((1 - leaf.mean) / 2, total_of(leaf.derivatives).anchor if with_slope else Fraction(0))
 
-    return of_part(part)
+    return fold(part, of_leaf, of_diagram)
 
 
 def _composed(diagram: Diagram, variables: Sequence[Point], is_rounded: bool) -> Point:

@@ -10,8 +10,8 @@ from ..engine.terms import Terms
 from ..functions.protocol import Function
 from ..functions.settings import Settings
 from .exact import ExactSpectrum
+from .marginals import Marginals
 from .parts.base import FALLS, RISES, Part
-from .power.marginals import Marginals
 from .sampled import SampledSpectrum
 from .sampler import Sampler
 

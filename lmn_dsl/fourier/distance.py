@@ -17,12 +17,12 @@ from ..functions.distribution import Bias
 from ..functions.polynomial import Polynomial, has_polynomial, polynomial_of
 from ..functions.protocol import Function, as_function, cone_of
 from ..functions.settings import Settings
+from .choice import spectrum_of
 from .comparison import Event, Match, chosen_match, disagreement, joint_inputs, matched
 from .differences import Moments, Values
 from .parts.centred import CentredPart, in_basis
 from .parts.expansion import sum_of_squares
 from .spans import Span
-from .spectra import spectrum_of
 
 _ROUNDINGS_PER_INPUT = 4
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 
 from ..base.enclosure import DOWN, ROUNDOFF, UNDERFLOW, UP, Enclosure
 from ..base.quantity import Method, Quantity
-from ..base.threads import checkpoint
 from ..engine.biased import exact_transform, row_weights
 from ..engine.terms import Reals
 from .basis import square_root
@@ -23,6 +22,7 @@ from .parts.base import Part, binomials
 from .parts.biased_table import BiasedTablePart
 from .parts.composite import shares
 from .parts.diagram import DiagramPart
+from .parts.fold import fold
 from .parts.table import TablePart
 
 _MOST_OUTER_VARIABLES = 12
@@ -67,7 +67,7 @@ _NONE = _Sums(0, Enclosure(), Enclosure(), Enclosure())
 
 def exact_norms(part: Part, is_boolean: bool) -> Norms | None:
     """Where all coefficients can be listed, are equal within a level, or are products of those of a few parts."""
-    sums = _nonconstant_sums(part, {})
+    sums = fold(part, _of_leaf, _of_diagram)  # without the empty set
     if sums is None:
         return None
     sums = sums.plus(_of_coefficient(part.mean))
@@ -115,16 +115,7 @@ def bounded_norms(levels: Sequence[Quantity], inputs: int, energy: Quantity, lar
     )
 
 
-def _nonconstant_sums(part: Part, known: dict[Part, _Sums | None]) -> _Sums | None:
-    if part not in known:
-        checkpoint()
-        known[part] = _compute_sums(part, known)
-    return known[part]
-
-
-def _compute_sums(part: Part, known: dict[Part, _Sums | None]) -> _Sums | None:
-    if isinstance(part, DiagramPart):
-        return _of_diagram(part, known)
+def _of_leaf(part: Part) -> _Sums | None:
     if isinstance(part, TablePart):
         return _of_magnitudes(*part.magnitudes(), is_rational=True)
     if part.source == "symmetry":
@@ -138,12 +129,12 @@ def _compute_sums(part: Part, known: dict[Part, _Sums | None]) -> _Sums | None:
     return _of_magnitudes(magnitudes, counts, terms.scale, terms.is_rational)
 
 
-def _of_diagram(part: DiagramPart, known: dict[Part, _Sums | None]) -> _Sums | None:
+def _of_diagram(part: DiagramPart, of_children: Iterator[_Sums | None]) -> _Sums | None:
     """A coefficient is one of the outer function, in its parts less their means, times one of each part that it has."""
     children = [child.part for child in part.composite.children]
     if len(children) > _MOST_OUTER_VARIABLES:
         return None
-    inner = [_nonconstant_sums(child, known) for child in children]
+    inner = list(of_children)
     if None in inner:
         return None
     chances = [shares(1, child.mean) for child in reversed(children)]  # the last layer is a row's lowest bit

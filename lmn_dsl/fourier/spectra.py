@@ -1,10 +1,9 @@
 """The public calls for spectra. A spectrum is computed once, however many calls need it."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from typing import Any
-from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -19,19 +18,15 @@ from ..base.stopping import has_time_limit, long_job
 from ..engine.bits import allocate
 from ..engine.walsh import walsh_coefficients
 from ..functions.distribution import Bias, Distribution
-from ..functions.polynomial import has_polynomial, polynomial_of
+from ..functions.polynomial import polynomial_of
 from ..functions.protocol import Function, as_boolean, as_function
 from ..functions.settings import Settings
 from .base import Spectrum
-from .choice import SpectrumChooser
+from .choice import SpectrumChooser, spectrum_of
 from .exact import RealSpectrum
-from .keeping import KeptSpectrum, may_be_large
 from .parts.biased_table import BiasedTablePart
 from .parts.centred import in_basis
 from .real_sampled import SampledRealSpectrum
-
-# A spectrum holds its function, so an identity in a key cannot pass to another object.
-_in_use: WeakValueDictionary[Hashable, Spectrum] = WeakValueDictionary()
 
 
 @long_job
@@ -115,26 +110,6 @@ def _ready(found: Spectrum) -> Spectrum:
     if has_time_limit():
         _ = found.cone_level_weights, found.cone_influences, found.total_influence, found.degree, found.junta_size
     return found
-
-
-def spectrum_of(f: Function, settings: Settings) -> Spectrum:
-    """The best spectrum within the budget: the one computed before, if someone still holds it.
-
-    A function holds the latest, unless that may take hundreds of megabytes.
-    """
-    key = as_function(f).identity, settings
-    known = _in_use.get(key)
-    if known is None:
-        KeptSpectrum.release_latest()  # so that two never take memory at once
-        known = _real_spectrum(f, settings) if f.is_real else SpectrumChooser(f, settings).best(f.only_output())
-        _in_use[key] = known
-    if not may_be_large(known):
-        vars(f)["_kept_spectrum"] = KeptSpectrum(known)
-    return known
-
-
-def _real_spectrum(f: Function, settings: Settings) -> Spectrum:
-    return RealSpectrum(f, settings) if has_polynomial(f, settings.budget) else SampledRealSpectrum(f, settings)
 
 
 def spectra(

@@ -25,11 +25,11 @@ from ..functions.distribution import HALF, Coins, Distribution
 from ..functions.protocol import Function, cone_of
 from ..functions.settings import Settings
 from .common_bias import ROUNDING, point_at
+from .marginals import true_rows_by_size
 from .parts.base import Part
 from .parts.decomposition import Decomposer, has_small_table
-from .power.marginals import true_rows_by_size
-from .power.votes import Vote
 from .sampler import Sampler, SampleSizes
+from .votes import Vote
 
 Arguments = ParamSpec("Arguments")
 Answer = TypeVar("Answer")

@@ -28,9 +28,8 @@ from ..network.merging import merge_like_gates
 from ..network.structure import CircuitClass, Classifier
 from ..network.trees import TreeSize
 from .normal_forms import normal_form
-from .protocol import Function, evaluate_in_slices
+from .protocol import Function, TruthTable, evaluate_in_slices
 from .restriction import Fixing, Restriction
-from .truth_table import TruthTable
 
 if TYPE_CHECKING:
     import networkx as nx

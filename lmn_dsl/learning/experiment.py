@@ -16,7 +16,7 @@ from ..base.lookup import look_up
 from ..base.stopping import in_full, long_job, unhurried, until_stopped
 from ..engine.seeds import shuffled, stream_key
 from ..formats.netlist_writers import count_and_gates
-from ..fourier.spectra import spectrum_of
+from ..fourier.choice import spectrum_of
 from ..functions.distribution import Bias
 from ..functions.protocol import Function, as_boolean, as_function
 from ..functions.sampling import ExampleStream, real_examples

@@ -18,6 +18,7 @@ from ..engine.netlist import FREE, Subcircuit
 from ..engine.query_measures import row_certificates
 from ..structure.diagrams import find_diagram
 from ..structure.diagrams.layered import Diagram
+from ..structure.lone_gate import LoneGate
 from ..structure.modules import Module, ModuleTree, regrouped
 
 Value = TypeVar("Value")
@@ -168,10 +169,9 @@ def _gate_of(cone: Cone, budget: Budget, meter: Meter) -> OuterGate | None:
     """The cone as an outer function, with the positions of the inputs that it depends on."""
     inputs = len(cone.inputs)
     subcircuit = cone.subcircuit
-    if subcircuit is not None and subcircuit.netlist.gate_count == 1:
-        gate = _counting_gate(subcircuit)
-        if gate:
-            return gate
+    gate = LoneGate.of(subcircuit)
+    if gate and gate.is_symmetric:
+        return _counting_gate(gate)
     fits = inputs <= min(budget.table_inputs, _MOST_TABLE_INPUTS)
     if inputs <= 1 or (fits and meter.try_spend(_WORK_PER_ROW << inputs)):
         return _table_gate(TableCone(cone.table(), cone.inputs))
@@ -184,17 +184,11 @@ def _gate_of(cone: Cone, budget: Budget, meter: Meter) -> OuterGate | None:
     return _diagram_gate(diagram) if diagram else None
 
 
-def _counting_gate(subcircuit: Subcircuit) -> OuterGate | None:
-    """A lone gate, if it weighs all its inputs alike."""
-    netlist = subcircuit.netlist
-    inputs = netlist.inputs
-    by_count = netlist.values_by_count()
-    if by_count is None or len(netlist.operands) != inputs:
-        return None
-    values = (by_count ^ (subcircuit.roots[0] & 1)).astype(np.uint8)
+def _counting_gate(gate: LoneGate) -> OuterGate:
+    values = gate.values_by_count().astype(np.uint8)
     if values.min() == values.max():
         return OuterGate(Symmetric(values[:1], values[:0]), ())
-    return OuterGate(Symmetric(values, (np.sort(netlist.operands) & 1).astype(np.uint8)), tuple(range(inputs)))
+    return OuterGate(Symmetric(values, gate.negated), tuple(range(len(gate.negated))))
 
 
 def _table_gate(cone: TableCone) -> OuterGate:

@@ -12,7 +12,7 @@ from ..base.caching import cached_property
 from ..base.enclosure import SHARP
 from ..base.quantity import Quantity
 from ..fourier.base import Spectrum
-from ..fourier.spectra import spectrum_of
+from ..fourier.choice import spectrum_of
 from ..functions.circuit import Circuit
 from ..functions.protocol import Function, class_of, cone_of
 from ..functions.restriction import Restriction, pattern_of

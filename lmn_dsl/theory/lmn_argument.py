@@ -10,7 +10,7 @@ from ..base.arguments import whole_number
 from ..base.enclosure import UNDERFLOW, Enclosure
 from ..base.quantity import Quantity
 from ..fourier.base import ZERO, Spectrum
-from ..fourier.spectra import spectrum_of
+from ..fourier.choice import spectrum_of
 from ..functions.protocol import Function, cone_of
 from ..measures.depth import written_depth
 from ..restriction.depth_distribution import ExactSwitching, Switching, require_run_of

@@ -19,6 +19,7 @@ from ...network.gates import Kind
 from ...structure.diagrams import MOST_VARIABLES, find_diagram
 from ...structure.diagrams.counting import counting_diagram
 from ...structure.diagrams.layered import Diagram
+from ...structure.lone_gate import LoneGate
 from ...structure.modules import ModuleTree
 from .base import Child, Part
 from .biased_table import table_part
@@ -97,7 +98,8 @@ class Decomposer:
     def _solve(self, subcircuit: Subcircuit, coins: Coins) -> _Solved:
         netlist, root = subcircuit.netlist, int(subcircuit.roots[0])
         if netlist.inputs > self._small_inputs and netlist.gate_count:
-            if part := _one_gate(netlist, root, coins, self._budget):
+            gate = LoneGate.of(subcircuit)
+            if gate and (part := _symmetric_part(gate, coins, self._budget)):
                 return _Solved(part, _BYTES_PER_NODE * part.nodes)
             if terms := tree_terms(netlist, root, self._budget):
                 return _Solved(expansion_part(terms, coins), sum(level.sets.nbytes for level in terms.levels))
@@ -198,26 +200,20 @@ def _input_part(bias: Fraction) -> Part:
     return expansion_part(parity_terms(1, 1), Coins([bias]))
 
 
-def _one_gate(netlist: Netlist, root: int, coins: Coins, budget: Budget) -> Part | None:
-    """A parity of fair inputs, or a symmetric function of literals, where the netlist is just that."""
-    if netlist.gate_count > 1:
+def _symmetric_part(gate: LoneGate, coins: Coins, budget: Budget) -> Part | None:
+    """For a parity of fair inputs, or a range of counts of literals."""
+    negated = gate.negated
+    inputs = len(negated)
+    if gate.kind == Kind.XOR and coins.is_fair:
+        return ExpansionPart(parity_terms(inputs, gate.sign * (-1) ** int(negated.sum())), inputs)
+    if gate.modulus or (gate.weights != 1).any():
         return None
-    inputs = netlist.inputs
-    kind = netlist.kinds[-1]
-    sign = -1 if root & 1 else 1
-    low, high, modulus = netlist.rules[-1].tolist()
-    if kind == Kind.XOR and coins.is_fair:
-        return ExpansionPart(parity_terms(inputs, sign * (-1) ** int((netlist.operands & 1).sum())), inputs)
-    if kind in (Kind.XOR, Kind.MUX) or (kind == Kind.COUNT and (modulus or (netlist.weights != 1).any())):
-        return None
-    negated = (np.sort(netlist.operands) & 1).astype(np.uint8)
-    low, high = {Kind.AND: (inputs, inputs), Kind.OR: (1, inputs)}.get(kind, (low, high))
     literals = [(HALF, False)] if coins.is_fair else zip(coins.biases, negated.tolist(), strict=True)
     chances = {1 - bias if is_negated else bias for bias, is_negated in literals}
     if len(chances) == 1:
-        return SymmetricPart(negated, low, high, sign, *chances)
-    diagram = counting_diagram(negated, low, high, budget.diagram_nodes) if kind == Kind.COUNT else None
+        return SymmetricPart(negated, gate.low, gate.high, gate.sign, *chances)
+    diagram = counting_diagram(negated, gate.low, gate.high, budget.diagram_nodes) if gate.kind == Kind.COUNT else None
     if diagram is None:
         return None
     children = [Child(_input_part(bias), np.array([at], np.int32)) for at, bias in enumerate(coins.biases)]
-    return DiagramPart(replace(diagram, root=diagram.root ^ root & 1), children, inputs, budget)
+    return DiagramPart(replace(diagram, root=diagram.root ^ (gate.sign < 0)), children, inputs, budget)

@@ -7,22 +7,13 @@ from ...base.enclosure import Enclosure
 from ...engine.cones import Cone
 from ...functions.distribution import Coins
 from ...functions.settings import Settings
+from .. import marginals
+from ..marginals import Index, Marginals
 from ..parts.base import Members, Part
 from ..parts.decomposition import Decomposer, has_small_table
 from ..parts.diagram import DiagramPart
-from . import marginals
-from .marginals import Index, Marginals
+from ..votes import Vote, is_vote_worth_a_table
 from .quadrature import diagram_shapley, leaf_marginals
-from .votes import Vote, has_weighted_gate
-
-_WORK_PER_ROW = 16  # of a table and its transform
-
-
-def is_vote_worth_a_table(cone: Cone, coins: Coins, budget: Budget) -> bool:
-    """Large weights defeat decision diagrams, so a vote may have a somewhat larger table than other circuits."""
-    work_per_row = _WORK_PER_ROW if coins.is_fair else 2 * _WORK_PER_ROW
-    fits = work_per_row << len(cone.inputs) <= budget.vote_work
-    return fits and cone.subcircuit is not None and has_weighted_gate(cone.subcircuit.netlist)
 
 
 class ExactPower:

@@ -16,10 +16,10 @@ from ...functions.protocol import Function, as_function, cone_of
 from ...functions.settings import Settings
 from ...functions.tree_sum import TreeSum
 from ..base import ZERO, Spectrum
+from ..marginals import Index
 from ..parts.base import Members
 from . import real
 from .exact import ExactPower
-from .marginals import Index
 from .sampled import sampled_values
 
 

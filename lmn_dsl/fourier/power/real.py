@@ -9,8 +9,8 @@ from ...base.enclosure import ROUNDOFF, Enclosure
 from ...base.threads import checkpoint
 from ...engine.terms import WHOLE, Reals, Terms
 from ...engine.trees import Trees
+from ..marginals import Index
 from ..parts.base import Members
-from .marginals import Index
 
 _ROUNDINGS = 8  # of a share, beside two for each decision on the way to a leaf
 

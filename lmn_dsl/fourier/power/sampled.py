@@ -13,9 +13,9 @@ from ...engine.terms import Reals
 from ...functions.protocol import Function
 from ...functions.settings import Settings
 from ..differences import Moments, Values, signs_of
+from ..marginals import Index
 from ..parts.base import Members
 from ..spans import Span
-from .marginals import Index
 
 _USUAL_CELLS = 1 << 24  # examples times inputs
 _MOST_CELLS = 1 << 27  # since pairs hold a float for each

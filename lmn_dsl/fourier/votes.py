@@ -14,15 +14,20 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...base.threads import checkpoint
-from ...engine.netlist import Netlist, Subcircuit
-from ...network.gates import Kind
+from ..base.budget import Budget
+from ..base.threads import checkpoint
+from ..engine.cones import Cone
+from ..engine.netlist import Netlist, Subcircuit
+from ..functions.distribution import Coins
+from ..network.gates import Kind
+from ..structure.lone_gate import LoneGate
 from .marginals import Marginals, Row, row_of_swings, swings_of
 
 _MOST_MEMBERS_IN_WORDS = 66  # any count of coalitions of one size then fits 63 bits
 _WORK_PER_LONG_SUM = 50
 _WORK_PER_LOOKUP = 25
 _MOST_CELLS = 1 << 26
+_WORK_PER_ROW = 16  # of a table and its transform
 
 
 @dataclass(frozen=True)
@@ -37,23 +42,15 @@ class Vote:
     @staticmethod
     def of(subcircuit: Subcircuit | None) -> Vote | None:
         """If the gates are no more than that."""
-        if subcircuit is None or subcircuit.netlist.gate_count != 1:
+        gate = LoneGate.of(subcircuit)
+        if gate is None or gate.modulus:
             return None
-        netlist = subcircuit.netlist
-        kind = netlist.kinds[-1]
-        low, high, modulus = netlist.rules[-1].tolist()
-        if kind in (Kind.XOR, Kind.MUX) or (kind == Kind.COUNT and modulus):
-            return None
-        inputs = netlist.inputs
-        low, high = {Kind.AND: (inputs, inputs), Kind.OR: (1, inputs)}.get(kind, (low, high))
-        magnitudes = netlist.weights if kind == Kind.COUNT else np.ones(inputs, np.int64)
-        is_negated = netlist.operands & 1 == 1
-        weights = np.zeros(inputs, np.int64)
-        np.add.at(weights, (netlist.operands >> 1) - 1, np.where(is_negated, -magnitudes, magnitudes))
-        offset = int(magnitudes[is_negated].sum())
+        is_negated = gate.negated == 1
+        weights = np.where(is_negated, -gate.weights, gate.weights)
+        offset = int(gate.weights[is_negated].sum())
         unit = int(np.gcd.reduce(weights)) or 1  # counting by sums costs as much as the weights are large
-        sign = -1 if subcircuit.roots[0] & 1 else 1
-        return Vote(tuple((weights // unit).tolist()), -((offset - low) // unit), (high - offset) // unit, sign)
+        low, high = -((offset - gate.low) // unit), (gate.high - offset) // unit
+        return Vote(tuple((weights // unit).tolist()), low, high, gate.sign)
 
     @lru_cache(maxsize=2)  # noqa: B019 - a report asks for the spectrum and both indices
     def marginals(self, most_work: int) -> Marginals | None:
@@ -128,6 +125,13 @@ class Vote:
             for weight, within in zip(half, np.hstack(list(signed @ is_member)).T.tolist(), strict=False):
                 rows[weight] = row_of_swings(swings_of(within, totals))
         return rows
+
+
+def is_vote_worth_a_table(cone: Cone, coins: Coins, budget: Budget) -> bool:
+    """Large weights defeat decision diagrams, so a vote may have a somewhat larger table than other circuits."""
+    work_per_row = _WORK_PER_ROW if coins.is_fair else 2 * _WORK_PER_ROW
+    fits = work_per_row << len(cone.inputs) <= budget.vote_work
+    return fits and cone.subcircuit is not None and has_weighted_gate(cone.subcircuit.netlist)
 
 
 def has_weighted_gate(netlist: Netlist) -> bool:

@@ -6,22 +6,29 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ...base.caching import cached_property
-from ...base.threads import checkpoint
-from ...engine.bits import Words
-from ...engine.cones import subtable
-from ...engine.netlist import FREE
-from ...engine.terms import Reals, Terms
+from ..base.caching import cached_property
+from ..base.threads import checkpoint
+from ..engine.bits import Words
+from ..engine.cones import subtable
+from ..engine.netlist import FREE
+from ..engine.terms import Reals, Terms
 
 Index = Literal["banzhaf", "shapley"]
 Row = Mapping[int, Fraction]  # by the size of the coalition, without the zeros
 
 WORD_INPUTS = 6
 ROWS_OF_SIZE = [sum(1 << row for row in range(64) if row.bit_count() == size) for size in range(WORD_INPUTS + 1)]
+
+
+class Curves(NamedTuple):
+    """With a column for each of some biases."""
+
+    chance_true: Reals
+    derivatives: Reals  # a row for each input
 
 
 @dataclass(frozen=True)
@@ -52,11 +59,10 @@ class Marginals:
         shares = enumerate(self._true_shares)
         return sum((share * _binomial_chance(self.degree + 1, size, bias) for size, share in shares), Fraction(0))
 
-    def curves(self, biases: Reals) -> tuple[Reals, Reals]:
-        """At each of these biases, in floats: Pr[true], and a row of derivatives for each input."""
+    def curves(self, biases: Reals) -> Curves:
         true_shares, rows = self._floats
         derivatives = rows @ _bernstein(self.degree, biases)
-        return true_shares @ _bernstein(self.degree + 1, biases), derivatives[list(self.row_of)]
+        return Curves(true_shares @ _bernstein(self.degree + 1, biases), derivatives[list(self.row_of)])
 
     def true_rows(self) -> list[int]:
         """For each size up to `degree` + 1, the number of true sets among so many inputs."""

@@ -1,0 +1,35 @@
+"""Computes something of a part from the same of the parts inside it."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from ...base.threads import checkpoint
+from .base import Part
+from .diagram import DiagramPart
+
+Value = TypeVar("Value")
+
+
+def fold(
+    root: Part, of_leaf: Callable[[Part], Value], of_diagram: Callable[[DiagramPart, Iterator[Value]], Value]
+) -> Value:
+    """From the leaves up, and once for each part, however often it occurs. A leaf is any part that is no diagram.
+
+    `of_diagram` gets the values of a diagram's children, from the top layer down. Each is computed when it is drawn,
+    so declining a diagram costs nothing.
+    """
+    known: dict[Part, Value] = {}
+
+    def value_of(part: Part) -> Value:
+        if part not in known:
+            checkpoint()
+            if isinstance(part, DiagramPart):
+                known[part] = of_diagram(part, (value_of(child.part) for child in part.composite.children))
+            else:
+                known[part] = of_leaf(part)
+        return known[part]
+
+    try:
+        return value_of(root)
+    finally:
+        known.clear()  # the recursive closure is a cycle, which would hold the values until a collection
