@@ -1,8 +1,9 @@
 """What only pictures need. Each part is computed when first drawn, and once, however many pictures show it."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import partial
 
+from ..base.caching import cached_property
 from ..base.stopping import has_time_limit, in_full, until_stopped
 from ..functions.circuit import Circuit, as_circuit
 from ..functions.cone_function import ConeFunction

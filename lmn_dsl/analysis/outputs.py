@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from itertools import islice, starmap
 
 from ..base.arguments import draw_count, probability, several, whole_number
 from ..base.budget import DEFAULT_BUDGET, Budget
+from ..base.caching import cached_property
 from ..base.display import Displayed
 from ..base.errors import ArgumentError, TimeLimitError
 from ..base.ladder import lowest_rung, samples_at, within_time

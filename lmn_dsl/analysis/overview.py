@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..base.caching import cached_property
 from ..base.quantity import Quantity
 from ..base.threads import checkpoint
 from ..functions.protocol import Function, as_boolean

@@ -1,9 +1,12 @@
-"""A `cached_property` that takes no lock, as in Python 3.12 and later.
+"""A `cached_property` that threads can share: one computes an object's value, and the others wait for it.
 
 That of Python 3.11 has one lock for all instances of a class. Threads that work on different outputs would wait for
-each other, and for ever where two properties need each other, as those of nested parts do.
+each other, and for ever where two properties need each other, as those of nested parts do. Later versions have no
+lock, so every thread would repeat the work that outputs share.
 """
 
+import functools
+import threading
 from typing import TYPE_CHECKING
 
 __all__ = ["cached_property"]
@@ -11,10 +14,18 @@ __all__ = ["cached_property"]
 if TYPE_CHECKING:
     from functools import cached_property
 else:
-    import functools
+    _locks = {}  # for each value that is being computed
 
     class cached_property(functools.cached_property):
         def __get__(self, instance, owner=None):
             if instance is None:
                 return self
-            return vars(instance).setdefault(self.attrname, self.func(instance))
+            key = id(instance), self.attrname
+            known = vars(instance)
+            try:
+                with _locks.setdefault(key, threading.RLock()):
+                    if self.attrname not in known:
+                        known.setdefault(self.attrname, self.func(instance))
+            finally:
+                _locks.pop(key, None)
+            return known[self.attrname]

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import sys
-from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.uris import to_fs_path
 from pygls.workspace import PositionCodec
 
+from ..base.caching import cached_property
 from ..base.source import Source
 from ..io.loading import read_import
 from ..language.build import Build

@@ -1,10 +1,10 @@
 """A network compiled once, for all the circuits that select outputs from it."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 
 import numpy as np
 
+from ..base.caching import cached_property
 from ..network.gates import Network
 from .bits import Bytes
 from .evaluator import Evaluator

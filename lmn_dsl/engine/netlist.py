@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Sequence
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.caching import cached_property
 from ..network.gates import Count, Gates, Kind, Network
 from ..network.rewriting import is_heavy, with_adders
 from ._kernels.lookups import expand_lookups

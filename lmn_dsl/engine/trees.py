@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..base.caching import cached_property
 from ..base.enclosure import ROUNDOFF
 from ..base.threads import checkpoint, for_each
 from ._kernels.trees import add_leaf_shares, add_trees

@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cached_property
 
 from ..base import limits
+from ..base.caching import cached_property
 from ..base.lookup import nearest
 from ..base.source import Source
 from ..base.text import listed, quoted

@@ -3,10 +3,10 @@
 import threading
 from collections.abc import Hashable, Iterator
 from dataclasses import replace
-from functools import cached_property
 from weakref import WeakValueDictionary
 
 from ..base import limits
+from ..base.caching import cached_property
 from ..base.meter import TooCostly
 from ..base.threads import checkpoint
 from ..engine.cones import Cone

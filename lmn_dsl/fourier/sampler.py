@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..base.budget import Budget
+from ..base.caching import cached_property
 from ..base.threads import add_up
 from ..engine.biased import biased_lane_levels
 from ..engine.bits import (

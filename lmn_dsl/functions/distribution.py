@@ -7,7 +7,7 @@ import reprlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from numbers import Real
 from typing import Any, TypeAlias
 from weakref import WeakKeyDictionary
@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.arguments import exact_probability
+from ..base.caching import cached_property
 from ..base.enclosure import Enclosure
 from ..base.errors import ArgumentError
 from ..base.lookup import look_up

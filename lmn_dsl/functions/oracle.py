@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Iterable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..base import limits
 from ..base.arguments import draw_count, exact_number, several, whole_number
+from ..base.caching import cached_property
 from ..base.errors import ArgumentError, LimitError
 from ..base.names import input_names
 from ..base.text import counted, shorten

@@ -6,7 +6,6 @@ import math
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,6 +13,7 @@ from numpy.typing import ArrayLike
 from ..base import limits
 from ..base.arguments import as_fraction, correlation, exact_number, several, whole_number
 from ..base.budget import Budget
+from ..base.caching import cached_property
 from ..base.enclosure import Enclosure
 from ..base.errors import ArgumentError
 from ..base.lookup import look_up

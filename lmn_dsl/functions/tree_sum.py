@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.caching import cached_property
 from ..base.text import counted
 from ..engine.bits import LANE_BITS, Bytes
 from ..engine.terms import Reals

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.budget import Budget
+from ..base.caching import cached_property
 from ..base.threads import add_up
 from ..engine.bits import Words
 from ..engine.parities import parity_sums

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 from numpy.typing import NDArray
 
 from ..base.arguments import proper_fraction, whole_number
+from ..base.caching import cached_property
 from ..base.display import Displayed
 from ..base.errors import ArgumentError, LimitError
 from ..base.files import FilePath, InputFile, format_of, path_text

@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 import numpy as np
 
+from ..base.caching import cached_property
 from ..base.names import input_names
 from ..engine.bits import Bytes, Words, counting_examples, words_for
 from ..engine.evaluator import Evaluator

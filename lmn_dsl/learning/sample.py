@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.caching import cached_property
 from ..base.threads import for_each
 from ..engine.bits import Bytes, Words, pack, transposed, words_for
 from ..engine.parities import add_terms, count_differences

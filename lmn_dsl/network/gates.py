@@ -7,12 +7,12 @@ Node 0 is the constant false, the inputs follow, then the gates, each after its 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..base.caching import cached_property
 from ..base.errors import ReadError
 from ..base.text import listed, quoted
 

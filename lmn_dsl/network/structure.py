@@ -1,9 +1,9 @@
 """The class of each node, read off the gates as written."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal
 
+from ..base.caching import cached_property
 from .and_or import AndOrView, LayeredForm
 from .gates import Kind, Network
 from .trees import TreeSize

@@ -1,12 +1,12 @@
 """Recognises decision trees among the nodes of a network, and lists their paths."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..base import limits
+from ..base.caching import cached_property
 from .gates import FALSE, TRUE, Gate, Kind, Network
 
 # Shared subtrees let the number of leaves double with every node, so counting stops somewhere.

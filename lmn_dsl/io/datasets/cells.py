@@ -4,10 +4,11 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
+from ...base.caching import cached_property
 from ...base.errors import ReadError
 from ...base.lookup import look_up
 from ...base.text import quoted

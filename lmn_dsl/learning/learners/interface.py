@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
 from ...base.budget import Budget
+from ...base.caching import cached_property
 from ...engine.terms import Reals
 from ..candidates import Candidates
 from ..features import Features
