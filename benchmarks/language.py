@@ -1,6 +1,6 @@
-"""Times loading a large netlist as `.circ`, and refusing programs past the limits, beside lark's own parser.
+"""Times loading a large netlist as `.circ`, and refusing programs past the limits, beside lark's bare parse.
 
-Exits with 1 if a whole load, or any refusal, takes longer than lark needs just to parse that netlist.
+Exits with 1 if a whole load, or any refusal, takes longer than lark needs just to make its own tree of that netlist.
 """
 
 import sys
@@ -42,9 +42,11 @@ def main() -> int:
         print("Skipped: the corpus of public circuits is absent; name its folder in LMNDSL_CORPUS.")
         return 0
     text = lmn.load(netlist).to_circ()
-    lark = Lark(resources.files("lmn_dsl.grammar").joinpath("circ.lark").read_text("utf-8"), parser="lalr")
+    lark = Lark(
+        resources.files("lmn_dsl.grammar").joinpath("circ.lark").read_text("utf-8"), parser="lalr", lexer="basic"
+    )
     bare, _ = fastest(lambda: len(lark.parse(text).children), 1)
-    seconds = {"loading hyp as .circ": fastest(lambda: lmn.parse(text), 2)[0]}
+    seconds = {"loading hyp as .circ": fastest(lambda: lmn.parse(text), 1)[0]}
     seconds |= {f"refusing: {name}": seconds_to_refuse(program) for name, program in RUNAWAYS.items()}
     for name, taken in {"lark's parse of hyp": bare, **seconds}.items():
         print(f"{name:<40}{taken:6.2f} s")
