@@ -13,7 +13,7 @@ from ..base.budget import DEFAULT_BUDGET, Budget
 from ..base.caching import cached_property
 from ..base.display import Displayed
 from ..base.errors import ArgumentError, TimeLimitError
-from ..base.ladder import lowest_rung, samples_at, within_time
+from ..base.ladder import samples_at, within_time
 from ..base.lookup import look_up
 from ..base.quantity import Quantity
 from ..base.stopping import has_time_limit, in_full, long_job, marked, note_stop, seconds_left, unhurried, until_stopped
@@ -228,6 +228,7 @@ class _AnalysisRun:
         self._on_output = on_output
         self._announced: set[str] = set()
         self._finished: dict[str, OutputAnalysis] = {}
+        self._outline: dict[str, OutputAnalysis] = {}
         self._circuit = f.as_circuit() if len(f.outputs) > 1 else None
         self._groups: tuple[OutputGroup, ...] | None = None
         self._wide_outputs = set(f.outputs) if request.sections - {"structure"} else set()
@@ -235,13 +236,11 @@ class _AnalysisRun:
     def result(self) -> Analysis:
         f, request = self._f, self._request
         queries_before = f.queries if isinstance(f, Oracle) else 0
-        outline: dict[str, OutputAnalysis] = {}
         with until_stopped() as stop:
-            outline = self._outline()
             if self._circuit is not None and (self._wide_outputs or has_time_limit()):
                 self._find_groups(self._circuit)
             within_time(self._analyse_at, request.settings.budget, max(request.trials or 0, request.samples or 0))
-        outputs = {name: self._finished[name] for name in f.outputs if name in self._finished} or outline
+        outputs = {name: self._finished[name] for name in f.outputs if name in self._finished} or self._outline
         if not outputs:
             raise TimeLimitError
         unfinished = tuple(name for name in f.outputs if name not in outputs)
@@ -282,19 +281,20 @@ class _AnalysisRun:
             is_rough=rung is not budget,
         )
 
-    def _outline(self) -> dict[str, OutputAnalysis]:
+    def _draw_outline(self, request: Request) -> None:
         """The quick sections of the first output, in case there is time for nothing more."""
-        request = self._request_at(lowest_rung(self._request.settings.budget))
         quick = request.sections & _QUICK_SECTIONS
-        if not has_time_limit() or not quick or quick == request.sections or isinstance(self._f, Oracle):
-            return {}
-        analyst = Analyst(self._f, replace(request, sections=quick))
-        return marked(in_full(partial(analyst.of_job, Job(self._f.outputs[0], {})), overtime=True))
+        if quick and quick != request.sections:
+            analyst = Analyst(self._f, replace(request, sections=quick))
+            self._outline = marked(analyst.of_job(Job(self._f.outputs[0], {})))
 
     def _analyse_at(self, rung: Budget) -> None:
         """Goes through the outputs that do not have the full effort yet."""
         budget = self._request.settings.budget
-        analyst = Analyst(self._f, self._request_at(rung))
+        request = self._request_at(rung)
+        if request.is_rough and not (self._finished or self._outline):
+            self._draw_outline(request)
+        analyst = Analyst(self._f, request)
         done = {name for name, analysis in self._finished.items() if not analysis.interrupted}
 
         def keep(analyses: Mapping[str, OutputAnalysis]) -> None:

@@ -41,6 +41,7 @@ _EXPANSION_DEGREE = 16
 _APPROXIMATION_TERMS = 4096
 _SIGN_INPUTS = 18
 _SIGN_SAMPLES = 20_000
+_THEOREM_OPERANDS = 3 * 10**8  # so only a very low effort spares a large circuit the count of its layers
 
 SMOOTH_NOISE_RATES = tuple((np.linspace(0, 1, 51) ** 2 / 2).round(4).tolist())
 _SAMPLED_NOISE_RATES = (0.0, *(0.5**rung for rung in range(6, 0, -1)))  # which the tails need anyway
@@ -277,9 +278,11 @@ def _with_details(outline: SpectrumSummary, spectrum: Spectrum, outputs: int) ->
     is_real = spectrum.function.is_real
     is_exact = spectrum.method == "exact"
     measures = _early_measures(spectrum, outputs)
+    gates = None if is_real else cone_of(spectrum.function).subcircuit
+    affords_theorems = not gates or len(gates.netlist.operands) <= spectrum.settings.budget.scaled(_THEOREM_OPERANDS)
     return replace(
         outline,
-        concentration_bounds=concentration_bounds_of(spectrum),
+        concentration_bounds=concentration_bounds_of(spectrum) if affords_theorems else (),
         largest_coefficients=spectrum.largest_coefficients(_LARGEST_COEFFICIENTS),
         coefficient_ceiling=spectrum.coefficient_ceiling(_LARGEST_COEFFICIENTS),
         noise_sensitivity={} if is_real else {delta: spectrum.noise_sensitivity(delta) for delta in _NOISE_RATES},

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 
+from ..base.stopping import seconds_left, time_limit, unhurried, until_stopped
 from ..fourier.spectra import spectrum_of
 from ..functions.circuit import Circuit
 from ..functions.settings import Settings
 from ..measures.depth import searched_depth, written_depth
 from ..network.structure import CircuitClass
 from ..restriction.depth_distribution import Switching
-from ..restriction.survey import Pilot
+from ..restriction.survey import chosen_rates
 from ..theory.bounds import Bound
 from ..theory.fourier_tail import tail_bounds_of
 from ..theory.lmn_argument import Argument, argument_of
@@ -18,6 +19,7 @@ from ..theory.switching_lemma import hastad_bounds, layered_rate, switching_boun
 from .consistency import Evidence
 
 _LEAST_USEFUL_RATE = 1e-6
+_TIME_FOR_LAYERS = 1 / 3  # of a time limit
 
 
 @dataclass(frozen=True)
@@ -44,8 +46,10 @@ class SwitchingStudy:
 
 def default_rates(f: Circuit, t: int, settings: Settings) -> list[float]:
     """Those of `analyze` and, for a deeper circuit, the largest p at which the depth-d lemma covers t."""
-    rates = set(Pilot(f, settings).choose_rates())
-    form = f.layered_form
+    rates = set(chosen_rates(f, settings))
+    form = None
+    with time_limit(max(_TIME_FOR_LAYERS * seconds_left(), 0)), until_stopped():
+        form = f.layered_form
     if form and form.depth > 2:
         rate = layered_rate(form, max(t, 2))
         if rate >= _LEAST_USEFUL_RATE:
@@ -68,5 +72,7 @@ def study_runs(f: Circuit, runs: Sequence[Switching], t: int, executor: Executor
 
 def study_interrupted_runs(f: Circuit, runs: Sequence[Switching], t: int) -> SwitchingStudy:
     """Only what needs no further work."""
-    evidence = Evidence(written_depth(f), tuple(runs)).reconciled()
-    return SwitchingStudy(tuple(RunStudy.of(run, t, None) for run in evidence.runs), (), f.structure.circuit_class, t)
+    with unhurried():
+        evidence = Evidence(written_depth(f), tuple(runs)).reconciled()
+        studies = tuple(RunStudy.of(run, t, None) for run in evidence.runs)
+    return SwitchingStudy(studies, (), f.structure.circuit_class, t)

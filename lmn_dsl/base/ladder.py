@@ -58,10 +58,6 @@ def within_time(compute: Callable[[Budget], Result], budget: Budget, samples: in
     return results[-1]
 
 
-def lowest_rung(budget: Budget) -> Budget:
-    return replace(budget, effort=min(budget.effort, _LEAST_EFFORT))
-
-
 def samples_at(rung: Budget, budget: Budget, samples: int) -> int:
     """The part of a given number of samples that goes with a rung."""
     return samples if rung is budget else max(int(samples * rung.effort / budget.effort), min(samples, _LEAST_SAMPLES))

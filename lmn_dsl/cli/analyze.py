@@ -202,16 +202,17 @@ def _draw(job: Job, work: Work, result: Analysis | Sweep, page: OutputFile | Non
 
     shown = {} if isinstance(result, Sweep) else work.run(lambda: illustrate(result.function, result))
     origin = page_origin(job.file)
-    if page:
-        text = (
-            sweep_page(result, origin)
-            if isinstance(result, Sweep)
-            else analysis_page(result.function, result, shown, origin)
-        )
-        page.write(text.encode())
-    if plot:
-        figures = sweep_figures(result) if isinstance(result, Sweep) else main_figures(*shown.values())
-        plot.write(image([figure.draw for figure in figures], plot.format))
+    with work.reporting():
+        if page:
+            text = (
+                sweep_page(result, origin)
+                if isinstance(result, Sweep)
+                else analysis_page(result.function, result, shown, origin)
+            )
+            page.write(text.encode())
+        if plot:
+            figures = sweep_figures(result) if isinstance(result, Sweep) else main_figures(*shown.values())
+            plot.write(image([figure.draw for figure in figures], plot.format))
 
 
 def _parse_sweep(text: str) -> tuple[str, Sequence[int]]:

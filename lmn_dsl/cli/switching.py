@@ -1,7 +1,6 @@
 """`lmndsl switching`."""
 
 import shlex
-from dataclasses import replace
 from functools import partial
 from typing import TextIO
 
@@ -9,9 +8,8 @@ import click
 
 from ..analysis.switching_study import SwitchingStudy, default_rates, study_interrupted_runs, study_runs
 from ..base.errors import TimeLimitError
-from ..base.ladder import within_time
 from ..base.quantity import DEFAULT_CONFIDENCE
-from ..base.stopping import in_full, time_limit, unhurried, until_stopped
+from ..base.stopping import in_full, until_stopped
 from ..base.text import counted, shorten
 from ..base.threads import checkpoint
 from ..base.writing import OutputFile
@@ -86,9 +84,7 @@ def switching_command(
 
     def study(name: str) -> None:
         f = job.circuit[name]
-        rates = (
-            p if p or k else within_time(lambda rung: default_rates(f, t, replace(settings, budget=rung)), work.budget)
-        )
+        rates = p if p or k else default_rates(f, t, settings)
         runs = switching_sweep(
             f,
             rates,
@@ -107,8 +103,7 @@ def switching_command(
             checkpoint()
             studies[name] = in_full(partial(study_runs, f, runs, t, executor))
         if stop.interrupted:
-            with unhurried():
-                studies[name] = study_interrupted_runs(f, runs, t)
+            studies[name] = study_interrupted_runs(f, runs, t)
 
     def study_all() -> None:
         with until_stopped() as stop:
@@ -121,7 +116,7 @@ def switching_command(
     with cluster_executor(scheduler) as executor, progress_bar() as show:
         work.run(study_all)
     work.cover("output", job.circuit.outputs, list(studies))
-    with time_limit(0 if work.interrupted else None), unhurried():  # or an exact run would look for its deepest again
+    with work.reporting():
         _print(job, work, distribution, studies, report)
         if page or plot:
             _draw(job, studies, page, plot)

@@ -3,7 +3,8 @@
 import functools
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, TextIO, TypeVar
 
@@ -12,7 +13,7 @@ import click
 from ..base.budget import Budget
 from ..base.errors import TimeLimitError
 from ..base.ladder import within_time
-from ..base.stopping import Interrupted, checked_seconds, in_full, long_job, time_limit, until_stopped
+from ..base.stopping import Interrupted, checked_seconds, in_full, long_job, time_limit, unhurried, until_stopped
 from ..base.text import counted, shorten
 from ..base.threads import checkpoint
 from ..report.phrases import cut_short_text
@@ -97,6 +98,12 @@ class Work:
         if len(wanted) > 1 and (self.unfinished or rough):
             lower = f", {len(rough):,} of them at a lower effort" if rough else ""
             self._coverage = f" It covers {len(finished):,} of {counted(len(wanted), noun)}{lower}."
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Once the work is cut short, a report leaves out what it would have to compute, where it can."""
+        with time_limit(0 if self.interrupted else None), unhurried():
+            yield
 
     @property
     def notice(self) -> str | None:

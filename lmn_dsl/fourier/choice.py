@@ -20,7 +20,7 @@ from .exact import ExactSpectrum, RealSpectrum
 from .keeping import KeptSpectrum, may_be_large
 from .parts.base import Part
 from .parts.biased_table import table_part
-from .parts.decomposition import Decomposer
+from .parts.decomposition import QUICK_OPERANDS, Decomposer
 from .real_sampled import SampledRealSpectrum
 from .relatives import Relative, smaller_relatives
 from .sampled import SampledSpectrum
@@ -97,7 +97,8 @@ class SpectrumChooser:
             sampler, row = self._shared_sampler(output, cone)
         if part:
             return CountedSpectrum(selected, self._settings, sampler, row, part)
-        vote = Vote.of(cone.subcircuit) if len(set(coins.biases)) == 1 else None
+        is_quick = self._budget.effort >= 1 or cone.size <= QUICK_OPERANDS  # a wide vote has very long fractions
+        vote = Vote.of(cone.subcircuit) if is_quick and len(set(coins.biases)) == 1 else None
         marginals = vote.marginals(self._budget.vote_work) if vote else None
         if marginals is not None:
             return VoteSpectrum(selected, self._settings, sampler, row, marginals)

@@ -141,6 +141,7 @@ def true_rows_by_size(table: Words, inputs: int) -> list[int]:
 
 
 def _binomial_chance(trials: int, hits: int, bias: Fraction) -> Fraction:
+    checkpoint()
     return math.comb(trials, hits) * bias**hits * (1 - bias) ** (trials - hits)
 
 

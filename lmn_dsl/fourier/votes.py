@@ -187,7 +187,9 @@ def _coalitions_by_size(weights: tuple[int, ...]) -> list[tuple[NDArray[np.int64
     sums = np.zeros(1, np.int64)
     for weight in weights:
         sums = np.concatenate([sums, sums + weight])
+    checkpoint()
     masks = np.argsort(sums)
+    checkpoint()
     masks = masks[np.argsort(np.bitwise_count(masks), kind="stable")]
     ends = np.cumsum([math.comb(len(weights), size) for size in range(len(weights))], dtype=np.intp)
     return [(sums[own], own) for own in np.split(masks, ends)]

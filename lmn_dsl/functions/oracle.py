@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import math
 import threading
+import time
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -14,6 +16,7 @@ from ..base.arguments import draw_count, exact_number, several, whole_number
 from ..base.caching import cached_property
 from ..base.errors import ArgumentError, LimitError
 from ..base.names import input_names
+from ..base.stopping import has_time_limit, seconds_left
 from ..base.text import counted, shorten
 from ..base.threads import checkpoint, require_calling_thread
 from ..engine.bits import LANE_BITS, LANE_INPUTS, Bytes, Words
@@ -28,6 +31,8 @@ from .unusual_rows import unusual_rows
 _TABLE_INPUTS = 22
 _MOST_SAMPLES = 1 << 16
 _ESTIMATES = 256  # `analyze` asks for about a hundred times the samples of one estimate
+_FIRST_TIMED_ROWS = 64
+_SECONDS_PAST_A_LIMIT = 0.1
 _WORK_PER_INPUT = 64  # of unpacking a lane. What the oracle itself takes is bounded by counting queries
 _ESTIMATES_PER_SEARCH = 16  # for an answer other than 1
 
@@ -117,6 +122,7 @@ class Oracle(Function):
         self._has_searched = False
         self._most_queries = draw_count("most_queries", most_queries)
         self._batch_size = whole_number("batch_size", batch_size, 1)
+        self._seconds_per_row = math.inf  # in the last call
         self._threads = whole_number("threads", threads, 1)
         self._make_locks()
 
@@ -249,11 +255,24 @@ class Oracle(Function):
             require_calling_thread()
         self._count(len(rows))
         answers: NDArray[Any] = np.empty(len(rows), np.float64 if self._is_real else np.int8)
-        for first in range(0, len(rows), self._batch_size):
-            checkpoint()
-            batch = slice(first, first + self._batch_size)
-            answers[batch] = self._ask(rows[batch])
+        done = 0
+        try:
+            while done < len(rows):
+                checkpoint()
+                batch, start = rows[done : done + self._rows_in_time()], time.monotonic()
+                done += len(batch)
+                answers[done - len(batch) : done] = self._ask(batch)
+                self._seconds_per_row = (time.monotonic() - start) / len(batch)
+        finally:
+            self._count(done - len(rows))  # those that a stop left unasked
         return answers
+
+    def _rows_in_time(self) -> int:
+        """A call cannot be stopped, so under a time limit it gets no more rows than it should answer by then."""
+        if not has_time_limit():
+            return self._batch_size
+        expected = (max(seconds_left(), 0) + _SECONDS_PAST_A_LIMIT) / max(self._seconds_per_row, 1e-9)
+        return int(min(max(expected, _FIRST_TIMED_ROWS), self._batch_size))
 
     def _count(self, rows: int) -> None:
         with self._lock:

@@ -230,7 +230,7 @@ def learning_curve(
     scores: list[Score] = []
     with until_stopped():
         for count in counts:  # a learner that is cut short would bend the curve
-            scores.append(in_full(partial(score_after, count)))
+            scores.append(in_full(partial(score_after, count), overtime=not scores))
     if not scores:
         raise TimeLimitError
     points = (CurvePoint(count, score.error) for count, score in zip(counts, scores, strict=False))

@@ -179,6 +179,12 @@ class Complexity(Interruptible, Displayed):
     def __repr__(self) -> str:
         return f"<Complexity of {quoted(self.function.outputs[0])}, {counted(len(self.function.inputs), 'input')}>"
 
+    def __copy__(self) -> Complexity:
+        """It shares what has been computed, which a pickle leaves behind."""
+        copy = object.__new__(Complexity)
+        vars(copy).update(vars(self))
+        return copy
+
     def __reduce__(self) -> tuple[type[Complexity], tuple[Function, Settings]]:
         return Complexity, (self.function, self.settings)
 

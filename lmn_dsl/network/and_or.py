@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base import limits
+from ..base.threads import checkpoint
 from .gates import Kind, Network, image_of
 from .trees import MOST_LEAVES_COUNTED, WrittenTrees
 
@@ -125,6 +126,7 @@ class AndOrView:
         pending = [output]
         bottom_fan_in = 1
         while pending:
+            checkpoint()
             gate = pending.pop()
             layer = layer_of(gate)
             operands = self.merged_operands(gate)

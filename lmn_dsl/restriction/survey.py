@@ -1,5 +1,8 @@
 """Chooses values of p, and numbers of trials, that suit a function. Pilot trials play no part in any result."""
 
+from dataclasses import replace
+
+from ..base.ladder import within_time
 from ..functions.protocol import Function, class_of, cone_of
 from ..functions.settings import Settings
 from .models import RestrictionModel
@@ -17,6 +20,10 @@ _LEAST_TRIALS = 100
 _MOST_TRIALS = 20_000
 _WORK_PER_RATE = 2 * 10**8
 _WORK_PER_HIGH_RATE = 3 * 10**8  # above the common rate, where trials are hard and would be few
+
+
+def chosen_rates(f: Function, settings: Settings) -> list[float]:
+    return within_time(lambda rung: Pilot(f, replace(settings, budget=rung)).choose_rates(), settings.budget)
 
 
 class Pilot:

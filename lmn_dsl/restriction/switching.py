@@ -11,7 +11,6 @@ from typing import get_args
 from ..base.arguments import draw_count, several, whole_number
 from ..base.budget import DEFAULT_BUDGET, Budget, as_budget
 from ..base.errors import ArgumentError, TimeLimitError
-from ..base.ladder import within_time
 from ..base.quantity import DEFAULT_CONFIDENCE
 from ..base.stopping import has_time_limit, is_all_or_nothing, long_job, until_stopped
 from ..engine.canonical_depth import OrderedTerms
@@ -24,7 +23,7 @@ from .depth_distribution import SampledSwitching, Switching, Tree
 from .exact import exact_runs
 from .models import RestrictionModel
 from .remote import checked_executor
-from .survey import Pilot
+from .survey import chosen_rates
 from .tails.estimate import TailEstimate, repeat_count
 from .trials import Experiment, Solvable, Tally, run_trials
 
@@ -193,8 +192,7 @@ def switching_sweep(
     count = settings.budget.scaled(DEFAULT_TRIALS) if trials is None else draw_count("trials", trials)
     kinds = [*((rate, None) for rate in several(p)), *((None, free) for free in several(k))]
     if not kinds:
-        rates = within_time(lambda rung: Pilot(f, replace(settings, budget=rung)).choose_rates(), settings.budget)
-        kinds = [(rate, None) for rate in rates]
+        kinds = [(rate, None) for rate in chosen_rates(f, settings)]
     models = [RestrictionModel.over(f.inputs, rate, free, settings.distribution) for rate, free in kinds]
     runs: dict[int, Switching] = {}
     if trials is None and tree == "optimal":

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Generic, Protocol, TypeVar
 
 from ..base.quantity import Quantity
+from ..base.stopping import until_stopped
 from ..functions.protocol import Function, class_of
 from ..functions.settings import Settings
 from ..network.and_or import LayeredForm
@@ -83,7 +84,10 @@ def for_tree(f: Function, symbol: str, formula: Callable[[int, int], float]) -> 
 def for_layers(f: Function, claim: Callable[[LayeredForm, str], Claim]) -> Claim:
     """`claim` takes the layered form and its description."""
     circuit = f.as_circuit()
-    form = None if circuit is None else circuit.layered_form
+    with until_stopped(overtime=True) as stop:
+        form = None if circuit is None else circuit.layered_form
+    if stop.interrupted:
+        return Claim("it needs the circuit's size in layers, which there was no time to count")
     if form is not None:
         sizes = f"depth d = {form.depth:,}, size s = {form.size:,} and bottom fan-in w = {form.bottom_fan_in:,}"
         return claim(form, f"in layers, {sizes}")

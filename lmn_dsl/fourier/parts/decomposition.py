@@ -29,7 +29,7 @@ from .expansion import ExpansionPart, parity_terms, tree_terms
 from .symmetric import SymmetricPart
 
 _MOST_OPERANDS = 300_000
-_QUICK_OPERANDS = 20_000  # so many are taken apart at any effort
+QUICK_OPERANDS = 20_000  # so many are taken apart at any effort
 _SMALL_INPUTS = 16  # a table of so few costs less than looking for anything better
 _MOST_BYTES = 1 << 29  # of the tables and diagrams behind one output, and of those kept for later outputs
 _BYTES_PER_NODE = 24
@@ -43,7 +43,7 @@ def has_small_table(cone: Cone, budget: Budget) -> bool:
 
 
 def _may_be_taken_apart(netlist: Netlist, budget: Budget) -> bool:
-    most_operands = max(budget.scaled(_MOST_OPERANDS), _QUICK_OPERANDS)
+    most_operands = max(budget.scaled(_MOST_OPERANDS), QUICK_OPERANDS)
     return netlist.inputs <= budget.structured_inputs and len(netlist.operands) <= most_operands
 
 

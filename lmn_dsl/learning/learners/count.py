@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from ...base.threads import checkpoint
 from ...engine.terms import Reals
 from ...network.gates import TRUE
 from ..features import Features
@@ -77,6 +78,7 @@ def _climb(sample: Sample, start: Signs) -> Signs:
     is_true = sample.targets < 0
     least_gain = math.log(2 * sample.inputs) * is_true.var()
     for _ in range(min(_MOST_MOVES, _MOST_MOVES_TRIED // sample.inputs)):
+        checkpoint()
         counts = _counts(sample, signs)
         counts -= counts.min()
         is_at = counts == np.arange(counts.max() + 1)[:, None]

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from ...base.threads import checkpoint
 from ..sample import Sample
 from .interface import Learner, Stage, Task
 from .tree import TREE, tree_stages
@@ -32,6 +33,7 @@ def _selectors(sample: Sample) -> tuple[int, ...]:
     chosen: list[int] = []
     cells = np.zeros(sample.size, np.int64)
     while len(chosen) < min(_MOST_LEVELS, sample.inputs - 1) and sample.size >> len(chosen) >= _LEAST_ROWS_PER_CELL:
+        checkpoint()
         growth = np.round(_growth(sample, cells), 3)
         growth[chosen] = -np.inf
         best = int(growth.argmax())
