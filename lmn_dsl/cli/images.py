@@ -5,14 +5,14 @@ import math
 import warnings
 from collections.abc import Sequence
 
-from ..plots.canvas import PANEL_INCHES, Draw, import_matplotlib
+from ..plots.canvas import PANEL_INCHES, Drawing, import_matplotlib
 
 IMAGE_FORMATS = ("svg", "pdf", "png")
 # Metadata to leave out, so that the same panels give the same bytes.
 _UNDATED = {"svg": dict.fromkeys(("Date", "Creator", "Format", "Type")), "pdf": {"CreationDate": None}}
 
 
-def image(panels: Sequence[Draw], format: str) -> bytes:
+def image(panels: Sequence[Drawing], format: str) -> bytes:
     """The panels, two abreast, as the bytes of a file. They are the same whatever the user's matplotlib settings."""
     matplotlib = import_matplotlib()
     from matplotlib.figure import Figure

@@ -61,7 +61,7 @@ _OF_A_RUN = ("--samples", "--max-gates", "--noise", "--test", "--curve", "--save
 _MOST_ROWS_KEPT_WHOLE = 64  # a fifth of a smaller table is too few rows to test on, and too many to lose
 
 
-class _Task(NamedTuple):
+class _LearningTarget(NamedTuple):
     target: Circuit | Examples
     schema: Schema  # of the file, against which a test file is read
 
@@ -265,7 +265,7 @@ def _table_task(
     cone: bool,
     needs_function: bool,
     real: bool,
-) -> _Task:
+) -> _LearningTarget:
     """A complete truth table is learned as a function, unless it can spare rows for a test and nothing needs one."""
     name = outputs[0] if outputs else label
     cells = read_cells(file, name)
@@ -283,10 +283,10 @@ def _table_task(
             circuit = Circuit(table.network())[chosen]
             circuit = circuit.cone() if cone else circuit
             unread = [cells.names[at] for at in cells.columns if cells.names[at] not in circuit.inputs]
-            return _Task(circuit, training_examples(cells, chosen, unread).schema)
+            return _LearningTarget(circuit, training_examples(cells, chosen, unread).schema)
     note_idle("--cone", since=f"{cells.file} holds examples, and is no circuit or complete truth table")
     examples = training_examples(cells, name, ignore, real)
-    return _Task(examples, examples.schema)
+    return _LearningTarget(examples, examples.schema)
 
 
 def _circuit(file: InputFile, settings: tuple[str, ...], outputs: tuple[str, ...]) -> Circuit:

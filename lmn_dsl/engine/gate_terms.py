@@ -10,12 +10,12 @@ from .netlist import Indices
 from .sets import members_of
 from .terms import Reals, padded_rows
 
-Sum = dict[int, float]  # the coefficient of each set, which is a mask
+SparseSum = dict[int, float]  # the coefficient of each set, which is a mask
 
 
-def signs_of_nodes(inputs: Iterable[int], gates: Iterable[tuple[int, int, Sequence[int]]]) -> dict[int, Sum]:
+def signs_of_nodes(inputs: Iterable[int], gates: Iterable[tuple[int, int, Sequence[int]]]) -> dict[int, SparseSum]:
     """Each node's value as ±1. The nodes in `inputs` are a mask's bits, and a gate is its node, kind and operands."""
-    signs: dict[int, Sum] = {0: {0: 1.0}}
+    signs: dict[int, SparseSum] = {0: {0: 1.0}}
     for bit, node in enumerate(inputs):
         signs[node] = {1 << bit: 1.0}
     for node, kind, operands in gates:
@@ -24,12 +24,12 @@ def signs_of_nodes(inputs: Iterable[int], gates: Iterable[tuple[int, int, Sequen
     return signs
 
 
-def rows_and_weights(total: Sum) -> tuple[Indices, Reals]:
+def rows_and_weights(total: SparseSum) -> tuple[Indices, Reals]:
     """As `Terms.of_rows` takes them."""
     return padded_rows(list(map(members_of, total))), np.array(list(total.values()))
 
 
-def add_to(total: Sum, addend: Sum, factor: float) -> Sum:
+def add_to(total: SparseSum, addend: SparseSum, factor: float) -> SparseSum:
     """In place."""
     for mask, weight in addend.items():
         weight = total.get(mask, 0.0) + factor * weight
@@ -40,7 +40,7 @@ def add_to(total: Sum, addend: Sum, factor: float) -> Sum:
     return total
 
 
-def product_of(factors: Sequence[Sum]) -> Sum:
+def product_of(factors: Sequence[SparseSum]) -> SparseSum:
     product = factors[0] if factors else {0: 1.0}
     for factor in factors[1:]:
         fewer, more = sorted((product, factor), key=len)
@@ -51,10 +51,10 @@ def product_of(factors: Sequence[Sum]) -> Sum:
     return product
 
 
-def _sign_of_gate(kind: int, operands: Sequence[int], signs: Mapping[int, Sum]) -> Sum:
+def _sign_of_gate(kind: int, operands: Sequence[int], signs: Mapping[int, SparseSum]) -> SparseSum:
     """Of an AND, an XOR or a decision."""
 
-    def scaled(literal: int, factor: float) -> Sum:
+    def scaled(literal: int, factor: float) -> SparseSum:
         signed = -factor if literal & 1 else factor
         return {mask: signed * weight for mask, weight in signs[literal >> 1].items()}
 

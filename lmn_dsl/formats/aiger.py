@@ -26,7 +26,7 @@ _SECTIONS = {
     "j": "a justice property",
     "f": "a fairness constraint",
 }
-_Numbers = NDArray[np.int64]
+_FileLiterals = NDArray[np.int64]
 _Port = tuple[int, int]  # a literal of the file, and the offset where it stands
 
 
@@ -86,7 +86,7 @@ class _AigerReader:
         return network_of(names, gates, {}, outputs, latches, notes + renaming_note(wanted, names), undriven)
 
     def _in_order(
-        self, counts: dict[str, int], operands: _Numbers, places: Indices, roots: list[_Port]
+        self, counts: dict[str, int], operands: _FileLiterals, places: Indices, roots: list[_Port]
     ) -> tuple[Gates, list[int], dict[int, str]]:
         """The gates of the ASCII form, which may come in any order; the roots' literals; and the undriven roots."""
         inputs = counts["i"] + counts["l"]
@@ -125,7 +125,7 @@ class _AigerReader:
 
     def _literals(
         self, what: str, count: int, least: int, most: int, *, defines: bool = False
-    ) -> tuple[_Numbers, Indices]:
+    ) -> tuple[_FileLiterals, Indices]:
         """A row for each of `count` lines, and their offsets. Of several faults, that on the earliest line is told."""
         rows, places, self._at = read_number_lines(self._data, self._at, count, least, most)
         too_large = np.flatnonzero(rows.ravel() > self._largest_literal) // most
@@ -173,7 +173,7 @@ class _AigerReader:
         ports = zip(rows[:, 0].tolist(), places.tolist(), strict=True)
         return [list(islice(ports, size)) for size in sizes]
 
-    def _define(self, literals: _Numbers, places: Indices) -> None:
+    def _define(self, literals: _FileLiterals, places: Indices) -> None:
         earlier = len(self._defined)
         self._defined = np.concatenate([self._defined, literals])
         repeat = _first_repeat(self._defined) - earlier
@@ -221,7 +221,7 @@ def _as_signals(largest: int, *literals: NDArray[np.integer]) -> tuple[NDArray[n
     return variables, [(2 * np.searchsorted(variables, each >> 1) + (each & 1)).astype(np.int32) for each in literals]
 
 
-def _first_repeat(numbers: _Numbers) -> int:
+def _first_repeat(numbers: _FileLiterals) -> int:
     """The position of the first number that came before, or the length if all differ."""
     is_first = np.zeros(len(numbers) + 1, np.bool_)
     is_first[np.unique(numbers, return_index=True)[1]] = True

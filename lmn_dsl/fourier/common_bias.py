@@ -19,29 +19,31 @@ _KEPT_BITS = 256
 ROUNDING = Fraction(1, 2**200)  # more than keeping so many bits in each layer can move Pr[true]
 
 
-class Point(NamedTuple):
+class ChanceAndSlope(NamedTuple):
     chance: Fraction
     slope: Fraction
 
 
-def point_at(part: Part, bias: Fraction, decomposer: Decomposer, *, with_slope: bool, is_rounded: bool) -> Point:
+def point_at(
+    part: Part, bias: Fraction, decomposer: Decomposer, *, with_slope: bool, is_rounded: bool
+) -> ChanceAndSlope:
     """Without `with_slope`, the slope is 0. Exact numbers grow with every input, and rounded ones stay short."""
 
-    def of_diagram(part: DiagramPart, variables: Iterator[Point]) -> Point:
+    def of_diagram(part: DiagramPart, variables: Iterator[ChanceAndSlope]) -> ChanceAndSlope:
         return _composed(part.composite.diagram, list(variables), is_rounded)
 
-    def of_leaf(part: Part) -> Point:
+    def of_leaf(part: Part) -> ChanceAndSlope:
         if part.gates is None:
             assert part.inputs == 1  # a diagram's own variable
-            return Point(bias, Fraction(with_slope))
+            return ChanceAndSlope(bias, Fraction(with_slope))
         leaf = decomposer.part_of(part.gates, Coins((bias,) * part.inputs))
         assert leaf  # neither its degrees nor its diagrams depend on the bias
-        return Point((1 - leaf.mean) / 2, total_of(leaf.derivatives).anchor if with_slope else Fraction(0))
+        return ChanceAndSlope((1 - leaf.mean) / 2, total_of(leaf.derivatives).anchor if with_slope else Fraction(0))
 
     return fold(part, of_leaf, of_diagram)
 
 
-def _composed(diagram: Diagram, variables: Sequence[Point], is_rounded: bool) -> Point:
+def _composed(diagram: Diagram, variables: Sequence[ChanceAndSlope], is_rounded: bool) -> ChanceAndSlope:
     """From the bottom up, each node's mean and, by the product rule, its slope. All have one denominator."""
     nodes = np.array([[1, 0]], object)
     denominator = 1
@@ -60,4 +62,4 @@ def _composed(diagram: Diagram, variables: Sequence[Point], is_rounded: bool) ->
             nodes >>= surplus
             denominator >>= surplus
     mean, slope = nodes[0] * (1 - 2 * diagram.root)
-    return Point(Fraction(denominator - mean, 2 * denominator), Fraction(-slope, 2 * denominator))
+    return ChanceAndSlope(Fraction(denominator - mean, 2 * denominator), Fraction(-slope, 2 * denominator))

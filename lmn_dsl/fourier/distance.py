@@ -22,7 +22,7 @@ from .comparison import Event, Match, chosen_match, disagreement, joint_inputs, 
 from .differences import Moments, Values
 from .parts.centred import CentredPart, in_basis
 from .parts.expansion import sum_of_squares
-from .spans import Span
+from .spans import ValueSpan
 
 _ROUNDINGS_PER_INPUT = 4
 
@@ -111,7 +111,7 @@ def _sampled_distance(
     samples = min(Values.of(each).affordable(settings.budget) for each in (f, g))
     columns = settings.examples("distance", names, 0, samples)
     first, second = _numbers(f, columns[: len(f.inputs)]), _numbers(g, columns[places])
-    mine, its = Span.of(f, first), Span.of(g, second)
+    mine, its = ValueSpan.of(f, first), ValueSpan.of(g, second)
     squares = Moments.of(np.square(first - second))
     risk = 1 - settings.confidence
     if mine.is_proved and its.is_proved:

@@ -36,7 +36,7 @@ class Norms(NamedTuple):
     entropy: Quantity
 
 
-class _Sums(NamedTuple):
+class _CoefficientSums(NamedTuple):
     """Over some coefficients c that are not 0."""
 
     sets: int
@@ -44,17 +44,17 @@ class _Sums(NamedTuple):
     squares: Enclosure
     information: Enclosure  # the sum of -c² log2 c²
 
-    def plus(self, other: _Sums) -> _Sums:
-        return _Sums(
+    def plus(self, other: _CoefficientSums) -> _CoefficientSums:
+        return _CoefficientSums(
             self.sets + other.sets,
             self.magnitudes + other.magnitudes,
             self.squares + other.squares,
             self.information + other.information,
         )
 
-    def times(self, other: _Sums) -> _Sums:
+    def times(self, other: _CoefficientSums) -> _CoefficientSums:
         """Over all products of one coefficient of each."""
-        return _Sums(
+        return _CoefficientSums(
             self.sets * other.sets,
             self.magnitudes * other.magnitudes,
             self.squares * other.squares,
@@ -62,7 +62,7 @@ class _Sums(NamedTuple):
         )
 
 
-_NONE = _Sums(0, Enclosure(), Enclosure(), Enclosure())
+_NONE = _CoefficientSums(0, Enclosure(), Enclosure(), Enclosure())
 
 
 def exact_norms(part: Part, is_boolean: bool) -> Norms | None:
@@ -115,12 +115,12 @@ def bounded_norms(levels: Sequence[Quantity], inputs: int, energy: Quantity, lar
     )
 
 
-def _of_leaf(part: Part) -> _Sums | None:
+def _of_leaf(part: Part) -> _CoefficientSums | None:
     if isinstance(part, TablePart):
         return _of_magnitudes(*part.magnitudes(), is_rational=True)
     if part.source == "symmetry":
         levels = islice(zip(binomials(part.inputs), part.levels, strict=False), 1, None)
-        return reduce(_Sums.plus, (_of_even_level(sets, weight) for sets, weight in levels), _NONE)
+        return reduce(_CoefficientSums.plus, (_of_even_level(sets, weight) for sets, weight in levels), _NONE)
     if isinstance(part, BiasedTablePart) and not part.has_precise_terms:
         return None
     terms = part.terms(part.inputs, precise=True)
@@ -129,7 +129,7 @@ def _of_leaf(part: Part) -> _Sums | None:
     return _of_magnitudes(magnitudes, counts, terms.scale, terms.is_rational)
 
 
-def _of_diagram(part: DiagramPart, of_children: Iterator[_Sums | None]) -> _Sums | None:
+def _of_diagram(part: DiagramPart, of_children: Iterator[_CoefficientSums | None]) -> _CoefficientSums | None:
     """A coefficient is one of the outer function, in its parts less their means, times one of each part that it has."""
     children = [child.part for child in part.composite.children]
     if len(children) > _MOST_OUTER_VARIABLES:
@@ -150,25 +150,27 @@ def _of_diagram(part: DiagramPart, of_children: Iterator[_Sums | None]) -> _Sums
     return sums[0]
 
 
-def _of_coefficient(coefficient: Fraction, count: int = 1) -> _Sums:
+def _of_coefficient(coefficient: Fraction, count: int = 1) -> _CoefficientSums:
     if not coefficient:
         return _NONE
     square = Enclosure(coefficient**2)
-    return _Sums(count, Enclosure(count * abs(coefficient)), square * count, -_log2(square) * square * count)
+    return _CoefficientSums(count, Enclosure(count * abs(coefficient)), square * count, -_log2(square) * square * count)
 
 
-def _of_magnitudes(magnitudes: Reals, counts: NDArray[np.integer], scale: int, is_rational: bool) -> _Sums:
+def _of_magnitudes(magnitudes: Reals, counts: NDArray[np.integer], scale: int, is_rational: bool) -> _CoefficientSums:
     """So many coefficients have each of these magnitudes, divided by the scale."""
     if not len(counts):
         return _NONE
     if is_rational and len(counts) <= _MOST_EXACT_LOGARITHMS:
         pairs = zip(magnitudes.tolist(), counts.tolist(), strict=True)
-        return reduce(_Sums.plus, (_of_coefficient(Fraction(int(each), scale), count) for each, count in pairs))
+        return reduce(
+            _CoefficientSums.plus, (_of_coefficient(Fraction(int(each), scale), count) for each, count in pairs)
+        )
     # In units of the largest, so that no square underflows that matters.
     ratios = magnitudes / magnitudes.max()
     weights = counts * ratios**2
     totals = (math.fsum(each) for each in (counts * ratios, weights, -2 * weights * np.log2(ratios)))
-    sums = _Sums(int(counts.sum()), *(Enclosure.around(total, 256 * ROUNDOFF * total) for total in totals))
+    sums = _CoefficientSums(int(counts.sum()), *(Enclosure.around(total, 256 * ROUNDOFF * total) for total in totals))
     sums = sums.times(_of_coefficient(Fraction(float(magnitudes.max())) / scale))
     if is_rational:
         total = sum(int(each) * count for each, count in zip(magnitudes.tolist(), counts.tolist(), strict=True))
@@ -176,7 +178,7 @@ def _of_magnitudes(magnitudes: Reals, counts: NDArray[np.integer], scale: int, i
     return sums
 
 
-def _of_even_level(sets: int, weight: Enclosure) -> _Sums:
+def _of_even_level(sets: int, weight: Enclosure) -> _CoefficientSums:
     """All of so many sets have coefficients of one magnitude."""
     if not weight.ends[1]:
         return _NONE
@@ -185,7 +187,7 @@ def _of_even_level(sets: int, weight: Enclosure) -> _Sums:
         if magnitude.is_exact:
             return _of_coefficient(magnitude.anchor, sets)
     magnitudes = square_root(_leading(sets) * weight)
-    return _Sums(sets, magnitudes, weight, -_log2(weight * _inverse(_leading(sets))) * weight)
+    return _CoefficientSums(sets, magnitudes, weight, -_log2(weight * _inverse(_leading(sets))) * weight)
 
 
 def _log2(number: Enclosure) -> Enclosure:

@@ -1,6 +1,6 @@
 """The spectrum of a real function that is too large for a table, and has no terms to offer.
 
-Every interval allows for rare rows with any value in the function's `Span`.
+Every interval allows for rare rows with any value in the function's `ValueSpan`.
 """
 
 import math
@@ -27,7 +27,7 @@ from .estimates import SpectrumFromSamples
 from .low_degree import require_feasible
 from .noise import chances_of_change
 from .sampler import add_noise
-from .spans import Span
+from .spans import ValueSpan
 
 _BLOCKS = 32  # independent repeats of the low coefficients
 _CORRELATION_WORK = 1 << 32  # coefficients times examples
@@ -151,8 +151,8 @@ class SampledRealSpectrum(SpectrumFromSamples):
         return np.asarray(self._values - self._values.mean())
 
     @cached_property
-    def _span(self) -> Span:
-        return Span.of(self.function, self._values[: self._flipped_rows], self._other_values())
+    def _span(self) -> ValueSpan:
+        return ValueSpan.of(self.function, self._values[: self._flipped_rows], self._other_values())
 
     def _other_values(self) -> Iterator[Reals]:
         """All that this spectrum may come to see, so that no interval depends on the order of the questions."""

@@ -14,7 +14,7 @@ from ..functions.unusual_rows import unusual_rows
 _SAMPLES_PER_UNUSUAL_ROW = 16
 
 
-class Span(NamedTuple):
+class ValueSpan(NamedTuple):
     """A range that is proved, or else one that holds every value seen."""
 
     low: float
@@ -23,12 +23,12 @@ class Span(NamedTuple):
     usual_width: float  # that of the first sample alone
 
     @staticmethod
-    def of(f: Function, sample: Reals, others: Iterable[Reals] = ()) -> "Span":
+    def of(f: Function, sample: Reals, others: Iterable[Reals] = ()) -> "ValueSpan":
         """From values on random rows and on any others, which are only read if nothing is proved."""
         usual_width = float(np.ptp(sample))
         proved = f.value_range
         if proved is not None:
-            return Span(*proved, is_proved=True, usual_width=usual_width)
+            return ValueSpan(*proved, is_proved=True, usual_width=usual_width)
         ends = [extreme(values) for values in (sample, *others) for extreme in (np.min, np.max)]
         low, high = float(min(ends)), float(max(ends))
         # Small steps add up, as those of a sum do on the row of all ones. Anything further out shows a hidden jump.
@@ -40,7 +40,7 @@ class Span(NamedTuple):
         low, high = float(jumps.min(initial=low)), float(jumps.max(initial=high))
         if low == high:  # one value says nothing of how far another may lie
             low, high = -LARGEST_VALUE, LARGEST_VALUE
-        return Span(low, high, is_proved=False, usual_width=usual_width)
+        return ValueSpan(low, high, is_proved=False, usual_width=usual_width)
 
     @property
     def width(self) -> float:

@@ -22,7 +22,7 @@ from ..engine.netlist import FREE, WrittenCone
 from ..network.and_or import LayeredForm
 from ..network.circ_writer import write_circ
 from ..network.combining import combined, negated
-from ..network.expressions import Expression, Operand, applied, as_wires
+from ..network.expressions import Expression, WireOrBit, applied, as_wires
 from ..network.gates import Kind, Network
 from ..network.merging import merge_like_gates
 from ..network.structure import CircuitClass, Classifier
@@ -214,7 +214,7 @@ class Circuit(Function, Displayed):
 
     __iter__ = None  # or Python would iterate by indexing with 0, 1, ...
 
-    def __call__(self, *wires: Operand | Iterable[Operand]) -> Any:
+    def __call__(self, *wires: WireOrBit | Iterable[WireOrBit]) -> Any:
         """This circuit applied to wires, as a part of another that `build` will make.
 
         Parameters

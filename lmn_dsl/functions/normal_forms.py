@@ -3,7 +3,7 @@
 from ..engine.compiled import CompiledNetwork
 from ..network.gates import Kind, Network, image_of
 from ..network.structure import Classifier
-from ..network.two_level import Term, TermBuilder
+from ..network.two_level import Conjunction, TermBuilder
 from ..structure.diagrams.covers import prime_cover
 
 
@@ -17,7 +17,7 @@ def normal_form(network: Network, compiled: CompiledNetwork, classifier: Classif
     return builder.finish(wires, network.outputs)
 
 
-def _terms(compiled: CompiledNetwork, classifier: Classifier, literal: int) -> list[Term]:
+def _terms(compiled: CompiledNetwork, classifier: Classifier, literal: int) -> list[Conjunction]:
     """Those that are written, if the literal is a DNF or a tree, and otherwise prime implicants."""
     kind = classifier.classify(literal)
     view = classifier.and_or

@@ -11,7 +11,7 @@ from ..base.names import FreshNames, input_names
 from ..functions.circuit import Circuit
 from ..network.expressions import (
     Expression,
-    Operand,
+    WireOrBit,
     as_wire,
     as_wires,
     gate_expression,
@@ -57,7 +57,7 @@ def inputs(names: int | str | Iterable[str]) -> tuple[Expression, ...]:
     return tuple(Expression(input_name=name) for name in listed)
 
 
-def AND(*operands: Operand | Iterable[Operand]) -> Expression:
+def AND(*operands: WireOrBit | Iterable[WireOrBit]) -> Expression:
     """A gate that is true where all its operands are, and so with none.
 
     Parameters
@@ -83,7 +83,7 @@ def AND(*operands: Operand | Iterable[Operand]) -> Expression:
     return gate_expression(Kind.AND, as_wires(operands))
 
 
-def OR(*operands: Operand | Iterable[Operand]) -> Expression:
+def OR(*operands: WireOrBit | Iterable[WireOrBit]) -> Expression:
     """A gate that is true where some operand is.
 
     Parameters
@@ -109,7 +109,7 @@ def OR(*operands: Operand | Iterable[Operand]) -> Expression:
     return gate_expression(Kind.OR, as_wires(operands))
 
 
-def XOR(*operands: Operand | Iterable[Operand]) -> Expression:
+def XOR(*operands: WireOrBit | Iterable[WireOrBit]) -> Expression:
     """A gate that is true where an odd number of its operands are.
 
     Parameters
@@ -135,7 +135,7 @@ def XOR(*operands: Operand | Iterable[Operand]) -> Expression:
     return gate_expression(Kind.XOR, as_wires(operands))
 
 
-def MAJ(*operands: Operand | Iterable[Operand]) -> Expression:
+def MAJ(*operands: WireOrBit | Iterable[WireOrBit]) -> Expression:
     """A gate that is true where more than half of its operands are.
 
     Parameters
@@ -163,7 +163,7 @@ def MAJ(*operands: Operand | Iterable[Operand]) -> Expression:
 
 
 def AT_LEAST(
-    threshold: float | Fraction, operands: Iterable[Operand], weights: Iterable[float | Fraction] | None = None
+    threshold: float | Fraction, operands: Iterable[WireOrBit], weights: Iterable[float | Fraction] | None = None
 ) -> Expression:
     """A gate that is true where the true operands have a total weight of at least `threshold`.
 
@@ -201,7 +201,7 @@ def AT_LEAST(
     return threshold_expression(whole[0], wires, whole[1:])
 
 
-def IF(test: Operand, if_true: Operand, if_false: Operand) -> Expression:
+def IF(test: WireOrBit, if_true: WireOrBit, if_false: WireOrBit) -> Expression:
     """A decision node.
 
     Parameters
@@ -228,7 +228,7 @@ def IF(test: Operand, if_true: Operand, if_false: Operand) -> Expression:
     return gate_expression(Kind.MUX, (as_wire(test), as_wire(if_true), as_wire(if_false)))
 
 
-def build(outputs: Operand | Mapping[str, Operand], inputs: Iterable[Expression | Iterable[Expression]]) -> Circuit:
+def build(outputs: WireOrBit | Mapping[str, WireOrBit], inputs: Iterable[Expression | Iterable[Expression]]) -> Circuit:
     """The circuit that some wires describe.
 
     Parameters

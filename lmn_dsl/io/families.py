@@ -13,7 +13,7 @@ from ..network.builder import NetworkBuilder
 from ..network.gates import Kind
 
 
-class _Family:
+class _RandomCircuit:
     def __init__(self, inputs: int, seed: int) -> None:
         count = whole_number("inputs", inputs, 1)
         limits.require_at_most(count, limits.INPUTS, "inputs")
@@ -76,7 +76,7 @@ def random_circuit(
     >>> lmn.random_circuit(20, gates=[12, 4], fan_ins=[3, 5]).depth
     3
     """
-    family = _Family(inputs, seed)
+    family = _RandomCircuit(inputs, seed)
     sizes = [whole_number("a number of gates", size, 1) for size in several(gates)]
     widths = [whole_number("a fan-in", width, 1) for width in several(fan_ins)]
     if not sizes or len(sizes) != len(widths) or str(top).lower() not in ("and", "or"):
@@ -200,7 +200,7 @@ def random_tree(inputs: int, depth: int, seed: int = 0) -> Circuit:
     >>> lmn.random_tree(10, 3).structure.circuit_class.tree
     TreeSize(depth=3, leaves=8)
     """
-    family = _Family(inputs, seed)
+    family = _RandomCircuit(inputs, seed)
     depth = whole_number("depth", depth)
     if depth > inputs:
         raise ArgumentError(f"a path cannot test {depth:,} different inputs out of {inputs:,}")

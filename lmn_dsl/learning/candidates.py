@@ -33,7 +33,7 @@ _DEEP_COUNT = 32
 _MOST_SOLVED_INPUTS = 4096
 _SPARE_EQUATIONS = 64
 
-Found = Iterator[tuple[Members, float]]
+ScoredSets = Iterator[tuple[Members, float]]
 
 
 class _Rounded(NamedTuple):
@@ -132,13 +132,13 @@ class Candidates:
             solution |= bit << (length - 1)
         yield members_of(solution >> 2)
 
-    def _everywhere(self, rounded: _Rounded, count: int) -> Found:
+    def _everywhere(self, rounded: _Rounded, count: int) -> ScoredSets:
         """All sets at once, by a Walsh transform of the residual."""
         spreads, costs = self._spreads_and_costs_by_mask
         scores = rounded.gains(self._transform(rounded.values), spreads) - costs
         return ((members_of(mask), math.inf) for mask in _highest(scores, count))
 
-    def _low(self, rounded: _Rounded, count: int) -> Found:
+    def _low(self, rounded: _Rounded, count: int) -> ScoredSets:
         """All sets up to the blind degree."""
         levels, spreads = self._low_sets
         sums = sum(self._low_sums(row) * 2.0**digit for digit, row in enumerate(rounded.digits))
@@ -148,7 +148,7 @@ class Candidates:
         for at in _highest(rounded.gains(np.asarray(sums), spreads) - self._costs[sizes], count):
             yield tuple(levels[sizes[at]][at - starts[sizes[at]]].tolist()), math.inf
 
-    def _nearby(self, rounded: _Rounded, chosen: Sequence[Members], count: int) -> Found:
+    def _nearby(self, rounded: _Rounded, chosen: Sequence[Members], count: int) -> ScoredSets:
         """The sets that differ from a chosen one in one input or two, or in the inputs of another chosen one."""
         sample = self._sample
         singles: list[Members] = [(position,) for position in range(self._inputs)]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..engine.gate_terms import Sum, add_to, product_of, rows_and_weights, signs_of_nodes
+from ..engine.gate_terms import SparseSum, add_to, product_of, rows_and_weights, signs_of_nodes
 from ..engine.terms import WHOLE, Terms
 from ..engine.walsh import real_walsh_sums
 from ..network.gates import Kind
@@ -72,7 +72,7 @@ class Expansion:
     def _from_gates(self) -> Terms:
         model = self._model
         signs = signs_of_nodes((position + 1 for position in self._read), model.gates.rows())
-        total: Sum = {}
+        total: SparseSum = {}
         for sets, weights in model.terms.levels:
             for members, weight in zip(sets.tolist(), weights.tolist(), strict=True):
                 add_to(total, product_of([signs[position + 1] for position in members]), weight)

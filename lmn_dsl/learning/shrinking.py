@@ -37,7 +37,7 @@ _MOST_LEAVES = 1 << 13
 _PRUNINGS = 128
 _MOST_WEIGHT_BITS = 20
 
-Family = tuple[Callable[[int], Model], int]  # makes the model of each size, from 0 to the largest
+ModelsBySize = tuple[Callable[[int], Model], int]  # makes the model of each size, from 0 to the largest
 
 
 def fits(model: Model, max_gates: int) -> bool:
@@ -86,7 +86,7 @@ def _labelled(teacher: Model, rows: Bytes) -> Sample:
     return Sample(rows, np.tanh(teacher.evaluate(rows) / 2))
 
 
-def _largest_that_fits(family: Family, max_gates: int) -> Model:
+def _largest_that_fits(family: ModelsBySize, max_gates: int) -> Model:
     """By bisection, to within a fiftieth. Size 0 has no gates."""
     make, high = family
     low = 0
@@ -108,7 +108,7 @@ def _grower(lessons: Sample, task: Task, leaves: int) -> Grower:
     return Grower(task.features, sorted(set(task.hints)), [lessons], Growth(leaves, leaves, gate_preference=0.9))
 
 
-def _pruned_trees(lessons: Sample, task: Task) -> Family:
+def _pruned_trees(lessons: Sample, task: Task) -> ModelsBySize:
     tree, _ = _grower(lessons, task, _MOST_LEAVES).grow(lessons.targets, np.ones(lessons.size), task.key)
     errors = (tree.hessians - np.abs(tree.gradients)) / 2
     costs = np.geomspace(lessons.size, 0.5, _PRUNINGS)
@@ -120,7 +120,7 @@ def _pruned_trees(lessons: Sample, task: Task) -> Family:
     return make, _PRUNINGS - 1
 
 
-def _votes(lessons: Sample, task: Task, leaves: int, max_gates: int) -> Family:
+def _votes(lessons: Sample, task: Task, leaves: int, max_gates: int) -> ModelsBySize:
     """A weighted majority of trees with Boolean leaves, in which a weight is a power of two and so costs one adder."""
     literals = []
     weights = []

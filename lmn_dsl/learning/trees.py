@@ -20,7 +20,7 @@ _OVERRIDING = 1e30
 _MOST_COLUMN_SUMS = 1 << 25  # over all leaves, at 8 bytes each
 
 
-class Tree(NamedTuple):
+class GrownTree(NamedTuple):
     """Node 0 is the root. A node's child for false comes later than it, and directly before its child for true."""
 
     tests: Indices  # literals
@@ -32,10 +32,10 @@ class Tree(NamedTuple):
     def decisions(self) -> NDArray[np.intp]:
         return np.flatnonzero(self.children != LEAF)
 
-    def pruned(self, errors: Reals, leaf_cost: float) -> tuple[Tree, NDArray[np.intp]]:
+    def pruned(self, errors: Reals, leaf_cost: float) -> tuple[GrownTree, NDArray[np.intp]]:
         """The subtree with the least errors and costs at its leaves, and the node at which each old one now ends."""
         kept, children, ends = prune(self.children, errors, leaf_cost)
-        return Tree(self.tests[kept], children, self.gradients[kept], self.hessians[kept]), ends
+        return GrownTree(self.tests[kept], children, self.gradients[kept], self.hessians[kept]), ends
 
     def literal(self, features: Features, is_true: NDArray[np.bool_]) -> int:
         """The tree as decision nodes, with these values at its leaves."""
@@ -116,9 +116,9 @@ class Grower:
         starts = np.cumsum([0, *(64 * each.columns.shape[1] for each in samples)])
         return np.vstack([rows[start : start + each.size] for start, each in zip(starts, samples, strict=False)])
 
-    def grow(self, gradients: Reals, hessians: Reals, key: int) -> tuple[Tree, NDArray[np.intp]]:
+    def grow(self, gradients: Reals, hessians: Reals, key: int) -> tuple[GrownTree, NDArray[np.intp]]:
         growth = self._growth
         columns, children, leaves, gradient_sums, hessian_sums = self._kernel.grow(
             gradients, hessians, growth.ridge, growth.least_hessian, growth.row_share, growth.column_share, key
         )
-        return Tree(self._literals[columns], children, gradient_sums, hessian_sums), leaves
+        return GrownTree(self._literals[columns], children, gradient_sums, hessian_sums), leaves

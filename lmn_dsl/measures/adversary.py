@@ -26,7 +26,7 @@ class HardRow(NamedTuple):
     depth: int  # no tree is shallower
 
 
-class Subcube(NamedTuple):
+class DeepSubcube(NamedTuple):
     values: Bytes  # 0, 1 or FREE for each input of the cone
     depth: int  # no tree for it is shallower
 
@@ -66,13 +66,13 @@ def _forces_one_more(cone: Cone, point: SensitivePoint, random: np.random.Genera
     return varies(settings) or all(map(varies_when_flipped, point.sensitive))
 
 
-def deepest_subcube(cone: Cone, point: SensitivePoint, known: int, meter: Meter) -> Subcube:
+def deepest_subcube(cone: Cone, point: SensitivePoint, known: int, meter: Meter) -> DeepSubcube:
     """Frees ever more inputs of the point, the sensitive ones first, for as long as the kernel proves more.
 
     A subcube of no more inputs than the depth that is `known` would prove nothing new.
     """
     order = list(dict.fromkeys([*point.sensitive, *cone.likely_tests()]))
-    best = Subcube(point.row, 0)
+    best = DeepSubcube(point.row, 0)
     free = known + 1
     idle_steps = 0
     while free < len(order) and idle_steps < _MOST_IDLE_STEPS:
@@ -83,7 +83,7 @@ def deepest_subcube(cone: Cone, point: SensitivePoint, known: int, meter: Meter)
         low, high = kernel_depth(cone.restrict(values), meter)
         idle_steps += low < high
         if low > best.depth:
-            best = Subcube(values, low)
+            best = DeepSubcube(values, low)
             idle_steps = 0
         free += 1 + free // _GROWTH
     return best

@@ -9,7 +9,7 @@ from ..base.meter import Meter
 from ..engine.cones import Cone
 from . import chebyshev
 from .composition import Composition, Outer, OuterGate, Symmetric, undivided
-from .remez import Verdict, decide_symmetric
+from .remez import DegreeVerdict, decide_symmetric
 
 _SLOW_GROWTH = 8  # a higher degree costs much more to try, so each try adds only one part in so many
 
@@ -18,8 +18,8 @@ class DegreeBounds(NamedTuple):
     low: int
     high: int
     gate: OuterGate | None = None  # the whole function, if the two below are about that
-    polynomial: Verdict | None = None  # of degree `high`
-    dual: Verdict | None = None  # rules out every degree below `low`
+    polynomial: DegreeVerdict | None = None  # of degree `high`
+    dual: DegreeVerdict | None = None  # rules out every degree below `low`
 
 
 def approximate_degree(cone: Cone, composition: Composition | None, budget: Budget) -> DegreeBounds:
@@ -43,14 +43,14 @@ def approximate_degree(cone: Cone, composition: Composition | None, budget: Budg
 
 def _of_outer(outer: Outer, meter: Meter) -> DegreeBounds:
     values = outer.values
-    decide: Callable[[int, Meter], Verdict | None]
+    decide: Callable[[int, Meter], DegreeVerdict | None]
     if isinstance(outer, Symmetric):
         decide = partial(decide_symmetric, values.tolist())
     elif outer.arity <= chebyshev.MOST_INPUTS:
         decide = partial(chebyshev.decide_table, values)
     else:
         return DegreeBounds(1, outer.arity)
-    known = DegreeBounds(0, outer.arity, polynomial=Verdict(True, values.tolist(), 1))
+    known = DegreeBounds(0, outer.arity, polynomial=DegreeVerdict(True, values.tolist(), 1))
     while known.low < known.high:
         degree = min(known.low + known.low // _SLOW_GROWTH, (known.low + known.high) // 2)
         verdict = decide(degree, meter)

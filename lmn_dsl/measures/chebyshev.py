@@ -17,7 +17,7 @@ from ..engine.biased import exact_transform
 from ..engine.bits import Bytes
 from ..engine.terms import Reals
 from ..engine.walsh import real_walsh_sums
-from .remez import Verdict
+from .remez import DegreeVerdict
 
 Sets = NDArray[np.int32]
 
@@ -37,7 +37,7 @@ class _Iterate(NamedTuple):
     duals: Reals
 
 
-def decide_table(table: Bytes, degree: int, meter: Meter) -> Verdict | None:
+def decide_table(table: Bytes, degree: int, meter: Meter) -> DegreeVerdict | None:
     """Returns None past the budget, or if the least error is too near 1/3 to tell and is not exactly that."""
     sets = np.flatnonzero(np.bitwise_count(np.arange(len(table))) <= degree).astype(np.int32)
     work = len(sets) ** 3 // 100 + 10 * len(sets) ** 2 + 1000 * len(table)
@@ -112,14 +112,14 @@ def _longest_step(positive: Reals, change: Reals) -> float:
     return _STEP_SHARE / max(float((-change / positive).max()), _STEP_SHARE)
 
 
-def _checked_polynomial(table: Bytes, sets: Sets, numerators: NDArray[Any], denominator: int) -> Verdict | None:
+def _checked_polynomial(table: Bytes, sets: Sets, numerators: NDArray[Any], denominator: int) -> DegreeVerdict | None:
     values = _polynomial(numerators, sets, len(table))
     if 3 * np.abs(values - table.astype(values.dtype) * denominator).max() > denominator:
         return None
-    return Verdict(True, list(map(int, values)), denominator)
+    return DegreeVerdict(True, list(map(int, values)), denominator)
 
 
-def _checked_dual(table: Bytes, sets: Sets, duals: Reals) -> Verdict | None:
+def _checked_dual(table: Bytes, sets: Sets, duals: Reals) -> DegreeVerdict | None:
     """A function with no weight on the sets, whose correlation with the table exceeds a third of its 1-norm."""
     coefficients = np.rint(_transform(duals[0] - duals[1]) / duals.sum() * _SCALE)
     coefficients[sets] = 0
@@ -128,10 +128,10 @@ def _checked_dual(table: Bytes, sets: Sets, duals: Reals) -> Verdict | None:
     correlation = int(dual @ table)
     if 3 * abs(correlation) <= norm:
         return None
-    return Verdict(False, (dual * np.sign(correlation)).tolist(), norm)
+    return DegreeVerdict(False, (dual * np.sign(correlation)).tolist(), norm)
 
 
-def _exactly_a_third(table: Bytes, sets: Sets, last: _Iterate) -> Verdict | None:
+def _exactly_a_third(table: Bytes, sets: Sets, last: _Iterate) -> DegreeVerdict | None:
     """Where the least error is 1/3, no rounded polynomial will do. This moves one exactly onto the tight rows."""
     from flint import fmpz_mat  # only approximate degrees need it
 

@@ -21,9 +21,9 @@ from ..structure.diagrams.layered import Diagram
 from ..structure.lone_gate import LoneGate
 from ..structure.modules import Module, ModuleTree, regrouped
 
-Value = TypeVar("Value")
+Result = TypeVar("Result")
 Node = TypeVar("Node", bound=Hashable)
-Costs: TypeAlias = NDArray[np.int32]
+QueryCosts: TypeAlias = NDArray[np.int32]
 
 _SMALL_INPUTS = 12  # a table of so few costs less than looking for modules
 _MOST_TABLE_INPUTS = 24  # each row takes some tens of bytes
@@ -34,13 +34,13 @@ _NODES_PER_PAIR = 64  # a symmetric function's diagram has under one node for ea
 @dataclass(frozen=True, eq=False)
 class Tabulated:
     values: Bytes  # by row
-    _certified: dict[bytes, tuple[Costs | None, int]] = field(default_factory=dict, init=False, repr=False)
+    _certified: dict[bytes, tuple[QueryCosts | None, int]] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def arity(self) -> int:
         return len(self.values).bit_length() - 1
 
-    def certificates(self, costs: Costs, work: int) -> tuple[Costs | None, int]:
+    def certificates(self, costs: QueryCosts, work: int) -> tuple[QueryCosts | None, int]:
         """The cost of each row's cheapest certificate, or None if that takes more work; and the work used.
 
         Several measures need this, so it is remembered. The answer is still that of a fresh search.
@@ -96,10 +96,10 @@ class Composition:
     def top(self) -> OuterGate:
         return self.gates[self.root]
 
-    def solve(self, of_input: Value, compose: Callable[[Outer, list[Value]], Value]) -> dict[int, Value]:
+    def solve(self, of_input: Result, compose: Callable[[Outer, list[Result]], Result]) -> dict[int, Result]:
         """A value for each node, from the leaves up, computed once for each shape."""
         values = dict.fromkeys(range(1, self.inputs + 1), of_input)
-        solved: dict[Outer, Value] = {}
+        solved: dict[Outer, Result] = {}
         for node, (outer, children) in self.gates.items():
             if outer not in solved:
                 checkpoint()

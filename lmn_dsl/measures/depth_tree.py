@@ -40,7 +40,7 @@ class TreeFinder:
         tree = None
         if part is not None and len(cone.inputs) > TABULATED_INPUTS:
             tree = self._by_counting(cone) if part.source == "symmetry" else self._from_diagram(cone, part, depth)
-        return tree or _Grower(cone, self._meter).tree_within(depth)
+        return tree or _ShallowTreeGrower(cone, self._meter).tree_within(depth)
 
     def _by_counting(self, cone: Cone) -> Tree | None:
         """Every order of asking is best for a symmetric function."""
@@ -94,7 +94,7 @@ class _Subfunction(NamedTuple):
     known: Known
 
 
-class _Grower:
+class _ShallowTreeGrower:
     """At each node, asks an input whose two halves the kernel or the search proves to be shallower."""
 
     def __init__(self, cone: Cone, meter: Meter) -> None:

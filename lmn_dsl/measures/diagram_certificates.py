@@ -14,7 +14,7 @@ _WORK_PER_PAIR = 400
 _UNREACHABLE = -(1 << 40)
 _LITERAL_BITS = 32
 
-Integers = NDArray[np.int64]
+Int64s = NDArray[np.int64]
 
 
 def certificate_ceilings(diagram: Diagram, work: int) -> list[int]:
@@ -26,7 +26,7 @@ def certificate_ceilings(diagram: Diagram, work: int) -> list[int]:
     return [max(int(longest[diagram.root ^ 1 ^ value]), 0) for value in (0, 1)]
 
 
-def _implications(layers: list[Integers], meter: Meter) -> list[NDArray[np.bool_]]:
+def _implications(layers: list[Int64s], meter: Meter) -> list[NDArray[np.bool_]]:
     """From the last layer up, whether each branch of each literal is known to imply the other.
 
     One function implies another if that holds for both values of the next variable. So the questions go down the

@@ -35,7 +35,7 @@ class Question(NamedTuple):
     part: Part | None = None
 
 
-class Outer(NamedTuple):
+class OuterDiagram(NamedTuple):
     """A function as a diagram over questions, from the top level down. With no diagram, it is the cone's table."""
 
     questions: list[Question]
@@ -72,25 +72,25 @@ class DiagramSearch:
         dearest = self.search(cone, outer, most_costs, known, 2 * share)
         return None if cheapest is None or dearest is None else Bounds(cheapest.bounds.low, dearest.bounds.high)
 
-    def outer_of(self, cone: Cone, part: Part) -> Outer | None:
+    def outer_of(self, cone: Cone, part: Part) -> OuterDiagram | None:
         if isinstance(part, DiagramPart):
             questions = [
                 Question(positions.tolist(), inner if inner.inputs > 1 else None)
                 for inner, positions in part.composite.children
             ]
-            return Outer(questions, part.composite.diagram)
+            return OuterDiagram(questions, part.composite.diagram)
         inputs = len(cone.inputs)
         if cone.subcircuit is not None:
             nodes = max(self._meter.cap // _WORK_PER_BUILT_NODE, _LEAST_BUILT_NODES)
             brief = replace(self._budget, diagram_nodes=min(nodes, self._node_limit))
             diagram = find_diagram(cone.subcircuit.netlist, int(cone.subcircuit.roots[0]), [1] * inputs, brief)
             if diagram is not None:
-                return Outer([Question([position]) for position in diagram.variables], diagram)
+                return OuterDiagram([Question([position]) for position in diagram.variables], diagram)
             if inputs > _MOST_TABULATED_INPUTS:
                 return None
-        return Outer([Question([position]) for position in reversed(range(inputs))], None)
+        return OuterDiagram([Question([position]) for position in reversed(range(inputs))], None)
 
-    def costs_of(self, outer: Outer, share: int = 1) -> list[Bounds]:
+    def costs_of(self, outer: OuterDiagram, share: int = 1) -> list[Bounds]:
         """The depth of each question. The modules get equal shares of the work."""
         parts = dict.fromkeys(question.part for question in outer.questions)
         unsolved = [part for part in parts if part and part not in self._modules]
@@ -98,7 +98,9 @@ class DiagramSearch:
             self._modules[part] = self._solve_module(part, share * len(unsolved))
         return [self._modules[question.part] if question.part else Bounds(1, 1) for question in outer.questions]
 
-    def search(self, cone: Cone, outer: Outer, costs: Sequence[int], known: Bounds, share: int = 1) -> Searched | None:
+    def search(
+        self, cone: Cone, outer: OuterDiagram, costs: Sequence[int], known: Bounds, share: int = 1
+    ) -> Searched | None:
         """None if the cone's table has too many nodes."""
         solver = DiagramSolver(np.array(costs, np.int32), checkpoint)
         if outer.diagram is not None:

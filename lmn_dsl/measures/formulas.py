@@ -33,7 +33,7 @@ class _Literal(NamedTuple):
     is_negated: bool
 
 
-class _Gate(NamedTuple):
+class _FormulaGate(NamedTuple):
     values: bytes  # by the number of true children, or by row
     children: tuple[int, ...]  # sorted if the gate is symmetric
     is_symmetric: bool
@@ -43,7 +43,7 @@ class _Formulas:
     """Read-once formulas, each stored once and known by its number. 0 and 1 are the constants."""
 
     def __init__(self) -> None:
-        self.forms: list[_Literal | _Gate] = [_Gate(bytes([value]), (), True) for value in (0, 1)]
+        self.forms: list[_Literal | _FormulaGate] = [_FormulaGate(bytes([value]), (), True) for value in (0, 1)]
         self._numbers = {form: number for number, form in enumerate(self.forms)}
         self.any_input = self.number(_Literal(_UNNAMED, False))
         self.negation = cache(self._negation)
@@ -51,7 +51,7 @@ class _Formulas:
         self.moves = cache(self._moves)
         self.subfunctions = cache(self._subfunctions)
 
-    def number(self, form: _Literal | _Gate) -> int:
+    def number(self, form: _Literal | _FormulaGate) -> int:
         number = self._numbers.setdefault(form, len(self.forms))
         if number == len(self.forms):
             self.forms.append(form)
@@ -68,11 +68,11 @@ class _Formulas:
             return values[0]
         if len(children) == 1:
             return children[0] if values[1] else self.negation(children[0])
-        return self.number(_Gate(values, tuple(sorted(children) if is_symmetric else children), is_symmetric))
+        return self.number(_FormulaGate(values, tuple(sorted(children) if is_symmetric else children), is_symmetric))
 
     def _negation(self, formula: int) -> int:
         form = self.forms[formula]
-        if isinstance(form, _Gate):
+        if isinstance(form, _FormulaGate):
             return self.number(form._replace(values=form.values.translate(_NEGATION)))
         return formula if formula == self.any_input else self.number(form._replace(is_negated=not form.is_negated))
 
@@ -97,7 +97,7 @@ class _Formulas:
             for position, if_false, if_true in self.moves(form.children[at])
         ]
 
-    def _replaced(self, gate: _Gate, at: int, child: int) -> int:
+    def _replaced(self, gate: _FormulaGate, at: int, child: int) -> int:
         children = list(gate.children)
         if child > 1:
             children[at] = child
@@ -174,7 +174,7 @@ class FormulaSearch:
         if shape in self._costs:
             return self._costs[shape]
         gate = self._formulas.forms[shape]
-        assert isinstance(gate, _Gate)
+        assert isinstance(gate, _FormulaGate)
 
         arity = len(gate.children)
         values = np.frombuffer(gate.values, np.uint8)
@@ -214,7 +214,7 @@ class FormulaSearch:
         average = min(first.average_depth + second.average_depth for first, second in halves)
         return TreeCosts(leaves, 1 + average / 2)
 
-    def _term_widths(self, gate: _Gate) -> list[int] | None:
+    def _term_widths(self, gate: _FormulaGate) -> list[int] | None:
         """Those of a read-once DNF or CNF, or of the negation of one."""
         absorbing = _absorbing_value(gate)
         if absorbing is None:
@@ -232,7 +232,7 @@ class FormulaSearch:
         return widths
 
 
-def _absorbing_value(gate: _Gate) -> int | None:
+def _absorbing_value(gate: _FormulaGate) -> int | None:
     """The value with which any single child settles the gate: 0 for an AND, and 1 for an OR."""
     if gate.is_symmetric and gate.values.count(gate.values[-1]) == 1:
         return 0

@@ -27,8 +27,8 @@ from .diagram_certificates import certificate_ceilings
 from .hard_inputs import climbed_sides
 from .pointwise import Side, composed_sides
 from .pointwise_rules import Pointwise
-from .relations import Inequality, Interval, Narrowed, Number, narrowed
-from .remez import Verdict
+from .relations import Inequality, Interval, MeasureValue, Narrowed, narrowed
+from .remez import DegreeVerdict
 from .tree_bounds import least_average_depth
 from .tree_rules import Tree, circuit_of_trees
 from .witnesses import Approximant, HardInput
@@ -58,8 +58,8 @@ _MOST_TAIL_WEIGHT = Fraction(4, 9)  # above its approximate degree, since the ±
 class Found(NamedTuple):
     """What a measure's own method proves."""
 
-    low: Number
-    high: Number
+    low: MeasureValue
+    high: MeasureValue
     witness: Callable[[], Witness | None] | None = None
 
 
@@ -223,7 +223,7 @@ class MeasureMethods:
         return Found(low, known.high, self._approximant)
 
     @cached_property
-    def _least_by_weight(self) -> Number:
+    def _least_by_weight(self) -> MeasureValue:
         return self._proved(self._spectrum.concentration_degree(_MOST_TAIL_WEIGHT)).low
 
     @cached_property
@@ -240,5 +240,5 @@ class MeasureMethods:
         return Approximant(inputs, negated, known.high, _fractions(known.polynomial), known.low, _fractions(known.dual))
 
 
-def _fractions(verdict: Verdict | None) -> tuple[Fraction, ...]:
+def _fractions(verdict: DegreeVerdict | None) -> tuple[Fraction, ...]:
     return () if verdict is None else tuple(Fraction(each, verdict.denominator) for each in verdict.numerators)

@@ -23,7 +23,7 @@ from ..base.threads import checkpoint
 from ..engine.bits import Bytes
 from ..engine.query_measures import Packing, minimal_blocks, row_sensitivities
 from ..engine.sets import members_of
-from .composition import Costs, Outer, Symmetric, Tabulated
+from .composition import Outer, QueryCosts, Symmetric, Tabulated
 
 Block: TypeAlias = tuple[Sequence[int], int]  # some inputs, and how often they are used
 
@@ -47,7 +47,7 @@ class Extreme(NamedTuple):
     blocks: list[Block] | None  # `low` sensitive blocks; or one cheapest certificate, if that was found
 
 
-def extremes(measure: Pointwise, outer: Outer, costs: Costs, meter: Meter) -> list[Extreme]:
+def extremes(measure: Pointwise, outer: Outer, costs: QueryCosts, meter: Meter) -> list[Extreme]:
     """For the value false, and for true. The outer function is no constant."""
     if isinstance(outer, Tabulated):
         return _of_table(measure, outer, costs, meter)
@@ -58,7 +58,7 @@ def extremes(measure: Pointwise, outer: Outer, costs: Costs, meter: Meter) -> li
     return found
 
 
-def _of_symmetric(measure: Pointwise, outer: Symmetric, costs: Costs, value: int) -> Extreme:
+def _of_symmetric(measure: Pointwise, outer: Symmetric, costs: QueryCosts, value: int) -> Extreme:
     """Exact unless the parts are unequal and the value holds for a range of counts that touches neither end."""
     arity = outer.arity
     if_false, if_true = np.where(outer.negated[:, None], costs[:, ::-1], costs).astype(np.int64).T
@@ -122,7 +122,7 @@ def _dealt(members: NDArray[np.intp], capacities: NDArray[np.int64], size: int) 
     return [(block, 1) for block in cards.reshape(size, count).T.tolist()]
 
 
-def _of_table(measure: Pointwise, outer: Tabulated, costs: Costs, meter: Meter) -> list[Extreme]:
+def _of_table(measure: Pointwise, outer: Tabulated, costs: QueryCosts, meter: Meter) -> list[Extreme]:
     table = outer.values
     sensitivities = row_sensitivities(table, costs, checkpoint)
     sensitive = [_sensitive_at(table, costs, _best_row(table, sensitivities, value)) for value in (0, 1)]
@@ -143,16 +143,16 @@ def _of_table(measure: Pointwise, outer: Tabulated, costs: Costs, meter: Meter) 
     return [_most_blocks(table, costs, np.where(table == b, ceilings, 0), sensitive[b], meter) for b in (0, 1)]
 
 
-def _best_row(table: Bytes, scores: Costs, value: int) -> int:
+def _best_row(table: Bytes, scores: QueryCosts, value: int) -> int:
     return int(np.argmax(np.where(table == value, scores, -1)))
 
 
-def _point_and_costs(costs: Costs, row: int) -> tuple[Bytes, Costs]:
+def _point_and_costs(costs: QueryCosts, row: int) -> tuple[Bytes, QueryCosts]:
     point = (row >> np.arange(len(costs)) & 1).astype(np.uint8)
     return point, costs[np.arange(len(costs)), point]
 
 
-def _sensitive_at(table: Bytes, costs: Costs, row: int) -> Extreme:
+def _sensitive_at(table: Bytes, costs: QueryCosts, row: int) -> Extreme:
     point, own_costs = _point_and_costs(costs, row)
     blocks: list[Block] = [
         ((at,), cost) for at, cost in enumerate(own_costs.tolist()) if table[row ^ 1 << at] != table[row]
@@ -161,7 +161,7 @@ def _sensitive_at(table: Bytes, costs: Costs, row: int) -> Extreme:
     return Extreme(total, total, point, blocks)
 
 
-def _certificate_at(table: Bytes, costs: Costs, row: int) -> Extreme:
+def _certificate_at(table: Bytes, costs: QueryCosts, row: int) -> Extreme:
     """Finds the costliest set of inputs that can all be left free."""
     point, own_costs = _point_and_costs(costs, row)
     flips = np.zeros(1, np.int32)
@@ -180,7 +180,7 @@ def _certificate_at(table: Bytes, costs: Costs, row: int) -> Extreme:
     return Extreme(total, total, point, [(fixed, 1)])
 
 
-def _most_blocks(table: Bytes, costs: Costs, ceilings: Costs, best: Extreme, meter: Meter) -> Extreme:
+def _most_blocks(table: Bytes, costs: QueryCosts, ceilings: QueryCosts, best: Extreme, meter: Meter) -> Extreme:
     """Packs the minimal blocks of each row whose ceiling beats the best so far, the highest ceiling first."""
     rows = np.flatnonzero(ceilings > best.low)
     for row in map(int, rows[np.argsort(-ceilings[rows], kind="stable")]):

@@ -8,15 +8,15 @@ from typing import NamedTuple, TypeAlias
 
 from ..base.threads import checkpoint
 
-Number: TypeAlias = int | Fraction
+MeasureValue: TypeAlias = int | Fraction
 
 _FRACTIONAL = ("average_depth", "total_influence")
 _LOGARITHM_SLACK = 1 + Fraction(1, 10**12)
 
 
 class Interval(NamedTuple):
-    low: Number
-    high: Number
+    low: MeasureValue
+    high: MeasureValue
 
 
 class Inequality(NamedTuple):
@@ -26,19 +26,19 @@ class Inequality(NamedTuple):
     right: tuple[str, ...]
     formula: str  # of the right side, with {0} and {1} for its measures
     source: str = ""
-    bound: Callable[..., Number] | None = None  # None where the right side is just one measure
-    inverse: Callable[[Number], int] | None = None  # where bisection would take too many steps
+    bound: Callable[..., MeasureValue] | None = None  # None where the right side is just one measure
+    inverse: Callable[[MeasureValue], int] | None = None  # where bisection would take too many steps
 
-    def limit(self, *arguments: Number) -> Number:
+    def limit(self, *arguments: MeasureValue) -> MeasureValue:
         return arguments[0] if self.bound is None else self.bound(*arguments)
 
 
-def _log2(size: int) -> Number:
+def _log2(size: int) -> MeasureValue:
     """Rounded up, unless it is whole."""
     return size.bit_length() - 1 if size.bit_count() == 1 else Fraction(math.log2(size)) * _LOGARITHM_SLACK
 
 
-def _power_of_two(exponent: Number) -> int:
+def _power_of_two(exponent: MeasureValue) -> int:
     """No more than the least whole number with this logarithm or a greater one."""
     whole, rest = divmod(exponent, 1)
     factor = Fraction(2 ** float(rest)) / _LOGARITHM_SLACK if rest else 1
@@ -114,7 +114,7 @@ def narrowed(given: Mapping[str, Interval]) -> Narrowed:
     return result
 
 
-def _least_possible(inequality: Inequality, name: str, intervals: Mapping[str, Interval]) -> Number:
+def _least_possible(inequality: Inequality, name: str, intervals: Mapping[str, Interval]) -> MeasureValue:
     """The least value of one measure on the right at which the inequality can hold."""
     needed = intervals[inequality.left].low
     if inequality.bound is None:

@@ -12,7 +12,7 @@ from ..base.meter import Meter
 _WORK_PER_POINT = 2000
 
 
-class Verdict(NamedTuple):
+class DegreeVerdict(NamedTuple):
     """A polynomial's values, or a dual polynomial that rules out its degree; each over a common denominator."""
 
     is_reached: bool
@@ -20,7 +20,7 @@ class Verdict(NamedTuple):
     denominator: int
 
 
-def decide_symmetric(values: Sequence[int], degree: int, meter: Meter) -> Verdict | None:
+def decide_symmetric(values: Sequence[int], degree: int, meter: Meter) -> DegreeVerdict | None:
     """`values` are by count, and there are at least degree + 2. Returns None past the budget."""
     from flint import fmpz_poly  # only approximate degrees need it
 
@@ -37,7 +37,7 @@ def decide_symmetric(values: Sequence[int], degree: int, meter: Meter) -> Verdic
         correlation = sum(weight * values[point] for point, weight in weights.items())
         orientation = -1 if correlation < 0 else 1
         if 3 * abs(correlation) > norm:
-            return Verdict(False, [orientation * weights.get(count, 0) for count in range(len(values))], norm)
+            return DegreeVerdict(False, [orientation * weights.get(count, 0) for count in range(len(values))], norm)
 
         # Lagrange's formula for the polynomial that misses each reference point by correlation / norm.
         polynomial = fmpz_poly([0])
@@ -48,7 +48,7 @@ def decide_symmetric(values: Sequence[int], degree: int, meter: Meter) -> Verdic
         numerators = [int(polynomial(count)) for count in range(len(values))]
         errors = [value * scale - numerator for value, numerator in zip(values, numerators, strict=True)]
         if 3 * max(map(abs, errors)) <= scale:
-            return Verdict(True, numerators, scale)
+            return DegreeVerdict(True, numerators, scale)
         levelled = multiple * abs(correlation)
         is_positive = {count: error > 0 for count, error in enumerate(errors) if abs(error) > levelled}
         is_positive |= {point: orientation * weight > 0 for point, weight in weights.items()}

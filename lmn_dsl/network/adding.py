@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from .builder import NetworkBuilder
 from .gates import TRUE, Kind
 
-Terms = Sequence[tuple[int, int]]  # literals, each with its positive weight
+WeightedLiterals = Sequence[tuple[int, int]]  # literals, each with its positive weight
 
 LIMB_BITS = 12  # so that the moduli stay within limits.MODULUS for any number of operands
 
 
 def sum_digits(
-    builder: NetworkBuilder, terms: Terms, constant: int, places: range, limb_bits: int = LIMB_BITS
+    builder: NetworkBuilder, terms: WeightedLiterals, constant: int, places: range, limb_bits: int = LIMB_BITS
 ) -> list[int]:
     """The literals of the digits at these places. The sum is added one limb at a time, with carries between them."""
     limb = 1 << limb_bits
@@ -29,7 +29,7 @@ def sum_digits(
     return digits
 
 
-def _digit(builder: NetworkBuilder, terms: Terms, constant: int, place: int) -> int:
+def _digit(builder: NetworkBuilder, terms: WeightedLiterals, constant: int, place: int) -> int:
     """A binary digit of a sum tells whether its remainder by the next power of two is in the upper half."""
     half = 1 << place
     if constant % half + sum(weight % half for _, weight in terms) < half:  # nothing is carried into this place

@@ -44,13 +44,13 @@ class Expression:
     def __invert__(self) -> Expression:
         return Expression(_negation, (self,))
 
-    def __and__(self, other: Operand) -> Expression:
+    def __and__(self, other: WireOrBit) -> Expression:
         return gate_expression(Kind.AND, (self, as_wire(other)), is_operator=True)
 
-    def __or__(self, other: Operand) -> Expression:
+    def __or__(self, other: WireOrBit) -> Expression:
         return gate_expression(Kind.OR, (self, as_wire(other)), is_operator=True)
 
-    def __xor__(self, other: Operand) -> Expression:
+    def __xor__(self, other: WireOrBit) -> Expression:
         return gate_expression(Kind.XOR, (self, as_wire(other)), is_operator=True)
 
     __rand__ = __and__
@@ -73,7 +73,7 @@ class Expression:
         return "<wire>" if self.rule else f"<input {shorten(self.input_name)}>"
 
 
-Operand: TypeAlias = Expression | int
+WireOrBit: TypeAlias = Expression | int
 
 
 def gate_expression(kind: Kind, operands: tuple[Expression, ...], is_operator: bool = False) -> Expression:

@@ -8,22 +8,22 @@ import networkx as nx
 
 from .gates import TRUE, Gate, Kind, Network
 
-Node = str | int
+GraphNode = str | int
 
 
-def build_graph(network: Network) -> nx.DiGraph[Node]:
+def build_graph(network: Network) -> nx.DiGraph[GraphNode]:
     """Every input and the gates that the outputs read. A node is its name, or a number if it has none."""
     outputs = network.outputs
-    graph: nx.DiGraph[Node] = nx.DiGraph(inputs=network.inputs, outputs=tuple(outputs))
+    graph: nx.DiGraph[GraphNode] = nx.DiGraph(inputs=network.inputs, outputs=tuple(outputs))
     names = {2 * node: name for node, name in enumerate(network.inputs, 1)}
     for name, literal in (*outputs.items(), *network.wires.items()):
         names.setdefault(literal, name)
 
-    def add(node: Node, kind: str, operands: tuple[Node, ...] = (), **attributes: Any) -> None:
+    def add(node: GraphNode, kind: str, operands: tuple[GraphNode, ...] = (), **attributes: Any) -> None:
         graph.add_node(node, kind=kind, operands=operands, **attributes)
         graph.add_edges_from((operand, node) for operand in operands)
 
-    def node_of(literal: int) -> Node:
+    def node_of(literal: int) -> GraphNode:
         node = names.get(literal, literal)
         if node not in graph:  # inputs and gates are added before anything reads them
             if literal <= TRUE:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from .builder import NetworkBuilder
 from .gates import FALSE, TRUE, Kind
 
-Term = tuple[int, ...]  # literals of inputs, or constants
+Conjunction = tuple[int, ...]  # literals of inputs, or constants
 
 
 class TermBuilder(NetworkBuilder):
@@ -17,7 +17,7 @@ class TermBuilder(NetworkBuilder):
             self.add_input(name)
         self._made: dict[tuple[Kind, frozenset[int]], int] = {}
 
-    def operands_for(self, reader: Kind, terms: Iterable[Term]) -> list[int]:
+    def operands_for(self, reader: Kind, terms: Iterable[Conjunction]) -> list[int]:
         """For an OR, these terms. For an AND, they are terms of its negation, and each gives the opposite clause."""
         is_dual = reader == Kind.AND
         kind = Kind.OR if is_dual else Kind.AND

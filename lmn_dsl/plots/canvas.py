@@ -18,7 +18,7 @@ from .svg import svg_of
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Draw = Callable[["Axes"], object]
+Drawing = Callable[["Axes"], object]
 Arguments = ParamSpec("Arguments")
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
@@ -126,7 +126,7 @@ def legend(ax: Axes, is_beside: bool = False) -> None:
             text.set_parse_math(False)
 
 
-def quick_svg(draw: Draw) -> bytes:
+def quick_svg(draw: Drawing) -> bytes:
     """One panel, without matplotlib."""
     sketch = Sketch()
     draw(cast("Axes", sketch))

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 
     from .outline import Outline
 
-Point = tuple[float, float]
+Spot = tuple[float, float]
 Key = TypeVar("Key")
 
 _MOST_LEAVES = 20
@@ -105,7 +105,7 @@ def _is_small_tree(f: Circuit) -> bool:
 
 def _outline(graph: Outline, layers: Sequence[Sequence[Hashable]], ax: Axes) -> Axes:
     """Each node sits under the nodes that read it."""
-    places: dict[Hashable, Point] = {}
+    places: dict[Hashable, Spot] = {}
     for depth, layer in enumerate(layers):
         wanted = {node: fmean([places[above][0] for above in graph.predecessors(node)] or [0.5]) for node in layer}
         load = _load(len(layer), (line for node in layer for line in graph.nodes[node]["label"].splitlines()))
@@ -118,7 +118,7 @@ def _outline(graph: Outline, layers: Sequence[Sequence[Hashable]], ax: Axes) -> 
     return ax
 
 
-def _draw_wires(ax: Axes, wires: Sequence[tuple[Point, Point, bool]]) -> None:
+def _draw_wires(ax: Axes, wires: Sequence[tuple[Spot, Spot, bool]]) -> None:
     """Each has its lower end, its upper end and whether it is negated. One that skips a layer bends around it."""
     along = np.linspace(0, 1, 9)
     for tail, head, is_negated in wires:
@@ -134,7 +134,7 @@ def _blank(ax: Axes) -> Axes:
     return ax
 
 
-def _node(ax: Axes, at: Point, text: str, fill: str, load: int, is_round: bool = True) -> None:
+def _node(ax: Axes, at: Spot, text: str, fill: str, load: int, is_round: bool = True) -> None:
     """`load` is the characters that its row must hold. As that grows the text shrinks, and then stands upright."""
     rotation = 90 if load > _LEVEL_LOAD else 0
     box = {
@@ -155,7 +155,7 @@ def _label(name: str, fixed: dict[str, int]) -> str:
     return shorten(name, 12) + (f"={fixed[name]}" if name in fixed else "")
 
 
-def _input(ax: Axes, at: Point, name: str, fixed: dict[str, int], load: int) -> None:
+def _input(ax: Axes, at: Spot, name: str, fixed: dict[str, int], load: int) -> None:
     _node(ax, at, _label(name, fixed), (_FALSE, _TRUE)[fixed[name]] if name in fixed else _FREE, load)
 
 
@@ -164,7 +164,7 @@ def _tree(paths: Sequence[Path], fixed: dict[str, int], ax: Axes) -> Axes:
     widths = Counter(depth for depth, _ in {(at, tuple(each[:at])) for each in tests for at in range(len(each))})
     labels = [_label(name, fixed) for each in tests for name, _ in each]
 
-    def draw(leaves: list[int], depth: int) -> Point:
+    def draw(leaves: list[int], depth: int) -> Spot:
         if len(tests[leaves[0]]) == depth:
             at = (leaves[0] + 0.5) / len(paths), -depth
             value = paths[leaves[0]].value
@@ -189,16 +189,16 @@ def _tree(paths: Sequence[Path], fixed: dict[str, int], ax: Axes) -> Axes:
 def _gates(f: Circuit, nodes: list[int], fixed: dict[str, int], ax: Axes) -> Axes:
     network = f.network
     depths = f.compiled.written.depths.tolist()
-    places: dict[int, Point] = {}
+    places: dict[int, Spot] = {}
     # A depth-first walk keeps each gate's inputs together, and a gate then sits over its operands.
     walked = f.compiled.written.cone(list(f.network.outputs.values()), keep_input_order=False)
     inputs = (walked.input_positions + 1).tolist()
     if 0 in (walked.operands >> 1) or any(root <= 1 for root in f.network.outputs.values()):
         inputs.append(0)
 
-    wires: list[tuple[Point, Point, bool]] = []
+    wires: list[tuple[Spot, Spot, bool]] = []
 
-    def wire(literal: int, head: Point, label: str = "") -> None:
+    def wire(literal: int, head: Spot, label: str = "") -> None:
         x, y = places[literal >> 1]
         wires.append(((x, y), head, bool(literal & 1)))
         if label:

@@ -33,7 +33,7 @@ class Stroke:
 
 
 @dataclass(frozen=True)
-class Words:
+class PlacedText:
     x: float
     y: float
     text: str
@@ -54,7 +54,7 @@ class Sketch:
         self.has_axes = True
         self.legend_place: str | None = None  # "inside" or "beside"
         self.strokes: list[Stroke] = []
-        self.words: list[Words] = []
+        self.words: list[PlacedText] = []
 
     def set_axis_off(self) -> None:
         self.has_axes = False
@@ -93,7 +93,7 @@ class Sketch:
         (self.x if axis == "x" else self.y).is_whole = integer
 
     def text(self, x: float, y: float, text: str, **style: Any) -> None:
-        self.words.append(Words(x, y, text, **style))
+        self.words.append(PlacedText(x, y, text, **style))
 
     def plot(self, xs: ArrayLike, ys: ArrayLike, **style: Any) -> None:
         stroke = Stroke(np.asarray(xs, np.float64), np.asarray(ys, np.float64), **style)

@@ -21,7 +21,7 @@ from .canvas import BLUE, COLOURS, GREY, curve, legend, log_probabilities, prepa
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-Subject = Spectrum | SpectrumSummary | Function
+SpectrumOrFunction = Spectrum | SpectrumSummary | Function
 
 _MOST_BARS = 64
 _LEAST_FULL_WEIGHT = 1e-250  # a log scale needs floats well below it
@@ -33,7 +33,7 @@ _LEAST_SCALE = 1e-200
 
 
 @without_latex
-def plot_levels(subject: Subject, ax: Axes | None = None) -> Axes:
+def plot_levels(subject: SpectrumOrFunction, ax: Axes | None = None) -> Axes:
     """Plots the Fourier weight at each degree.
 
     Parameters
@@ -86,7 +86,7 @@ def plot_levels(subject: Subject, ax: Axes | None = None) -> Axes:
 
 
 @without_latex
-def plot_tail(subject: Subject, bounds: Iterable[Bound] | None = None, ax: Axes | None = None) -> Axes:
+def plot_tail(subject: SpectrumOrFunction, bounds: Iterable[Bound] | None = None, ax: Axes | None = None) -> Axes:
     """Plots the weight above each degree, beside theorems' bounds on it.
 
     Parameters
@@ -135,7 +135,7 @@ def plot_tail(subject: Subject, bounds: Iterable[Bound] | None = None, ax: Axes 
 
 
 @without_latex
-def plot_influences(subject: Subject, ax: Axes | None = None) -> Axes:
+def plot_influences(subject: SpectrumOrFunction, ax: Axes | None = None) -> Axes:
     """Plots how often flipping each input flips the output, for up to 20 inputs from the most influential down.
 
     Parameters
@@ -177,7 +177,7 @@ def plot_influences(subject: Subject, ax: Axes | None = None) -> Axes:
 
 
 @without_latex
-def plot_noise(subject: Subject, ax: Axes | None = None) -> Axes:
+def plot_noise(subject: SpectrumOrFunction, ax: Axes | None = None) -> Axes:
     """Plots noise sensitivity against the rate of noise, and for fair coins that of majority and of one input.
 
     Parameters
@@ -211,5 +211,5 @@ def plot_noise(subject: Subject, ax: Axes | None = None) -> Axes:
     return ax
 
 
-def _spectrum_of(subject: Subject) -> Spectrum | SpectrumSummary:
+def _spectrum_of(subject: SpectrumOrFunction) -> Spectrum | SpectrumSummary:
     return subject if isinstance(subject, Spectrum | SpectrumSummary) else compute_spectrum(subject)

@@ -7,7 +7,7 @@ from html import escape
 import numpy as np
 
 from ..engine.terms import Reals
-from .sketch import Sketch, Stroke, Words
+from .sketch import PlacedText, Sketch, Stroke
 
 _WIDTH = 374
 _HEIGHT = 252
@@ -104,7 +104,7 @@ def _stroke(stroke: Stroke, xs: Reals, ys: Reals) -> str:
     return f'{line}<path d="{dots}" {pen}="{stroke.markersize + 1}" stroke-linecap="round"/>'
 
 
-def _words(words: Words, x: float, y: float) -> str:
+def _words(words: PlacedText, x: float, y: float) -> str:
     lines = words.text.split("\n")
     spacing = 1.2 * words.fontsize
     parts = []

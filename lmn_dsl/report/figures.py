@@ -9,7 +9,7 @@ from ..analysis.spectrum_summary import SpectrumSummary
 from ..analysis.sweeps import MAIN_MEASURE, MEASURES, Sweep
 from ..functions.circuit import Circuit
 from ..measures.complexity import Complexity
-from ..plots.canvas import Draw
+from ..plots.canvas import Drawing
 from ..plots.circuit import is_drawn_in_full, plot_circuit
 from ..plots.complexity import plot_complexity
 from ..plots.curves import plot_learning, plot_sweep
@@ -19,7 +19,7 @@ from ..restriction.depth_distribution import ExactSwitching, Switching
 
 
 class CaptionedPlot(NamedTuple):
-    draw: Draw
+    draw: Drawing
     caption: str
 
 

@@ -8,7 +8,7 @@ from ..analysis.facts.fact import Fact, Section
 from ..base.lookup import look_up
 from ..base.quantity import Quantity
 
-Output = TypeVar("Output")
+Item = TypeVar("Item")
 
 
 class Order(NamedTuple):
@@ -37,7 +37,7 @@ class Order(NamedTuple):
                 return order
         return look_up(column, orders, "column")
 
-    def applied(self, outputs: Mapping[str, Output], subject: Callable[[Output, Any], object]) -> dict[str, Output]:
+    def applied(self, outputs: Mapping[str, Item], subject: Callable[[Item, Any], object]) -> dict[str, Item]:
         """Numbers come largest first, and text in alphabetical order. `subject` takes an output and a section."""
         values = [self.fact.value(subject(each, self.section)) if self.fact else name for name, each in outputs.items()]
         rank_of = dict(zip(outputs, ranks(values), strict=True))

@@ -15,7 +15,7 @@ from ..base.threads import checkpoint
 from ..engine.modules import OuterFunctions, find_modules, group_operands
 from ..engine.netlist import Netlist, Subcircuit, translate
 
-Value = TypeVar("Value")
+Result = TypeVar("Result")
 
 
 class Module(NamedTuple):
@@ -78,16 +78,16 @@ class ModuleTree:
 
     def solve(
         self,
-        of_input: Callable[[int], Value],
-        compose: Callable[[Module, list[Value]], Value],
+        of_input: Callable[[int], Result],
+        compose: Callable[[Module, list[Result]], Result],
         input_labels: Sequence[Hashable] | None = None,
-    ) -> dict[int, Value]:
+    ) -> dict[int, Result]:
         """A value for each input and each module, from the leaves up, computed once for each shape.
 
         `of_input` gets an input's position, and `compose` a module with its children's values.
         """
         shapes = self.shapes(input_labels)
-        solved: dict[int, Value] = {}
+        solved: dict[int, Result] = {}
         for node, shape in shapes.items():
             if shape in solved:
                 continue

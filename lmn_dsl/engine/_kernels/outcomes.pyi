@@ -8,7 +8,7 @@ class Join(IntEnum):
     BY_XOR = 1
     BY_SUM = 2
 
-class _Outcomes(Protocol):
+class _OutcomeArrays(Protocol):
     @property
     def states(self) -> Int64s: ...
     @property
@@ -17,5 +17,5 @@ class _Outcomes(Protocol):
     def logs(self) -> Reals: ...
 
 def convolve(
-    join: Join, first: _Outcomes, second: _Outcomes, last_state: int, most_free: int, checkpoint: Checkpoint
+    join: Join, first: _OutcomeArrays, second: _OutcomeArrays, last_state: int, most_free: int, checkpoint: Checkpoint
 ) -> Reals: ...

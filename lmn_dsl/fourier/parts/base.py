@@ -22,7 +22,7 @@ from ...engine.terms import Reals, Terms
 
 SpectrumSource = Literal["table", "symmetry", "expansion", "diagram", "parts", "samples"]
 Members = tuple[int, ...]  # a set of inputs, by position
-Number = TypeVar("Number", Fraction, Enclosure)
+Precise = TypeVar("Precise", Fraction, Enclosure)
 Result = TypeVar("Result")
 
 RISES, FALLS = 1, 2  # what setting an input can do to the output
@@ -167,18 +167,18 @@ class Child(NamedTuple):
     positions: Indices
 
 
-def distinct(numbers: Sequence[Number]) -> dict[int, Number]:
+def distinct(numbers: Sequence[Precise]) -> dict[int, Precise]:
     """By identity. The inputs of a symmetric part share their numbers, and work on long fractions is slow."""
     return {id(number): number for number in numbers}
 
 
-def map_distinct(function: Callable[[Number], Result], numbers: Sequence[Number]) -> list[Result]:
+def map_distinct(function: Callable[[Precise], Result], numbers: Sequence[Precise]) -> list[Result]:
     """Like `map`, with one call for each of the `distinct` numbers."""
     results = {key: function(number) for key, number in distinct(numbers).items()}
     return [results[id(number)] for number in numbers]
 
 
-def total_of(numbers: Sequence[Number]) -> Enclosure:
+def total_of(numbers: Sequence[Precise]) -> Enclosure:
     repeats = Counter(map(id, numbers))
     total = Enclosure()
     for key, number in distinct(numbers).items():

@@ -25,7 +25,7 @@ from ...engine.terms import Reals, Terms
 from ...engine.walsh import walsh_sums
 from ...functions.distribution import Coins
 from .base import DIGIT_BITS, FALLS, RISES, TIE_BREAK, UNAFFORDABLE, Members, Part, Ranked, Ratios, draw_indices
-from .composite import Integers
+from .composite import LongIntegers
 from .table import TablePart
 
 _BLOCK_INPUTS = 14  # the transform is read in blocks of so many
@@ -170,7 +170,7 @@ class BiasedTablePart(Part):
             yield low, high
 
     @cached_property
-    def _exact_sums(self) -> Integers:
+    def _exact_sums(self) -> LongIntegers:
         """Each set's `coefficient`, times 2 for each input in it and the bias's denominator for each other."""
         bits = np.unpackbits(self._table.view(np.uint8), count=1 << self.inputs, bitorder="little")
         return exact_transform(1 - 2 * bits.astype(np.int64), self._odds)

@@ -15,7 +15,7 @@ from ...engine.terms import Reals
 from ...structure.diagrams.layered import Diagram, with_negations
 from .base import Child
 
-Integers = NDArray[Any]  # of Python's own, which have any length
+LongIntegers = NDArray[Any]  # of Python's own, which have any length
 
 
 class PartLayer(NamedTuple):
@@ -62,7 +62,7 @@ class Composite:
             width_below = len(layer)
         return stages[::-1]
 
-    def exact_slopes(self) -> Iterator[tuple[Integers, int]]:
+    def exact_slopes(self) -> Iterator[tuple[LongIntegers, int]]:
         """From the bottom, each layer's slopes over a denominator. So the differences of means keep every digit."""
         for layer, (sums, denominator) in zip(reversed(self.diagram.layers), self._sums({}), strict=False):
             yield sums[layer[:, 0]] - sums[layer[:, 1]], 2 * denominator
@@ -105,7 +105,7 @@ class Composite:
             for own, position in enumerate(child.positions.tolist())
         }
 
-    def _sums(self, inner: Mapping[int, Fraction]) -> Iterator[tuple[Integers, int]]:
+    def _sums(self, inner: Mapping[int, Fraction]) -> Iterator[tuple[LongIntegers, int]]:
         """From the constant up, each literal's coefficient of the set's lower inputs, over a denominator."""
         sums = np.array([1, -1], object)
         denominator = 1

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from ...base.threads import checkpoint
 from ...engine.netlist import Indices
 from .base import DIGIT_BITS, UNAFFORDABLE, Part, Ratios
-from .composite import Composite, Integers, shares
+from .composite import Composite, LongIntegers, shares
 from .pairs import pair_count, pair_index
 
 _WORK_PER_LAYER = 60_000
@@ -126,7 +126,7 @@ def exact_pivotal(composite: Composite) -> list[Fraction]:
     return pivotal
 
 
-def _halves(layer: Indices, entries: Integers, *sides: tuple[int, int]) -> Iterator[Integers]:
+def _halves(layer: Indices, entries: LongIntegers, *sides: tuple[int, int]) -> Iterator[LongIntegers]:
     """For each pair of a layer's nodes, the entry of one child of each."""
     firsts, seconds = np.tril_indices(len(layer))
     for first_side, second_side in sides:
@@ -134,11 +134,11 @@ def _halves(layer: Indices, entries: Integers, *sides: tuple[int, int]) -> Itera
         yield _gathered(entries, layer[firsts, first_side], layer[seconds, second_side])
 
 
-def _gathered(entries: Integers, firsts: Indices, seconds: Indices) -> Integers:
+def _gathered(entries: LongIntegers, firsts: Indices, seconds: Indices) -> LongIntegers:
     gathered: NDArray[Any] = entries[pair_index(firsts, seconds)]
     np.negative(gathered, out=gathered, where=(firsts ^ seconds) & 1 == 1)
     return gathered
 
 
-def _times(numbers: Integers, factor: int) -> Integers:
+def _times(numbers: LongIntegers, factor: int) -> LongIntegers:
     return numbers if factor == 1 else numbers * np.array(factor, object)

@@ -7,20 +7,20 @@ from ...base.threads import checkpoint
 from .base import Part
 from .diagram import DiagramPart
 
-Value = TypeVar("Value")
+Result = TypeVar("Result")
 
 
 def fold(
-    root: Part, of_leaf: Callable[[Part], Value], of_diagram: Callable[[DiagramPart, Iterator[Value]], Value]
-) -> Value:
+    root: Part, of_leaf: Callable[[Part], Result], of_diagram: Callable[[DiagramPart, Iterator[Result]], Result]
+) -> Result:
     """From the leaves up, and once for each part, however often it occurs. A leaf is any part that is no diagram.
 
     `of_diagram` gets the values of a diagram's children, from the top layer down. Each is computed when it is drawn,
     so declining a diagram costs nothing.
     """
-    known: dict[Part, Value] = {}
+    known: dict[Part, Result] = {}
 
-    def value_of(part: Part) -> Value:
+    def value_of(part: Part) -> Result:
         if part not in known:
             checkpoint()
             if isinstance(part, DiagramPart):

@@ -36,7 +36,7 @@ class Recurrence(NamedTuple):
     directions: list[int]
 
 
-class _Halves(NamedTuple):
+class _ChildComparison(NamedTuple):
     """How the two children of each node of a layer compare."""
 
     differ: Reals
@@ -75,7 +75,7 @@ def pair_index(firsts: Indices, seconds: Indices) -> NDArray[np.int64]:
     return np.asarray(rows * (rows + 1) // 2 + (np.minimum(firsts, seconds) >> 1))
 
 
-def _sweep(composite: Composite, random: np.random.Generator | None) -> tuple[Reals, list[_Halves]]:
+def _sweep(composite: Composite, random: np.random.Generator | None) -> tuple[Reals, list[_ChildComparison]]:
     """The root's levels, and each layer's halves from the top. With `random`, errors are injected all along."""
     diagram = composite.diagram
     of_parts = {part: _float_levels(part) for part in {child.part for child in composite.children}}
@@ -120,7 +120,7 @@ def _with_uncertain_bias(stage: PartLayer) -> PartLayer:
     return stage._replace(chance_false=(1 + widened) / 2, chance_true=(1 - widened) / 2)
 
 
-def _fill_layer(stage: PartLayer, tested: Reals, below: Reals, entries: Reals, key: int | None) -> _Halves:
+def _fill_layer(stage: PartLayer, tested: Reals, below: Reals, entries: Reals, key: int | None) -> _ChildComparison:
     """With the key of a random stream, each entry's levels get an error."""
     layer = stage.layer
     width = len(layer)
@@ -137,10 +137,10 @@ def _fill_layer(stage: PartLayer, tested: Reals, below: Reals, entries: Reals, k
 
     for_each(fill, range(tasks))
     is_alike = 1 - ((layer[:, 0] ^ layer[:, 1]) & 1)  # an entry starts with the chances that two nodes differ and agree
-    return _Halves(differ, below[pair_index(layer[:, 0], layer[:, 1]), is_alike], outcomes)
+    return _ChildComparison(differ, below[pair_index(layer[:, 0], layer[:, 1]), is_alike], outcomes)
 
 
-def _pivotal(composite: Composite, halves: Sequence[_Halves]) -> Iterator[Enclosure]:
+def _pivotal(composite: Composite, halves: Sequence[_ChildComparison]) -> Iterator[Enclosure]:
     stages = composite.stages
     denominator = math.prod(((1 - stage.child.part.mean) / 2).denominator for stage in stages)
     is_unrounded = denominator.bit_count() == 1 and denominator <= 2**53
@@ -161,7 +161,7 @@ def _pivotal(composite: Composite, halves: Sequence[_Halves]) -> Iterator[Enclos
         reach = np.bincount(stage.layer.ravel() >> 1, shares.ravel()).astype(np.float64)
 
 
-def _directions(composite: Composite, halves: Sequence[_Halves]) -> Iterator[int]:
+def _directions(composite: Composite, halves: Sequence[_ChildComparison]) -> Iterator[int]:
     is_reached = np.arange(2) == composite.diagram.root  # by literal
     for stage, layer_halves in zip(composite.stages, halves, strict=True):
         of_nodes = (layer_halves.outcomes >> 1 & (RISES | FALLS)).astype(np.uint8)

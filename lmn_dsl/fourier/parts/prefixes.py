@@ -24,7 +24,7 @@ from ...engine.sets import members_of
 from ...engine.terms import ABSENT, Reals, Terms
 from ...structure.diagrams.layered import with_negations
 from .base import Members, Ranked
-from .composite import Composite, Integers, PartLayer, shares
+from .composite import Composite, LongIntegers, PartLayer, shares
 
 _FIRST_BEAM = 64
 _BEAM_GROWTH = 16
@@ -33,7 +33,7 @@ _ROUNDING = 1e-13
 _ROUNDED_BITS = 9  # the last of a float's, which are about that share of it
 _TOP_LAYERS = 32  # over so few, the weights of fair inputs are not rounded
 
-_Step = tuple[Reals, NDArray[Any], NDArray[Any]]  # what `_completed` and `_advance` give
+_Advance = tuple[Reals, NDArray[Any], NDArray[Any]]  # what `_completed` and `_advance` give
 
 
 def _advance(stage: PartLayer, states: Reals) -> Reals:
@@ -227,16 +227,16 @@ def terms_of(composite: Composite, mean: float, degree: int, in_integers: bool) 
     return Terms.of_rows(np.vstack(found_sets), np.concatenate(found_weights), 1, is_rational=False)
 
 
-def _float_steps(composite: Composite) -> Iterator[Callable[[Reals], _Step]]:
+def _float_steps(composite: Composite) -> Iterator[Callable[[Reals], _Advance]]:
     return (partial(_float_step, stage) for stage in composite.stages)
 
 
-def _float_step(stage: PartLayer, states: Reals) -> _Step:
+def _float_step(stage: PartLayer, states: Reals) -> _Advance:
     absent, present = _advance(stage, states)
     return _completed(stage, states), absent, present
 
 
-def _integer_steps(composite: Composite) -> Iterator[Callable[[Integers], _Step]]:
+def _integer_steps(composite: Composite) -> Iterator[Callable[[LongIntegers], _Advance]]:
     """`_float_step` for each layer, on states that are whole numbers over one denominator."""
     denominator = 1
     for stage, slopes in zip(composite.stages, reversed(list(composite.exact_slopes())), strict=True):
@@ -244,7 +244,7 @@ def _integer_steps(composite: Composite) -> Iterator[Callable[[Integers], _Step]
         denominator *= shares(1, stage.child.part.mean)[2]
 
 
-def _integer_step(stage: PartLayer, slopes: Integers, denominator: int, states: Integers) -> _Step:
+def _integer_step(stage: PartLayer, slopes: LongIntegers, denominator: int, states: LongIntegers) -> _Advance:
     checkpoint()
     if_false, if_true, whole = shares(1, stage.child.part.mean)
     signs = (1 - 2 * (stage.layer & 1)).astype(object)

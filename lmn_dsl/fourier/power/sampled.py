@@ -15,7 +15,7 @@ from ...functions.settings import Settings
 from ..differences import Moments, Values, signs_of
 from ..marginals import Index
 from ..parts.base import Members
-from ..spans import Span
+from ..spans import ValueSpan
 
 _USUAL_CELLS = 1 << 24  # examples times inputs
 _MOST_CELLS = 1 << 27  # since pairs hold a float for each
@@ -37,7 +37,7 @@ def sampled_values(
     if f.is_real:
         moments = list(map(Moments.of, gains))
         largest = max((abs(each.mean) + each.reach for each in moments), default=0)  # which any other set may gain too
-        span = Span.of(f, before[:count], [before])
+        span = ValueSpan.of(f, before[:count], [before])
         reach = 2 * order * span.step(largest / order, inputs)
         return {members: each.estimate(risk, reach, span.method) for members, each in zip(sets, moments, strict=True)}
     share = cache(lambda hits: Quantity.proportion(hits, count, 1 - risk / (2 * order)))

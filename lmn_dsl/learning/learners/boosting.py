@@ -12,7 +12,7 @@ from ...engine.terms import Reals
 from ..model import Model
 from ..naming import SUM_OF_TREES
 from ..sample import Sample
-from ..trees import Grower, Growth, Tree
+from ..trees import Grower, GrownTree, Growth
 from .interface import Learner, Stage, Task
 
 _TREES_PER_STAGE = 20
@@ -22,18 +22,18 @@ _FAR_MORE_ROWS = 4
 _STEP = 2.0**-12  # leaves are multiples of this, so that sums of them are exact
 
 
-class _Style(NamedTuple):
+class _BoostingStyle(NamedTuple):
     growth: Growth
     rate: float
     takes_hints: bool = False
 
 
-def _stages(style: _Style, task: Task) -> Iterator[Stage]:
+def _stages(style: _BoostingStyle, task: Task) -> Iterator[Stage]:
     gates = sorted(set(task.hints)) if style.takes_hints else []
     if task.most_degree is not None or (style.takes_hints and not gates):
         return
     rounds = _boost(style, task, gates, [task.training, task.check])
-    grown: list[tuple[Tree, Reals, Reals]] = []
+    grown: list[tuple[GrownTree, Reals, Reals]] = []
     for stage in range(1, task.budget.scaled(_MOST_STAGES) + 1):
         grown = [*grown, *islice(rounds, _TREES_PER_STAGE)]
         *_, scores = grown[-1]
@@ -41,7 +41,9 @@ def _stages(style: _Style, task: Task) -> Iterator[Stage]:
         yield Stage(scores[task.training.size :].copy(), finish, as_it_is=partial(_sum_of, grown, task))
 
 
-def _boost(style: _Style, task: Task, gates: list[int], samples: list[Sample]) -> Iterator[tuple[Tree, Reals, Reals]]:
+def _boost(
+    style: _BoostingStyle, task: Task, gates: list[int], samples: list[Sample]
+) -> Iterator[tuple[GrownTree, Reals, Reals]]:
     """Each tree, the values at its nodes, and the sum so far for the rows of all samples."""
     training = samples[0]
     grower = Grower(task.features, gates, samples, style.growth)
@@ -55,14 +57,14 @@ def _boost(style: _Style, task: Task, gates: list[int], samples: list[Sample]) -
         yield tree, values, scores
 
 
-def _finish(style: _Style, task: Task, gates: list[int], trees: int, sample: Sample) -> Model:
+def _finish(style: _BoostingStyle, task: Task, gates: list[int], trees: int, sample: Sample) -> Model:
     if sample.size >= _FAR_MORE_ROWS * task.training.size:  # which support more trees than those held out chose
         trees = min(2 * trees, task.budget.scaled(_MOST_STAGES) * _TREES_PER_STAGE)
     rows = max(task.budget.scaled(_MOST_WORK) // trees, task.training.size)
     return _sum_of(islice(_boost(style, task, gates, [sample[:rows]]), trees), task)
 
 
-def _sum_of(grown: Iterable[tuple[Tree, Reals, Reals]], task: Task) -> Model:
+def _sum_of(grown: Iterable[tuple[GrownTree, Reals, Reals]], task: Task) -> Model:
     literals: list[int] = []
     weights: list[float] = []
     for tree, values, _ in grown:
@@ -72,13 +74,17 @@ def _sum_of(grown: Iterable[tuple[Tree, Reals, Reals]], task: Task) -> Model:
     return task.features.sum_of(literals, weights, task.training.is_real)
 
 
-def _learner(style: _Style) -> Learner:
+def _learner(style: _BoostingStyle) -> Learner:
     return Learner(SUM_OF_TREES, partial(_stages, style), patience=2, is_dense=True)
 
 
 # Greedy trees suit logic, where a few inputs decide. Random ones suit measurements, where many say a little each.
-GREEDY = _learner(_Style(Growth(48, 12, ridge=0.3, least_hessian=0.1), rate=0.1))
-RANDOM = _learner(_Style(Growth(32, 8, ridge=3.0, least_hessian=0.1, row_share=0.5, column_share=0.3), rate=0.07))
+GREEDY = _learner(_BoostingStyle(Growth(48, 12, ridge=0.3, least_hessian=0.1), rate=0.1))
+RANDOM = _learner(
+    _BoostingStyle(Growth(32, 8, ridge=3.0, least_hessian=0.1, row_share=0.5, column_share=0.3), rate=0.07)
+)
 HINTED = _learner(
-    _Style(Growth(64, 12, ridge=1.0, least_hessian=0.1, column_share=0.7, gate_preference=0.7), 0.1, takes_hints=True)
+    _BoostingStyle(
+        Growth(64, 12, ridge=1.0, least_hessian=0.1, column_share=0.7, gate_preference=0.7), 0.1, takes_hints=True
+    )
 )

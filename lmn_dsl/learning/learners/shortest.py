@@ -11,7 +11,7 @@ import numpy as np
 
 from ..model import Model
 from ..sample import Sample
-from ..trees import Grower, Growth, Tree
+from ..trees import Grower, GrownTree, Growth
 from .interface import Learner, Stage, Task
 from .tree import TREE
 
@@ -32,17 +32,17 @@ def _stages(task: Task) -> Iterator[Stage]:
     yield Stage(_model(task, tree).evaluate(task.check.rows), partial(_finish, task), handicap=-_TRUST * saved)
 
 
-def _shortest(task: Task, sample: Sample) -> Tree:
+def _shortest(task: Task, sample: Sample) -> GrownTree:
     grower = Grower(task.features, [], [sample], Growth(_MOST_ROWS, _MOST_ROWS, column_share=_COLUMN_SHARE))
     trees = (grower.grow(sample.targets, np.ones(sample.size), task.key ^ number)[0] for number in range(_TRIES))
     return min(trees, key=lambda tree: (_mistakes(tree), len(tree.tests)))
 
 
-def _mistakes(tree: Tree) -> float:
+def _mistakes(tree: GrownTree) -> float:
     return float(np.delete(tree.hessians - np.abs(tree.gradients), tree.decisions).sum() / 2)
 
 
-def _model(task: Task, tree: Tree) -> Model:
+def _model(task: Task, tree: GrownTree) -> Model:
     return task.features.sign_of(tree.literal(task.features, tree.gradients < 0))
 
 

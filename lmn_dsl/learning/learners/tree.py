@@ -18,7 +18,7 @@ from ..features import Features
 from ..model import Model
 from ..naming import DECISION_TREE
 from ..sample import Sample
-from ..trees import Grower, Growth, Tree
+from ..trees import Grower, GrownTree, Growth
 from .interface import Learner, Stage, Task
 
 _MOST_LEAVES = 1 << 13
@@ -37,12 +37,12 @@ _MOST_HINTS = 32
 
 class _Grown(NamedTuple):
     compound_tests: list[int]  # the gates that it was offered beside the inputs
-    tree: Tree
+    tree: GrownTree
     leaf_of_row: NDArray[np.intp]  # for the rows of all samples, one sample after another
 
 
 class _Pruned(NamedTuple):
-    tree: Tree
+    tree: GrownTree
     leaf_of_old_node: NDArray[np.intp]
 
 
@@ -111,13 +111,13 @@ def _regrowths(task: Task, growth: Growth, compound_tests: list[int], samples: l
         compound_tests = sorted(next_tests)  # of equal tests the older, and so the simpler, wins
 
 
-def _fringe_tests(tree: Tree, features: Features, pairs: int) -> Iterator[int]:
+def _fringe_tests(tree: GrownTree, features: Features, pairs: int) -> Iterator[int]:
     for first, second in tree.fringe(pairs):
         yield features.both(first, second)
         yield features.parity([first, second]) & ~1  # its negation would split the rows alike
 
 
-def _compound_tests_in(tree: Tree, features: Features) -> list[int]:
+def _compound_tests_in(tree: GrownTree, features: Features) -> list[int]:
     """Those that the most rows meet come first."""
     rows_at_decisions = tree.hessians[tree.decisions]
     tests = tree.tests[tree.decisions[np.argsort(-rows_at_decisions, kind="stable")]]
@@ -125,7 +125,7 @@ def _compound_tests_in(tree: Tree, features: Features) -> list[int]:
     return list(dict.fromkeys(tests[is_gate].tolist()))
 
 
-def _pruned(tree: Tree, leaf_cost: float, is_real: bool) -> _Pruned:
+def _pruned(tree: GrownTree, leaf_cost: float, is_real: bool) -> _Pruned:
     """By cost and complexity. A leaf always costs a little, so that a split that gains nothing goes."""
     rows = tree.hessians
     label_sums = tree.gradients
@@ -137,7 +137,7 @@ def _pruned(tree: Tree, leaf_cost: float, is_real: bool) -> _Pruned:
     return _Pruned(*tree.pruned(mistakes, leaf_cost + 1e-6))
 
 
-def _node_values(tree: Tree, is_real: bool) -> Reals:
+def _node_values(tree: GrownTree, is_real: bool) -> Reals:
     """The mean of the real labels that reach each node, or the majority of the ±1 labels."""
     return tree.gradients / tree.hessians if is_real else np.where(tree.gradients < 0, -1.0, 1.0)
 
@@ -150,7 +150,7 @@ def _finish(task: Task, growth: Growth, compound_tests: list[int], leaf_cost: fl
     return _model_of(smallest, task.features, sample.is_real)
 
 
-def _model_of(tree: Tree, features: Features, is_real: bool) -> Model:
+def _model_of(tree: GrownTree, features: Features, is_real: bool) -> Model:
     if is_real:
         paths, weights = tree.rules(features, _node_values(tree, is_real))
         return features.sum_of(paths, weights, is_real)
