@@ -2,30 +2,32 @@
 
 from __future__ import annotations
 
-from collections import deque
+import threading
 from typing import Any
-from weakref import ref
+from weakref import WeakSet
 
 from .base import Spectrum
 
 _MOST_INPUTS_IF_SMALL = 20  # whose coefficients take some megabytes
+_lock = threading.Lock()
+_keepers: WeakSet[KeptSpectrum] = WeakSet()  # of the latest spectrum, which a circuit and its selections may share
 
 
 class KeptSpectrum:
     """Holds a spectrum for its owner, until another is kept. A pickled one holds none."""
 
-    _latest: deque[ref[KeptSpectrum]] = deque(maxlen=1)  # noqa: RUF012 - one for all
-
     def __init__(self, spectrum: Spectrum) -> None:
         self.spectrum: Spectrum | None = spectrum
-        self.release_latest()
-        self._latest.append(ref(self))
+        self.release_latest(unless=spectrum)
+        with _lock:
+            _keepers.add(self)
 
-    @classmethod
-    def release_latest(cls) -> None:
-        for reference in list(cls._latest):
-            if kept := reference():
+    @staticmethod
+    def release_latest(unless: Spectrum | None = None) -> None:
+        with _lock:
+            for kept in [each for each in _keepers if each.spectrum is not unless]:
                 kept.spectrum = None
+                _keepers.discard(kept)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(None), ()
