@@ -58,7 +58,8 @@ def _connect(address: str) -> Any:
     if not address.strip():
         raise ArgumentError("--scheduler needs an address, such as tcp://HOST:8786")
     # A failure reaches the user as one error. Dask would also log a traceback for each attempt to reconnect.
-    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+    for logger in ("distributed.client", "distributed.batched"):
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
     try:
         _require_same_dask("scheduler", asyncio.run(_scheduler_versions(address)))
         with warnings.catch_warnings():
