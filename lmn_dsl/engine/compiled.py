@@ -8,7 +8,7 @@ from ..base.caching import cached_property
 from ..network.gates import Network
 from .bits import Bytes
 from .evaluator import Evaluator
-from .netlist import FREE, Indices, Netlist, Subcircuit, Wiring, WrittenCone, translate
+from .netlist import FREE, Indices, Netlist, Subcircuit, Wiring, translate
 
 
 class CompiledNetwork:
@@ -25,17 +25,13 @@ class CompiledNetwork:
         netlist, image = expanded.simplified()
         return netlist, translate(expansion, image)
 
-    def written_cone(self, roots: Sequence[int]) -> WrittenCone:
-        return self.written.cone(roots)
-
     def simplified_cone(self, roots: Sequence[int]) -> Subcircuit:
         netlist, image = self._simplified
         return netlist.cone(translate(roots, image))
 
     def cone_evaluator(self, roots: Sequence[int]) -> Evaluator:
         """For all these literals at once, over just the inputs that they read."""
-        subcircuit = self.simplified_cone(roots)
-        return Evaluator(subcircuit, np.arange(subcircuit.netlist.inputs, dtype=np.int32))
+        return Evaluator(self.simplified_cone(roots))
 
     def restrict(self, values: Bytes, outputs: Mapping[str, int]) -> Network:
         """The simplified network over the free inputs. Every output, and every gate that is left, keeps its name."""

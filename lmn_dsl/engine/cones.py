@@ -113,7 +113,7 @@ class NetlistCone(Cone):
 
     @cached_property
     def _evaluator(self) -> Evaluator:
-        return Evaluator(self.subcircuit, np.arange(len(self.inputs), dtype=np.int32))
+        return Evaluator(self.subcircuit)
 
     @property
     def work_per_lane(self) -> int:

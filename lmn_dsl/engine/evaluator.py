@@ -17,8 +17,10 @@ _LEAST_STEPS_PER_TASK = 64  # since the first runs every stage
 
 
 class Evaluator:
-    def __init__(self, subcircuit: Subcircuit, rows: Indices) -> None:
-        """The cone's input i is row rows[i] of the examples, and bit rows[i] of a table's index."""
+    def __init__(self, subcircuit: Subcircuit, rows: Indices | None = None) -> None:
+        """The cone's input i is row rows[i] of the examples, and bit rows[i] of a table's index. By default, i."""
+        if rows is None:
+            rows = np.arange(subcircuit.netlist.inputs, dtype=np.int32)
         self._program = compile_program(subcircuit.netlist, subcircuit.roots, rows)
         self._subcircuit = subcircuit
         self._rows = rows
@@ -72,5 +74,4 @@ class Evaluator:
 
 def table_of(subcircuit: Subcircuit) -> Words:
     """The truth table of a cone with one output, over its own inputs."""
-    inputs = subcircuit.netlist.inputs
-    return Evaluator(subcircuit, np.arange(inputs, dtype=np.int32)).tabulate(inputs).ravel()
+    return Evaluator(subcircuit).tabulate(subcircuit.netlist.inputs).ravel()

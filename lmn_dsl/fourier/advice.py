@@ -1,7 +1,5 @@
 """Why a spectrum is not exact, and which effort to try. An effort is only named where more work can help."""
 
-import numpy as np
-
 from ..base.budget import MOST_BY_EFFORT, Budget, effort_advice, next_effort, table_shortfall
 from ..engine.cones import Cone
 from ..engine.evaluator import Evaluator
@@ -27,7 +25,7 @@ def why_inexact(cone: Cone, part: Part | None, budget: Budget) -> str:
     if budget.effort >= 1 and budget.diagram_nodes >= MOST_BY_EFFORT["diagram_nodes"]:
         return "no decision diagram was found in the memory allowed"
     if budget.effort >= 1 and netlist.inputs <= MOST_VARIABLES:
-        probe = Evaluator(cone.subcircuit, np.arange(netlist.inputs, dtype=np.int32))
+        probe = Evaluator(cone.subcircuit)
         if all(looks_hopeless(probe, order) for order in candidate_orders(netlist, root)):
             return "its decision diagram is too wide, at any effort, in every order that is tried"
     return f"it has no decision diagram within the budget ({effort_advice(budget)})"

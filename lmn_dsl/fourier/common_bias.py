@@ -24,9 +24,7 @@ class ChanceAndSlope(NamedTuple):
     slope: Fraction
 
 
-def point_at(
-    part: Part, bias: Fraction, decomposer: Decomposer, *, with_slope: bool, is_rounded: bool
-) -> ChanceAndSlope:
+def point_at(part: Part, bias: Fraction, decomposer: Decomposer, with_slope: bool, is_rounded: bool) -> ChanceAndSlope:
     """Without `with_slope`, the slope is 0. Exact numbers grow with every input, and rounded ones stay short."""
 
     def of_diagram(part: DiagramPart, variables: Iterator[ChanceAndSlope]) -> ChanceAndSlope:

@@ -73,7 +73,8 @@ class SampledSpectrum(SpectrumFromSamples):
 
     @property
     def is_monotone(self) -> bool | None:
-        if self._moves[1].any():
+        _, falls = self._moves
+        if falls.any():
             return False
         return None if (self._possible_directions & FALLS).any() else True
 
@@ -125,7 +126,7 @@ class SampledSpectrum(SpectrumFromSamples):
         interval = cache(Quantity.proportion)  # wide circuits repeat the same few counts
         # The intervals hold all together, so they also hold for whichever inputs look the most influential.
         each = 1 - (1 - self._confidence) / max(self._width, 1)
-        counts = zip(self._moves.sum(axis=0).tolist(), self._sampler.flips[0].tolist(), strict=True)
+        counts = zip(self._moves.sum(axis=0).tolist(), self._sampler.flips.tries.tolist(), strict=True)
         return [interval(changes, flips, each) for changes, flips in counts]
 
     def _cone_slopes(self) -> list[Quantity]:
@@ -133,7 +134,7 @@ class SampledSpectrum(SpectrumFromSamples):
         is_possible = [(self._possible_directions & way).astype(bool).tolist() for way in (RISES, FALLS)]
         each = 1 - (1 - self._confidence) / max(sum(map(sum, is_possible)), 1)
         interval = cache(Quantity.proportion)
-        flips = self._sampler.flips[0].tolist()
+        flips = self._sampler.flips.tries.tolist()
         rises, falls = (
             [interval(hits, trials, each) if can else ZERO for hits, trials, can in zip(moves, flips, way, strict=True)]
             for moves, way in zip(self._moves.tolist(), is_possible, strict=True)
@@ -194,7 +195,7 @@ class SampledSpectrum(SpectrumFromSamples):
     @property
     def _moves(self) -> Counts:
         """For each input, how often the output was seen to rise with it, and to fall."""
-        return np.asarray(self._sampler.flips[1][self._row])
+        return np.asarray(self._sampler.flips.moves[self._row])
 
     @cached_property
     def _possible_directions(self) -> Bytes:

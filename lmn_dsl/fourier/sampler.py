@@ -17,6 +17,7 @@ from ..engine.bits import (
     LANE_BITS,
     LANE_INPUTS,
     LANE_WORDS,
+    Bytes,
     Words,
     chunk_size,
     clear_padding,
@@ -63,6 +64,13 @@ class SampleSizes(NamedTuple):
 
     def within(self, allowance: QueryLimits) -> SampleSizes:
         return SampleSizes(min(self.samples, allowance.samples), min(self.flips, _FLIPS_PER_SAMPLE * allowance.samples))
+
+
+class FlipCounts(NamedTuple):
+    """From examples in each of which one random input was flipped."""
+
+    tries: Counts  # by input
+    moves: Counts  # by output, then rises and falls, then by input
 
 
 class Sampler:
@@ -131,8 +139,7 @@ class Sampler:
         return self._changes[delta]
 
     @cached_property
-    def flips(self) -> tuple[Counts, Counts]:
-        """How often each input was the one flipped; and for each output, how often it rose, or fell, with each."""
+    def flips(self) -> FlipCounts:
         key, width = self._settings.key("flips"), self._width
 
         def count_chunk(first: int) -> Counts:
@@ -145,7 +152,7 @@ class Sampler:
 
         starts = range(0, self.sizes.flips if width else 0, self._step)
         counts = add_up(count_chunk, starts, np.zeros((1 + 2 * self._outputs, width), np.int64))
-        return counts[0], counts[1:].reshape(self._outputs, 2, width)
+        return FlipCounts(counts[0], counts[1:].reshape(self._outputs, 2, width))
 
     @cached_property
     def restricted_tails(self) -> Counts:
@@ -157,24 +164,30 @@ class Sampler:
         key = self._settings.key("spectrum restrictions")
         step = self._step // LANE_BITS
         total = self.restrictions
-        patterns = counting_examples(self.free, 0, LANE_BITS)
 
         def measure_chunk(first: int) -> Counts:
             drawn = Restrictions(key, 0, self.free, self._width, np.arange(self._width, dtype=np.int32))
-            values = np.array([drawn.values_of(trial) for trial in range(first, min(first + step, total))])
-            fixed = values
-            if not self._coins.is_fair:
-                fixed = unpack(self._settings.examples("fixed", self._inputs, 64 * first, len(values)), len(values))
-            columns = np.repeat(-(fixed.T == 1).astype(np.uint64, order="C")[:, :, None], LANE_WORDS, axis=2)
-            trials, inputs = np.nonzero(values == FREE)
-            columns[inputs, trials] = np.tile(patterns, (len(values), 1))
-            tables = self._values(columns.reshape(self._width, len(values) * LANE_WORDS))
-            levels = self._lane_levels(tables.ravel(), inputs.reshape(len(values), self.free))
-            levels = levels.reshape(self._outputs, len(values), -1)
+            restrictions = np.array([drawn.values_of(trial) for trial in range(first, min(first + step, total))])
+            tables = self._values(self._subcube_examples(restrictions, first))
+            _, free_inputs = np.nonzero(restrictions == FREE)
+            levels = self._lane_levels(tables.ravel(), free_inputs.reshape(len(restrictions), self.free))
+            levels = levels.reshape(self._outputs, len(restrictions), -1)
             tails = np.cumsum(levels[..., ::-1], axis=2)[..., ::-1].astype(np.int64)
             return np.stack([tails.sum(axis=1), np.square(tails).sum(axis=1)])
 
         return add_up(measure_chunk, range(0, total, step), np.zeros((2, self._outputs, LANE_INPUTS + 1), np.int64))
+
+    def _subcube_examples(self, restrictions: Bytes, first: int) -> Words:
+        """A lane for each restriction, in which the fixed inputs stay the same and the free ones count up."""
+        count = len(restrictions)
+        fixed = restrictions
+        if not self._coins.is_fair:
+            fixed = unpack(self._settings.examples("fixed", self._inputs, 64 * first, count), count)
+        filled_words = -(fixed.T == 1).astype(np.uint64, order="C")  # -1 has all bits set
+        columns = np.repeat(filled_words[:, :, None], LANE_WORDS, axis=2)
+        lanes, free_inputs = np.nonzero(restrictions == FREE)
+        columns[free_inputs, lanes] = np.tile(counting_examples(self.free, 0, LANE_BITS), (count, 1))
+        return columns.reshape(self._width, count * LANE_WORDS)
 
     def _lane_levels(self, tables: Words, free: NDArray[np.intp]) -> NDArray[np.number]:
         """4^9 times the level weights of each lane, given each restriction's free inputs."""

@@ -24,7 +24,7 @@ from ..base.stopping import Interruptible, long_job
 from ..functions.distribution import HALF, Coins, Distribution
 from ..functions.protocol import Function, cone_of
 from ..functions.settings import Settings
-from .common_bias import ROUNDING, point_at
+from .common_bias import ROUNDING, ChanceAndSlope, point_at
 from .marginals import true_rows_by_size
 from .parts.base import Part
 from .parts.decomposition import Decomposer, has_small_table
@@ -81,9 +81,8 @@ class ThresholdCurve(Interruptible, Displayed):
         self._cone = cone_of(f)
         self._width = len(self._cone.inputs)
         self._decomposer = Decomposer(settings)
-        self._chances: dict[tuple[Fraction, bool], Fraction] = {}
+        self._points: dict[tuple[Fraction, bool, bool], ChanceAndSlope] = {}
         self._samplers: dict[Fraction, Sampler] = {}
-        self._slopes: dict[tuple[Fraction, bool], Fraction] = {}
         self._crossings: dict[Fraction, Quantity | None] = {}
         self._lower_rungs: dict[Budget, ThresholdCurve] = {}
 
@@ -192,21 +191,20 @@ class ThresholdCurve(Interruptible, Displayed):
             return _weighted(self._counts, bias)
         if bias.denominator == 1:
             return Fraction(self._cone.value_where_all_are(int(bias)))
-        assert self._part
-        if (bias, is_rounded) not in self._chances:
-            point = point_at(self._part, bias, self._decomposer, with_slope=False, is_rounded=is_rounded)
-            self._chances[bias, is_rounded] = point.chance
-        return self._chances[bias, is_rounded]
+        return self._point(bias, with_slope=False, is_rounded=is_rounded).chance
 
     def _slope(self, bias: Fraction, is_rounded: bool = False) -> Fraction:
         if self._counts is not None:
             rows = enumerate(pairwise(self._counts))
             return _weighted([(ones + 1) * more - (self._width - ones) * fewer for ones, (fewer, more) in rows], bias)
+        return self._point(bias, with_slope=True, is_rounded=is_rounded).slope
+
+    def _point(self, bias: Fraction, *, with_slope: bool, is_rounded: bool) -> ChanceAndSlope:
         assert self._part
-        if (bias, is_rounded) not in self._slopes:
-            point = point_at(self._part, bias, self._decomposer, with_slope=True, is_rounded=is_rounded)
-            self._slopes[bias, is_rounded] = point.slope
-        return self._slopes[bias, is_rounded]
+        key = bias, with_slope, is_rounded
+        if key not in self._points:
+            self._points[key] = point_at(self._part, bias, self._decomposer, with_slope, is_rounded)
+        return self._points[key]
 
     def _gap(self, bias: Fraction, level: Fraction) -> Fraction:
         """Pr[true] less the level, with the right sign."""
@@ -268,7 +266,7 @@ class ThresholdCurve(Interruptible, Displayed):
     def _sampled_slope(self, bias: Fraction) -> Quantity:
         """The number of inputs, times the mean change of the output when a random one goes from 0 to 1."""
         sampler = self._sampler(bias)
-        rises, falls = sampler.flips[1][0].sum(axis=1).tolist()
+        rises, falls = sampler.flips.moves[0].sum(axis=1).tolist()
         flips = sampler.sizes.flips
         still = flips - rises - falls  # one more than the change is 2, 1 or 0
         low, high = empirical_interval(2 * rises + still, 4 * rises + still, flips, 2, 1 - self.settings.confidence)

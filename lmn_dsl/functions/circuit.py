@@ -412,7 +412,7 @@ class Circuit(Function, Displayed):
 
     @cached_property
     def written_cone(self) -> WrittenCone:
-        return self.compiled.written_cone(list(self.network.outputs.values()))
+        return self.compiled.written.cone(list(self.network.outputs.values()))
 
     @cached_property
     def _evaluator(self) -> Evaluator:

@@ -65,7 +65,7 @@ class ImportedFile(Routine):
         literals = self._connected(arguments, given)
         if literals not in self._results:
             self._session.spend(_STEPS_TO_COPY_A_GATE * len(network.gates) + len(network.outputs))
-            outputs = [Wire(literal) for literal in add_instance(self._builder, network, literals)]
+            outputs = [Wire(literal) for literal in add_instance(network, self._builder, literals)]
             self._results[literals] = outputs[0] if len(outputs) == 1 else Items.of(outputs)
         return self._results[literals]
 

@@ -87,7 +87,7 @@ class Model:
         root = self._only_literal()
         if root is None:
             sign = Polynomial.of_terms(self.terms, input_names(None, len(signals))).sign().network
-            (root,) = add_instance(builder, sign, signals)
+            (root,) = add_instance(sign, builder, signals)
         is_tree = root >> 1 > self.inputs and WrittenTrees(builder.finish({}, ())).sizes[root >> 1] is not None
         return builder.finish({output: root}, [output], trees=[output] if is_tree else [])
 

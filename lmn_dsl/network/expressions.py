@@ -91,7 +91,7 @@ def applied(network: Network, operands: tuple[Expression, ...]) -> tuple[Express
             f"this circuit takes one wire for each of its {len(network.inputs):,} inputs "
             f"({listed(network.inputs, 4)}), but is given {len(operands):,}"
         )
-    instance = Expression(partial(_instance, network), operands)
+    instance = Expression(partial(add_instance, network), operands)
     return tuple(Expression(partial(_output, position), (instance,)) for position in range(len(network.outputs)))
 
 
@@ -155,10 +155,6 @@ def _gate(kind: Kind, builder: NetworkBuilder, operands: list[int]) -> list[int]
 
 def _threshold(threshold: int, weights: Sequence[int], builder: NetworkBuilder, operands: list[int]) -> list[int]:
     return [builder.count(zip(operands, weights, strict=True), threshold, None)]
-
-
-def _instance(network: Network, builder: NetworkBuilder, operands: list[int]) -> list[int]:
-    return add_instance(builder, network, operands)
 
 
 def _output(position: int, builder: NetworkBuilder, outputs: list[int]) -> list[int]:

@@ -6,7 +6,7 @@ from .builder import NetworkBuilder
 from .gates import FALSE, Network, image_of
 
 
-def add_instance(builder: NetworkBuilder, network: Network, inputs: Sequence[int]) -> list[int]:
+def add_instance(network: Network, builder: NetworkBuilder, inputs: Sequence[int]) -> list[int]:
     """Adds the gates that the outputs read, with these literals as the inputs. Returns the outputs' literals."""
     readers = network.count_readers(network.outputs.values())
     image = [FALSE, *inputs]

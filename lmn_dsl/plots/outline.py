@@ -89,7 +89,7 @@ def top_outline(f: Circuit) -> Outline:
             if node in names and node != root >> 1:
                 label += f"\n{shorten(names[node], 9)}"
         else:
-            label += f" of {len(operands):,}\n{counted(f.compiled.written_cone([2 * node]).inputs, 'input')}"
+            label += f" of {len(operands):,}\n{counted(f.compiled.written.cone([2 * node]).inputs, 'input')}"
         graph.add_node(node, label=label, is_gate=True)
     return graph
 

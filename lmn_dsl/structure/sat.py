@@ -29,7 +29,7 @@ def find_row(subcircuit: Subcircuit, value: bool, meter: Meter) -> Verdict:
     The work is turned into a number of conflicts, so the verdict is the same on every machine.
     """
     inputs = subcircuit.netlist.inputs
-    evaluator = Evaluator(subcircuit, np.arange(inputs, dtype=np.int32))
+    evaluator = Evaluator(subcircuit)
     size = _CLAUSES_PER_INSTRUCTION * evaluator.work_per_lane
     conflict_work = _WORK_PER_CONFLICT + _CONFLICT_WORK_PER_CLAUSE * size
     if meter.left < _WORK_PER_CLAUSE * size + conflict_work:

@@ -1,4 +1,4 @@
-"""Every level weight and influence of a diagram, by the recurrence on pairs of nodes in cython_ext/vectors/loops/pairs.h.
+"""A diagram's level weights and influences, by the recurrence on pairs of nodes in cython_ext/vectors/loops/pairs.h.
 
 It runs in floats. Influences are sums of positive terms, so their error has a simple bound. Level weights may cancel,
 so theirs is measured, by Monte Carlo arithmetic: a second run has random errors far larger than rounding makes.

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from ...base.budget import Budget
 from ...engine.evaluator import Evaluator
 from ...engine.netlist import Netlist
@@ -42,7 +40,7 @@ def _first_diagram(netlist: Netlist, root: int, budget: Budget, is_thorough: boo
     attempts: list[Attempt] = []
     probe = None
     if len(netlist.operands) > _OPERANDS_WORTH_PROBING:
-        probe = Evaluator(netlist.cone([root]), np.arange(netlist.inputs, dtype=np.int32))
+        probe = Evaluator(netlist.cone([root]))
     for order in candidate_orders(netlist, root):
         if probe is not None and looks_hopeless(probe, order):
             continue
