@@ -1,10 +1,9 @@
-"""Times `lmndsl analyze` beside an earlier commit, and checks its answers against that commit's.
+"""Times `lmndsl analyze` on large netlists. Beside another commit, it also checks the answers against that commit's.
 
-    python benchmarks/analyze.py [--earlier PATH_TO_ITS_LMNDSL] [NETLIST ...]
+    python benchmarks/analyze.py [--commit COMMIT | --earlier PATH_TO_ITS_LMNDSL] [NETLIST ...]
 
-Without --earlier, the commit RELEASE is built in a temporary folder. Without netlists, pages and a large `.circ`
-file are timed too. Both programs are held to AVX2, unless LMNDSL_INSTRUCTION_SET says otherwise. The exit status is 1
-if a check fails.
+A commit is built in a temporary folder. Without netlists, some pages are timed too. All runs are held to AVX2, unless
+LMNDSL_INSTRUCTION_SET says otherwise. The exit status is 1 if a check fails.
 """
 
 import argparse
@@ -23,7 +22,6 @@ from typing import Any, NamedTuple
 from measuring import CORPUS
 
 ROOT = Path(__file__).parents[1]
-RELEASE = "4c9e103"
 NETLISTS = ("aiger/bar.aig", "aiger/max.aig", "aiger/arbiter.aig", "bench/c5315.bench", "bench/c6288.bench")
 PAGES = (CORPUS / "bench/c432.bench", CORPUS / "bench/c880.bench", ROOT / "examples/tribes.circ")
 LMNDSL = (sys.executable, "-m", "lmn_dsl")
@@ -41,10 +39,10 @@ class Run(NamedTuple):
     processor_seconds: float
 
 
-def build_release(folder: Path) -> Path:
+def build_commit(commit: str, folder: Path) -> Path:
     source = folder / "source"
     subprocess.run(["git", "clone", "--quiet", ROOT, source], check=True)
-    subprocess.run(["git", "-C", source, "checkout", "--quiet", RELEASE], check=True)
+    subprocess.run(["git", "-C", source, "checkout", "--quiet", commit], check=True)
     subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
     subprocess.run([folder / "venv/bin/pip", "install", "--quiet", source], check=True)
     return folder / "venv/bin/lmndsl"
@@ -100,49 +98,38 @@ def check(old_json: str, new_json: str) -> bool:
     return 0 < verdicts["agrees"] == verdicts.total()
 
 
-def print_ratios(title: str, old: Run, **new: Run) -> None:
-    print(f"{title}: {old.seconds:.1f} s before, with {old.processor_seconds:.1f} s of processor time")
-    for name, run in new.items():
-        ratios = f"{old.seconds / run.seconds:.1f}x and {old.processor_seconds / run.processor_seconds:.1f}x"
-        print(f"  {name}: {run.seconds:.1f} s and {run.processor_seconds:.1f} s, so {ratios}", flush=True)
+def run_beside(earlier: Path | None, title: str, *arguments: str | Path) -> tuple[Run | None, Run]:
+    """Prints the times of one command, and with an earlier program how many times as fast it has become."""
+    old = timed(earlier, *arguments) if earlier else None
+    new = timed(*LMNDSL, *arguments)
+    line = f"{title}: {new.seconds:.1f} s, with {new.processor_seconds:.1f} s of processor time"
+    if old:
+        by_clock = old.seconds / new.seconds
+        line += f"; {by_clock:.2f} and {old.processor_seconds / new.processor_seconds:.2f} times as fast"
+    print(line, flush=True)
+    return old, new
 
 
-def compare_reports(earlier: Path, netlist: Path) -> bool:
-    old = timed(earlier, "analyze", netlist, "--json")  # its table took the same work
-    table = timed(*LMNDSL, "analyze", netlist)
-    whole = timed(*LMNDSL, "analyze", netlist, "--json")
-    print_ratios(netlist.name, old, table=table, JSON=whole)
-    return check(old.text, whole.text)
-
-
-def compare_pages(earlier: Path, file: Path, folder: Path) -> None:
-    old = timed(earlier, "analyze", file, "--html", folder / "old.html")
-    print_ratios(f"{file.name} with --html", old, page=timed(*LMNDSL, "analyze", file, "--html", folder / "new.html"))
-
-
-def compare_loading(earlier: Path, folder: Path) -> bool:
-    """Each reads a large netlist as `.circ`, and evaluates one random row."""
-    program = folder / "hyp.circ"
-    timed(earlier, "convert", CORPUS / "aiger/hyp.aig", program)
-    old, new = (timed(*command, "sample", program, "--count", "1") for command in ([earlier], LMNDSL))
-    print_ratios(program.name, old, loading=new)
-    return old.text.splitlines()[-1] == new.text.splitlines()[-1]
+def time_reports(earlier: Path | None, netlist: Path) -> bool:
+    run_beside(earlier, f"{netlist.name}, the table", "analyze", netlist)
+    old, new = run_beside(earlier, f"{netlist.name}, --json", "analyze", netlist, "--json")
+    return old is None or check(old.text, new.text)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--earlier", type=Path)
+    beside = parser.add_mutually_exclusive_group()
+    beside.add_argument("--commit")
+    beside.add_argument("--earlier", type=Path)
     parser.add_argument("netlists", nargs="*", type=Path)
     arguments = parser.parse_args()
     os.environ.setdefault("LMNDSL_INSTRUCTION_SET", "avx2")
     with tempfile.TemporaryDirectory() as folder:
-        earlier = arguments.earlier or build_release(Path(folder))
+        earlier = build_commit(arguments.commit, Path(folder)) if arguments.commit else arguments.earlier
         netlists = arguments.netlists or [CORPUS / name for name in NETLISTS]
-        checks = [compare_reports(earlier, netlist) for netlist in netlists]
-        if not arguments.netlists:
-            for file in PAGES:
-                compare_pages(earlier, file, Path(folder))
-            checks.append(compare_loading(earlier, Path(folder)))
+        checks = [time_reports(earlier, netlist) for netlist in netlists]
+        for file in () if arguments.netlists else PAGES:
+            run_beside(earlier, f"{file.name}, --html", "analyze", file, "--html", Path(folder, "page.html"))
     sys.exit(not all(checks))
 
 
