@@ -44,7 +44,7 @@ class Request:
     is_rough: bool = False  # for a rung below the top, where preparing to share work would cost more than it saves
 
 
-class Job(NamedTuple):
+class OutputJob(NamedTuple):
     output: str
     alike: Mapping[str, Renaming]  # how each of some others is made from it
 
@@ -63,7 +63,7 @@ class Analyst:
     def __reduce__(self) -> tuple[Any, ...]:
         return Analyst, (self._f, self._request)
 
-    def of_job(self, job: Job, executor: Executor | None = None) -> dict[str, OutputAnalysis]:
+    def of_job(self, job: OutputJob, executor: Executor | None = None) -> dict[str, OutputAnalysis]:
         """The output is analysed, and those that are like it take over its results where they can."""
         first = self._f.select(job.output)
         analyses = {job.output: self._of_output(first, executor, 1 + len(job.alike))}
@@ -76,7 +76,7 @@ class Analyst:
                 analyses[name] = self._of_output(output, executor, 1)
         return analyses
 
-    def of_job_elsewhere(self, job: Job) -> dict[str, OutputAnalysis]:
+    def of_job_elsewhere(self, job: OutputJob) -> dict[str, OutputAnalysis]:
         """Without the circuit, which would otherwise travel back with every result."""
         return {name: with_function(analysis, None) for name, analysis in self.of_job(job).items()}
 

@@ -27,7 +27,7 @@ from ..functions.settings import Settings
 from ..learning.planning import checked_epsilon
 from ..restriction.remote import checked_executor, results_in_order
 from ..structure.likeness import OutputGroup, Renaming
-from .analyst import Analyst, Job, Request
+from .analyst import Analyst, OutputJob, Request
 from .facts.sections import SECTIONS
 from .output_analysis import OutputAnalysis, with_function
 from .overview import Overview, groups_of
@@ -286,7 +286,7 @@ class _AnalysisRun:
         quick = request.sections & _QUICK_SECTIONS
         if quick and quick != request.sections:
             analyst = Analyst(self._f, replace(request, sections=quick))
-            self._outline = marked(analyst.of_job(Job(self._f.outputs[0], {})))
+            self._outline = marked(analyst.of_job(OutputJob(self._f.outputs[0], {})))
 
     def _analyse_at(self, rung: Budget) -> None:
         """Goes through the outputs that do not have the full effort yet."""
@@ -315,7 +315,7 @@ class _AnalysisRun:
                 if name not in done:
                     keep(in_full(next_result) if self._finished else next_result())  # only the first gets overtime
 
-    def _jobs(self) -> list[Job]:
+    def _jobs(self) -> list[OutputJob]:
         """In the order of the outputs. Under a bias, outputs that are alike may have different numbers."""
         alike = {name: dict[str, Renaming]() for name in self._f.outputs}
         for group in (self._groups or ()) if self._request.settings.distribution.is_uniform else ():
@@ -323,10 +323,10 @@ class _AnalysisRun:
                 for name, renaming in islice(group.members.items(), 1, None):
                     alike[group.first][name] = renaming
                     del alike[name]
-        return list(starmap(Job, alike.items()))
+        return list(starmap(OutputJob, alike.items()))
 
     def _job_results(
-        self, analyst: Analyst, jobs: list[Job], keep_early: Callable[[dict[str, OutputAnalysis]], None]
+        self, analyst: Analyst, jobs: list[OutputJob], keep_early: Callable[[dict[str, OutputAnalysis]], None]
     ) -> AbstractContextManager[Iterator[dict[str, OutputAnalysis]]]:
         """Where there are too few jobs to go round, they run one by one, and each spreads its own work."""
         calls = ((job,) for job in jobs)

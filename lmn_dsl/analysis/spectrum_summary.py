@@ -4,10 +4,10 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
-from functools import cached_property
 
 import numpy as np
 
+from ..base.caching import cached_property
 from ..base.errors import ArgumentError
 from ..base.quantity import Method, Quantity
 from ..base.stopping import has_time_limit, in_full
@@ -16,12 +16,12 @@ from ..engine.terms import Terms
 from ..fourier.advice import advice_on_samples
 from ..fourier.base import NO_NOISE_SENSITIVITY, Spectrum, Term
 from ..fourier.basis import in_parities
+from ..fourier.choice import spectrum_of
 from ..fourier.distance import sign_error
 from ..fourier.keeping import KeptSpectrum, may_be_large
 from ..fourier.noise import chances_of_change
 from ..fourier.parts.base import SpectrumSource
 from ..fourier.paths import Path, tree_paths
-from ..fourier.spectra import spectrum_of
 from ..functions.circuit import as_circuit
 from ..functions.oracle import Oracle
 from ..functions.polynomial import Polynomial

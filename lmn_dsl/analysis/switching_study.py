@@ -5,7 +5,7 @@ from concurrent.futures import Executor
 from dataclasses import dataclass
 
 from ..base.stopping import seconds_left, time_limit, unhurried, until_stopped
-from ..fourier.spectra import spectrum_of
+from ..fourier.choice import spectrum_of
 from ..functions.circuit import Circuit
 from ..functions.settings import Settings
 from ..measures.depth import searched_depth, written_depth

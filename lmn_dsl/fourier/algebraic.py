@@ -47,6 +47,7 @@ def algebraic_degree(cone: Cone, part: Part | None, budget: Budget, key: int) ->
 
 
 def _of_table(table: Words) -> int:
+    """The Möbius transform runs first within each word, by shifts, and then across the words."""
     words = table.copy()
     for position, without in enumerate(_ROWS_WITHOUT):
         words ^= (words & np.uint64(without)) << np.uint64(1 << position)

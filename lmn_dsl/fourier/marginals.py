@@ -18,7 +18,7 @@ from ..engine.netlist import FREE
 from ..engine.terms import Reals, Terms
 
 Index = Literal["banzhaf", "shapley"]
-Row = Mapping[int, Fraction]  # by the size of the coalition, without the zeros
+MarginalRow = Mapping[int, Fraction]  # by the size of the coalition, without the zeros
 
 WORD_INPUTS = 6
 ROWS_OF_SIZE = [sum(1 << row for row in range(64) if row.bit_count() == size) for size in range(WORD_INPUTS + 1)]
@@ -40,7 +40,7 @@ class Marginals:
 
     degree: int  # the number of other inputs, or less where the function has a lower degree
     empty: int  # v of the empty set
-    rows: Sequence[Row]
+    rows: Sequence[MarginalRow]
     row_of: Sequence[int]  # for each input. Inputs that are alike share one
 
     def values(self, index: Index) -> list[Fraction]:
@@ -86,7 +86,7 @@ class Marginals:
         return np.array(self._true_shares, np.float64), rows
 
 
-def row_of_swings(swings: Sequence[int], scale: int = 1) -> Row:
+def row_of_swings(swings: Sequence[int], scale: int = 1) -> MarginalRow:
     """From the sums of v(S + i) - v(S) over the sets of each size."""
     others = len(swings) - 1
     return {size: Fraction(total, scale * math.comb(others, size)) for size, total in enumerate(swings) if total}

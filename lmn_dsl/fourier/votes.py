@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,13 +21,20 @@ from ..engine.netlist import Netlist, Subcircuit
 from ..functions.distribution import Coins
 from ..network.gates import Kind
 from ..structure.lone_gate import LoneGate
-from .marginals import Marginals, Row, row_of_swings, swings_of
+from .marginals import MarginalRow, Marginals, row_of_swings, swings_of
 
 _MOST_MEMBERS_IN_WORDS = 66  # any count of coalitions of one size then fits 63 bits
 _WORK_PER_LONG_SUM = 50
 _WORK_PER_LOOKUP = 25
 _MOST_CELLS = 1 << 26
 _WORK_PER_ROW = 16  # of a table and its transform
+
+
+class Coalitions(NamedTuple):
+    """All those of one size, in the order of their sums."""
+
+    sums: NDArray[np.int64]
+    masks: NDArray[np.intp]
 
 
 @dataclass(frozen=True)
@@ -71,7 +78,7 @@ class Vote:
         empty = int((self.low <= 0 <= self.high) == (self.sign > 0))
         return Marginals(members - 1, empty, list(rows.values()), [places[weight] for weight in self.weights])
 
-    def _row_among_equals(self, weight: int) -> Row:
+    def _row_among_equals(self, weight: int) -> MarginalRow:
         """An input decides only where the others' sum lies next to an end of the range."""
         others = len(self.weights) - 1
         against = self.weights.count(-1) - (weight < 0)
@@ -85,7 +92,7 @@ class Vote:
                 row[size] = row.get(size, Fraction(0)) + Fraction(change * coalitions, math.comb(others, size))
         return row
 
-    def _rows_by_sums(self) -> dict[int, Row]:
+    def _rows_by_sums(self) -> dict[int, MarginalRow]:
         """By the generating function of sizes and sums (Mann and Shapley), one size at a time.
 
         The larger coalitions are the complements of the smaller, so only half of the sizes are counted.
@@ -101,30 +108,38 @@ class Vote:
                 swings[weight][-1 - size] = -self.sign * leaving
         return {weight: row_of_swings(own) for weight, own in swings.items()}
 
-    def _rows_by_halves(self) -> dict[int, Row]:
+    def _rows_by_halves(self) -> dict[int, MarginalRow]:
         """By meeting in the middle (Horowitz and Sahni; Klinz and Woeginger)."""
         members = len(self.weights)
         halves = self.weights[: members // 2], self.weights[members // 2 :]
         coalitions = [_coalitions_by_size(half) for half in halves]
-        rows: dict[int, Row] = {}
+        rows: dict[int, MarginalRow] = {}
         for half, own, other in zip(halves, coalitions, reversed(coalitions), strict=True):
-            # The winning coalitions of each size, by their members in either quarter. Floats hold these counts.
+            signed = self.sign * self._winning_by_quarter(own, other)
             quarter = (len(half) + 1) // 2
-            winning = np.zeros((2, members + 1, 1 << quarter))
-            for size, (sums, masks) in enumerate(own):
-                quarters = masks & (1 << quarter) - 1, masks >> quarter
-                for total_size, (partners, _) in enumerate(other, size):
-                    checkpoint()
-                    counts = _count_up_to(partners, self.high, sums) - _count_up_to(partners, self.low - 1, sums)
-                    if np.any(counts):
-                        weights = np.broadcast_to(counts, sums.shape).astype(np.float64)
-                        winning[:, total_size] += [np.bincount(each, weights, 1 << quarter) for each in quarters]
-            signed = self.sign * winning.astype(np.int64)
             totals = signed[0].sum(axis=1).tolist()
             is_member = np.arange(1 << quarter)[:, None] >> np.arange(quarter) & 1
-            for weight, within in zip(half, np.hstack(list(signed @ is_member)).T.tolist(), strict=False):
+            by_member = np.hstack(list(signed @ is_member)).T  # the winning coalitions of each size that have it
+            for weight, within in zip(half, by_member.tolist(), strict=False):
                 rows[weight] = row_of_swings(swings_of(within, totals))
         return rows
+
+    def _winning_by_quarter(self, own: list[Coalitions], other: list[Coalitions]) -> NDArray[np.int64]:
+        """For each quarter in one half, each size and each subset of that quarter, the winning coalitions with it.
+
+        The subsets of a quarter are so few that each member's count then follows from one small matrix product.
+        """
+        quarter = len(own) // 2
+        winning = np.zeros((2, len(self.weights) + 1, 1 << quarter))  # floats hold these counts
+        for size, (sums, masks) in enumerate(own):
+            subsets = masks & (1 << quarter) - 1, masks >> quarter
+            for total_size, (partners, _) in enumerate(other, size):
+                checkpoint()
+                counts = _count_up_to(partners, self.high, sums) - _count_up_to(partners, self.low - 1, sums)
+                if np.any(counts):
+                    weights = np.broadcast_to(counts, sums.shape).astype(np.float64)
+                    winning[:, total_size] += [np.bincount(each, weights, 1 << quarter) for each in subsets]
+        return winning.astype(np.int64)
 
 
 def is_vote_worth_a_table(cone: Cone, coins: Coins, budget: Budget) -> bool:
@@ -182,8 +197,7 @@ def _entering(counts: NDArray[Any], weight: int, low: int, high: int) -> int:
     return (passing(low) - passing(high + 1)) * (1 if weight > 0 else -1)
 
 
-def _coalitions_by_size(weights: tuple[int, ...]) -> list[tuple[NDArray[np.int64], NDArray[np.intp]]]:
-    """For each size, the sums in ascending order, and the members of each as a mask."""
+def _coalitions_by_size(weights: tuple[int, ...]) -> list[Coalitions]:
     sums = np.zeros(1, np.int64)
     for weight in weights:
         sums = np.concatenate([sums, sums + weight])
@@ -192,7 +206,7 @@ def _coalitions_by_size(weights: tuple[int, ...]) -> list[tuple[NDArray[np.int64
     checkpoint()
     masks = masks[np.argsort(np.bitwise_count(masks), kind="stable")]
     ends = np.cumsum([math.comb(len(weights), size) for size in range(len(weights))], dtype=np.intp)
-    return [(sums[own], own) for own in np.split(masks, ends)]
+    return [Coalitions(sums[own], own) for own in np.split(masks, ends)]
 
 
 def _count_up_to(partners: NDArray[np.int64], most: int, sums: NDArray[np.int64]) -> NDArray[np.intp] | int:

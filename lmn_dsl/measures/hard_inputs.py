@@ -92,7 +92,8 @@ def _starts(
         if point is None:
             return [found.get(0), found.get(1)]
         found[rare] = point
-    path: Bytes = found[0] ^ np.tri(inputs + 1, inputs, -1, dtype=np.uint8) & (found[0] ^ found[1])
+    prefixes = np.tri(inputs + 1, inputs, -1, dtype=np.uint8)
+    path: Bytes = np.where(prefixes, found[1], found[0])  # from the false point to the true one, input by input
     first_true = int(np.argmax(values_at(cone, path)))
     return [path[first_true - 1].copy(), path[first_true].copy()]
 

@@ -4,12 +4,12 @@ A decision tree of depth w is a DNF of width w, with a term for each true leaf, 
 false one. So a tree under an AND or an OR adds just one layer: it takes the form whose top gate merges with its reader.
 """
 
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..base import limits
+from ..base.caching import cached_property
 from ..base.threads import checkpoint
 from .gates import Kind, Network, image_of
 from .trees import MOST_LEAVES_COUNTED, WrittenTrees
