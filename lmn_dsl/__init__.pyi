@@ -48,10 +48,11 @@ from .learning.hypothesis import Hypothesis, load_hypothesis
 from .learning.planning import Plan, plan_learning
 from .learning.queries import learn_by_queries
 from .learning.result import CurvePoint, LearningCurve, LearningResult
-from .measures.complexity import Complexity, Relation, complexity
+from .measures.complexity import Complexity, complexity
 from .measures.depth import decision_tree_depth
 from .measures.depth_reason import DepthReason, explain_depth
 from .measures.optimal_tree import optimal_tree
+from .measures.statements import Relation
 from .measures.witnesses import Approximant, HardInput
 from .network.and_or import LayeredForm
 from .network.expressions import Expression
