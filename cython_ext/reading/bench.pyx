@@ -17,7 +17,7 @@ cdef class BenchScanner:
     cdef Characters characters
     cdef readonly Names names
     cdef readonly dict forms
-    cdef readonly array.array signals, form_numbers, name_places, kind_places, places, fan_ins, operands
+    cdef readonly array.array signals, form_numbers, kind_places, places, fan_ins, operands
     cdef readonly Py_ssize_t stuck_at
 
     def __init__(self, str text, Py_ssize_t most_lines):
@@ -26,7 +26,7 @@ cdef class BenchScanner:
         self.names = Names()
         self.forms = {"INPUT": 0, "OUTPUT": 1}
         self.signals, self.form_numbers, self.fan_ins, self.operands = [array.array("i") for _ in range(4)]
-        self.name_places, self.kind_places, self.places = [array.array("i") for _ in range(3)]
+        self.kind_places, self.places = [array.array("i") for _ in range(2)]
         self.stuck_at = -1
         cdef Py_ssize_t at = 0
         while at < len(text) and len(self.signals) < most_lines:
@@ -102,7 +102,6 @@ cdef class BenchScanner:
                       int fan_in) except -1:
         push(self.signals, self.names.number_at(self.text, name, name_end))
         push(self.form_numbers, form)
-        push(self.name_places, name)
         push(self.kind_places, kind)
         push(self.places, place)
         return push(self.fan_ins, fan_in)

@@ -182,7 +182,7 @@ class Terms:
         pairs = zip(self.levels, factors, strict=True)
         levels = tuple(Level(sets, weights * float(factor * unit)) for (sets, weights), factor in pairs)
         product = Terms(levels, scale if is_rational else 1, is_rational)
-        return product.selected([level.weights != 0 for level in levels]).in_lowest_terms()
+        return product.without_zeros().in_lowest_terms()
 
     def in_lowest_terms(self) -> Terms:
         if not self.is_rational:
@@ -215,6 +215,9 @@ class Terms:
         if self._bucket_starts(inputs, _SORTED_EXAMPLES):
             return _SORTED_EXAMPLES
         return chunk_size(LANE_BITS // 8 * self.term_count, inputs)
+
+    def without_zeros(self) -> Terms:
+        return self.selected([level.weights != 0 for level in self.levels])
 
     def without_terms_below(self, magnitude: float) -> Terms:
         kept = [np.abs(level.weights) >= magnitude * self.scale for level in self.levels]

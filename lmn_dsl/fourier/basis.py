@@ -95,10 +95,6 @@ def _distinct_rows(rows: Indices) -> tuple[Indices, NDArray[np.intp]]:
     return rows[order[is_first]], places
 
 
-def without_zeros(terms: Terms) -> Terms:
-    return terms.selected([level.weights != 0 for level in terms.levels])
-
-
 def inverse_deviations(coins: Coins) -> Reals:
     """It is 0 for a fixed input, which no function of the basis reads."""
     return np.asarray(np.divide(1, coins.deviations, out=np.zeros(len(coins)), where=coins.deviations > 0))
@@ -126,7 +122,7 @@ def in_parities(terms: Terms, coins: Coins) -> Terms:
     subsets = Subsets(terms)
     inverses = inverse_deviations(coins)
     centred = [weights * inverses[sets].prod(axis=1) / terms.scale for sets, weights in terms.levels]
-    return without_zeros(subsets.terms(subsets.multiplied_out(subsets.spread(centred), -coins.means)))
+    return subsets.terms(subsets.multiplied_out(subsets.spread(centred), -coins.means)).without_zeros()
 
 
 def sums_in_basis(sums: Terms, coins: Coins) -> Terms:

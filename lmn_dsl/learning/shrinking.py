@@ -163,4 +163,4 @@ def _rounded(model: Model, bits: int) -> Model:
     unit = max(terms.largest_numerator, 1) / 2.0 ** (bits - 2)
     levels = tuple(Level(sets, np.rint(weights / unit)) for sets, weights in terms.levels)
     rounded = replace(terms, levels=levels, scale=1 << bits)
-    return Model(model.inputs, rounded.selected([level.weights != 0 for level in levels]))
+    return Model(model.inputs, rounded.without_zeros())

@@ -12,7 +12,6 @@ class BenchScanner:
     forms: dict[Any, int]
     signals: array[int]
     form_numbers: array[int]
-    name_places: array[int]
     kind_places: array[int]
     places: array[int]  # of the operands or the port's name, and otherwise of the kind
     fan_ins: array[int]

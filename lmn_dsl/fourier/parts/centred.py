@@ -11,7 +11,7 @@ from ...base.enclosure import Enclosure
 from ...engine.bits import Bytes
 from ...engine.terms import Terms
 from ...functions.distribution import Coins
-from ..basis import Subsets, without_zeros
+from ..basis import Subsets
 from .base import Members, Part, Ranked, Ratios
 from .expansion import ExpansionPart, place_of
 
@@ -99,4 +99,4 @@ class CentredPart(Part):
         for size, (sets, weights) in enumerate(zip(self._subsets.sets, self._weights, strict=True)):
             centred = (weights / (self._scale // self._unit**size)).astype(np.float64)
             levels.append(centred * self._coins.deviations[sets].prod(axis=1))
-        return ExpansionPart(without_zeros(self._subsets.terms(levels)), self.inputs)
+        return ExpansionPart(self._subsets.terms(levels).without_zeros(), self.inputs)
