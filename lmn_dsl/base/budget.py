@@ -106,14 +106,19 @@ class Budget:
         """An amount of work that has no field of its own, at this effort."""
         return min(math.ceil(amount * self.effort), _MOST_WORK)
 
+    def allows_structure(self, size: int) -> bool:
+        """A low effort allows as much as the usual, since finding modules is quicker than the sampling in its place."""
+        return size <= self.structured_inputs * max(self.effort, 1)
+
     def _rescaled(self, name: str, amount: int) -> int:
+        before = self._included_effort
+        if before > 1 and amount == MOST_BY_EFFORT.get(name):  # which the earlier effort would have passed
+            amount, before = getattr(Budget, name), 1.0
         if name in _GROWTH_PER_INPUT:
-            now, before = (math.log(each, _GROWTH_PER_INPUT[name]) for each in (self.effort, self._included_effort))
-            rescaled = max(amount + math.floor(now) - math.floor(before), 0) if amount else 0
+            gains = [math.floor(math.log(effort, _GROWTH_PER_INPUT[name])) for effort in (before, self.effort)]
+            rescaled = max(amount - gains[0] + gains[1], 0) if amount else 0
         else:
-            rescaled = round(amount * self.effort / self._included_effort)
-        if name == "structured_inputs":  # finding modules takes less time than the sampling that would replace it
-            rescaled = max(rescaled, amount)
+            rescaled = amount if name == "structured_inputs" else round(amount * self.effort / before)
         return min(rescaled, max(amount, MOST_BY_EFFORT.get(name, _MOST_WORK)))
 
 

@@ -44,7 +44,7 @@ def has_small_table(cone: Cone, budget: Budget) -> bool:
 
 def _may_be_taken_apart(netlist: Netlist, budget: Budget) -> bool:
     most_operands = max(budget.scaled(_MOST_OPERANDS), QUICK_OPERANDS)
-    return netlist.inputs <= budget.structured_inputs and len(netlist.operands) <= most_operands
+    return budget.allows_structure(netlist.inputs) and len(netlist.operands) <= most_operands
 
 
 class _Solved(NamedTuple):
