@@ -174,6 +174,34 @@ def random_composition(seed, inputs):
     return Case("\n".join([*lines, f"output f0 = {parts[0][0]}"]), rows, parts[0][1][:, None])
 
 
+def read_once_composition(seed, inputs):
+    """Read-once, with unequal parts under thresholds, ranges, parities and tables."""
+    rng = random.Random(seed)
+    rows = all_rows(inputs)
+    parts = input_signals(rows)
+    rng.shuffle(parts)
+    while len(parts) > 1:
+        size = min(rng.randint(2, 5), len(parts))
+        at = rng.randint(0, len(parts) - size)
+        texts, values = zip(*(negated_at_random(rng, each) for each in parts[at : at + size]), strict=True)
+        ones = sum(value.astype(int) for value in values)
+        low, high = sorted(rng.choices(range(1, size + 1), k=2))
+        total = " + ".join(f"1*{text}" for text in texts)
+        gates = [
+            (f"AND({', '.join(texts)})", ones == size),
+            (f"OR({', '.join(texts)})", ones > 0),
+            (f"XOR({', '.join(texts)})", ones % 2 == 1),
+            (f"({total} >= {low})", ones >= low),
+            (f"({low} <= {total} <= {high})", (low <= ones) & (ones <= high)),
+            (f"(({total}) % 3 == 1)", ones % 3 == 1),
+        ]
+        if size == 3:
+            gates += [("(if {} then {} else {})".format(*texts), np.where(*values))] * 3
+        parts[at : at + size] = [rng.choice(gates)]
+    text, values = negated_at_random(rng, parts[0])
+    return Case(f"input x[{inputs}]\noutput f = {text}", rows, values[:, None])
+
+
 def random_two_level(seed, inputs):
     """A DNF or a CNF, or the negation of one."""
     rng, rows = random.Random(seed), all_rows(inputs)

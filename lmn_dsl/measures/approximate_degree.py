@@ -1,8 +1,9 @@
-"""The least degree of a real polynomial that is within 1/3 of a function's 0/1 values everywhere."""
+"""The least degree of a real polynomial that is within ε of a function's 0/1 values everywhere."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from ..base.budget import Budget
 from ..base.meter import Meter
@@ -10,6 +11,8 @@ from ..engine.cones import Cone
 from . import chebyshev
 from .composition import Composition, Outer, OuterGate, Symmetric, undivided
 from .remez import DegreeVerdict, decide_symmetric
+
+Decide: TypeAlias = Callable[[int, Meter], DegreeVerdict | None]  # whether one degree suffices
 
 _SLOW_GROWTH = 8  # a higher degree costs much more to try, so each try adds only one part in so many
 
@@ -22,7 +25,7 @@ class DegreeBounds(NamedTuple):
     dual: DegreeVerdict | None = None  # rules out every degree below `low`
 
 
-def approximate_degree(cone: Cone, composition: Composition | None, budget: Budget) -> DegreeBounds:
+def approximate_degree(cone: Cone, composition: Composition | None, epsilon: Fraction, budget: Budget) -> DegreeBounds:
     inputs = len(cone.inputs)
     if composition is None:
         return DegreeBounds(0, inputs)
@@ -31,26 +34,29 @@ def approximate_degree(cone: Cone, composition: Composition | None, budget: Budg
     if whole is None and inputs <= chebyshev.MOST_INPUTS:
         whole = undivided(cone, budget)
     if whole:
-        return _of_outer(whole.top.outer, meter)._replace(gate=whole.top)
+        return _of_outer(whole.top.outer, epsilon, meter)._replace(gate=whole.top)
     # Each outer function is a restriction of the whole, up to negations.
     outers = sorted(dict.fromkeys(gate.outer for gate in composition.gates.values()), key=lambda outer: -outer.arity)
     low = 0
     for outer in outers:
         if outer.arity > low:
-            low = max(low, _of_outer(outer, meter).low)
+            low = max(low, _of_outer(outer, epsilon, meter).low)
     return DegreeBounds(low, inputs)
 
 
-def _of_outer(outer: Outer, meter: Meter) -> DegreeBounds:
+def _of_outer(outer: Outer, epsilon: Fraction, meter: Meter) -> DegreeBounds:
     values = outer.values
-    decide: Callable[[int, Meter], DegreeVerdict | None]
+    decide: Decide
     if isinstance(outer, Symmetric):
-        decide = partial(decide_symmetric, values.tolist())
+        decide = partial(decide_symmetric, values.tolist(), epsilon)
     elif outer.arity <= chebyshev.MOST_INPUTS:
-        decide = partial(chebyshev.decide_table, values)
+        decide = partial(chebyshev.decide_table, values, epsilon)
     else:
         return DegreeBounds(1, outer.arity)
-    known = DegreeBounds(0, outer.arity, polynomial=DegreeVerdict(True, values.tolist(), 1))
+    return least_degree(decide, DegreeBounds(0, outer.arity, polynomial=DegreeVerdict(True, values.tolist(), 1)), meter)
+
+
+def least_degree(decide: Decide, known: DegreeBounds, meter: Meter) -> DegreeBounds:
     while known.low < known.high:
         degree = min(known.low + known.low // _SLOW_GROWTH, (known.low + known.high) // 2)
         verdict = decide(degree, meter)

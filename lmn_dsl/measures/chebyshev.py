@@ -1,11 +1,12 @@
-"""Whether a truth table is within 1/3 of a polynomial of some degree.
+"""Whether a truth table is within ε of a polynomial of some degree, or has the sign of one.
 
 That is a linear programme: minimise t, where -t <= f - p <= t on every row. Mehrotra's interior-point method solves it
 in floats, and the Walsh-Hadamard transform gives its normal equations at once. Floats only propose: an answer counts
 once its polynomial, or its dual polynomial, has been checked in whole numbers.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from ..engine.biased import exact_transform
 from ..engine.bits import Bytes
 from ..engine.terms import Reals
 from ..engine.walsh import real_walsh_sums
+from .linear_programmes import exact_solution, solving_work
 from .remez import DegreeVerdict
 
 Sets = NDArray[np.int32]
@@ -37,18 +39,43 @@ class _Iterate(NamedTuple):
     duals: Reals
 
 
-def decide_table(table: Bytes, degree: int, meter: Meter) -> DegreeVerdict | None:
-    """Returns None past the budget, or if the least error is too near 1/3 to tell and is not exactly that."""
+_Check = Callable[[Sets, _Iterate], DegreeVerdict | None]
+
+
+def decide_table(table: Bytes, epsilon: Fraction, degree: int, meter: Meter) -> DegreeVerdict | None:
+    """Returns None past the budget, or if the least error is too near ε to tell and is not exactly that."""
+
+    def check(sets: Sets, iterate: _Iterate) -> DegreeVerdict | None:
+        reached = _checked_polynomial(table, epsilon, sets, np.rint(iterate.coefficients * _SCALE), _SCALE)
+        return reached or _checked_dual(table, epsilon, _rounded_dual(sets, iterate))
+
+    return _decide(table, degree, meter, check, lambda sets, last: _exactly_epsilon(table, epsilon, sets, last, meter))
+
+
+def decide_sign(table: Bytes, degree: int, meter: Meter) -> DegreeVerdict | None:
+    """A polynomial has the function's sign if it is within less than 1/2. The constant 1/2 misses by just that much."""
+    signs = 2 * table.astype(np.int64) - 1
+
+    def check(sets: Sets, iterate: _Iterate) -> DegreeVerdict | None:
+        centred = iterate.coefficients - (sets == 0) / 2
+        values = _polynomial(np.rint(centred / (np.abs(centred).max() or 1) * _SCALE), sets, len(table))
+        if (values * signs > 0).all():
+            return DegreeVerdict(True, list(map(int, values)), _SCALE)
+        return _checked_sign_dual(signs, _rounded_dual(sets, iterate))
+
+    return _decide(table, degree, meter, check, lambda sets, last: _exact_sign_dual(signs, sets, last, meter))
+
+
+def _decide(table: Bytes, degree: int, meter: Meter, check: _Check, on_the_boundary: _Check) -> DegreeVerdict | None:
     sets = np.flatnonzero(np.bitwise_count(np.arange(len(table))) <= degree).astype(np.int32)
     work = len(sets) ** 3 // 100 + 10 * len(sets) ** 2 + 1000 * len(table)
     if len(sets) > _MOST_TERMS or work > meter.left:
         return None
     for iterate in _iterates(table, sets):
-        rounded = np.rint(iterate.coefficients * _SCALE)
-        verdict = _checked_polynomial(table, sets, rounded, _SCALE) or _checked_dual(table, sets, iterate.duals)
+        verdict = check(sets, iterate)
         if verdict or not meter.try_spend(work):
             return verdict
-    return _exactly_a_third(table, sets, iterate) if meter.try_spend(_MOST_STEPS // 10 * work) else None
+    return on_the_boundary(sets, iterate)
 
 
 def _transform(values: NDArray[Any]) -> NDArray[Any]:
@@ -112,42 +139,62 @@ def _longest_step(positive: Reals, change: Reals) -> float:
     return _STEP_SHARE / max(float((-change / positive).max()), _STEP_SHARE)
 
 
-def _checked_polynomial(table: Bytes, sets: Sets, numerators: NDArray[Any], denominator: int) -> DegreeVerdict | None:
+def _checked_polynomial(
+    table: Bytes, epsilon: Fraction, sets: Sets, numerators: NDArray[Any], denominator: int
+) -> DegreeVerdict | None:
     values = _polynomial(numerators, sets, len(table))
-    if 3 * np.abs(values - table.astype(values.dtype) * denominator).max() > denominator:
+    if int(np.abs(values - table.astype(values.dtype) * denominator).max()) > epsilon * denominator:
         return None
     return DegreeVerdict(True, list(map(int, values)), denominator)
 
 
-def _checked_dual(table: Bytes, sets: Sets, duals: Reals) -> DegreeVerdict | None:
-    """A function with no weight on the sets, whose correlation with the table exceeds a third of its 1-norm."""
-    coefficients = np.rint(_transform(duals[0] - duals[1]) / duals.sum() * _SCALE)
+def _rounded_dual(sets: Sets, iterate: _Iterate) -> NDArray[np.int64]:
+    """A function with no weight on the sets."""
+    coefficients = np.rint(_transform(iterate.duals[0] - iterate.duals[1]) / iterate.duals.sum() * _SCALE)
     coefficients[sets] = 0
-    dual = _transform(coefficients).astype(np.int64)
+    return _transform(coefficients).astype(np.int64)
+
+
+def _checked_dual(table: Bytes, epsilon: Fraction, dual: NDArray[np.int64]) -> DegreeVerdict | None:
+    """Its correlation with the table must exceed ε times its 1-norm."""
     norm = int(np.abs(dual).sum())
     correlation = int(dual @ table)
-    if 3 * abs(correlation) <= norm:
+    if abs(correlation) <= epsilon * norm:
         return None
     return DegreeVerdict(False, (dual * np.sign(correlation)).tolist(), norm)
 
 
-def _exactly_a_third(table: Bytes, sets: Sets, last: _Iterate) -> DegreeVerdict | None:
-    """Where the least error is 1/3, no rounded polynomial will do. This moves one exactly onto the tight rows."""
-    from flint import fmpz_mat  # only approximate degrees need it
+def _checked_sign_dual(signs: NDArray[np.int64], dual: NDArray[Any]) -> DegreeVerdict | None:
+    """It must have the function's sign wherever it is not 0."""
+    if not dual.any() or (dual * signs < 0).any():
+        return None
+    return DegreeVerdict(False, dual.tolist(), int(np.abs(dual).sum()))
 
-    scale = 3 * _SCALE
-    numerators = np.rint(last.coefficients * scale)
+
+def _characters(rows: NDArray[np.intp], sets: Sets) -> NDArray[np.int64]:
+    return 1 - 2 * (np.bitwise_count(rows[:, None] & sets) & 1).astype(np.int64)
+
+
+def _exactly_epsilon(table: Bytes, epsilon: Fraction, sets: Sets, last: _Iterate, meter: Meter) -> DegreeVerdict | None:
+    """Where the least error is ε, no rounded polynomial will do. This moves one exactly onto the tight rows."""
     sides, rows = np.nonzero(last.duals > last.slacks)
-    wanted = table[rows] * np.float64(scale) - _SIDES[sides, 0] * _SCALE
+    if not meter.try_spend(solving_work(len(rows), len(sets))):
+        return None
+    scale = epsilon.denominator * _SCALE
+    numerators = np.rint(last.coefficients * _SCALE).astype(np.int64).astype(object) * epsilon.denominator
+    wanted = table[rows].astype(object) * scale + (2 * sides - 1).astype(object) * (epsilon.numerator * _SCALE)
     missing = wanted - _polynomial(numerators, sets, len(table))[rows]
-    characters = 1 - 2 * (np.bitwise_count(rows[:, None] & sets) & 1).astype(np.int64)
-    reduced, denominator, rank = fmpz_mat(np.column_stack([characters, missing.astype(np.int64)]).tolist()).rref()
-    exact = numerators.astype(np.int64).astype(object) * int(denominator)
-    pivot = 0
-    for row in range(rank):
-        while not reduced[row, pivot]:
-            pivot += 1
-        if pivot == len(sets):  # the equations contradict each other
-            return None
-        exact[pivot] += int(reduced[row, len(sets)])
-    return _checked_polynomial(table, sets, exact * (1 if denominator > 0 else -1), scale * abs(int(denominator)))
+    change, denominator = exact_solution(_characters(rows, sets), missing.tolist())
+    return _checked_polynomial(table, epsilon, sets, numerators * denominator + change, scale * denominator)
+
+
+def _exact_sign_dual(signs: NDArray[np.int64], sets: Sets, last: _Iterate, meter: Meter) -> DegreeVerdict | None:
+    """Where every dual is 0 on some rows, no rounded one will do. This moves one exactly off the sets."""
+    (rows,) = np.nonzero((last.duals > last.slacks).any(axis=0))
+    if not meter.try_spend(solving_work(len(sets), len(rows))):
+        return None
+    dual = np.zeros(len(signs), object)
+    dual[rows] = np.rint((last.duals[0] - last.duals[1])[rows] * _SCALE**1.5).astype(np.int64).astype(object)
+    excess, denominator = exact_solution(_characters(rows, sets).T, _transform(dual)[sets].tolist())
+    dual[rows] = dual[rows] * denominator - excess
+    return None if _transform(dual)[sets].any() else _checked_sign_dual(signs, dual)

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import reprlib
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
+from ..base.arguments import exact_number
 from ..base.budget import DEFAULT_BUDGET, Budget, as_budget
 from ..base.display import Displayed
-from ..base.enclosure import Enclosure
 from ..base.errors import ArgumentError
 from ..base.ladder import within_time
 from ..base.quantity import DEFAULT_CONFIDENCE, Quantity
@@ -18,34 +19,11 @@ from ..base.stopping import Interruptible, long_job, unhurried, until_stopped
 from ..base.text import counted, quoted
 from ..functions.protocol import Function
 from ..functions.settings import Settings
-from .methods import SYMBOLS, MeasureMethods, Witness
-from .relations import INEQUALITIES, Inequality, Interval
+from .methods import COSTLY, MeasureMethods, Witness
+from .relations import SYMBOLS, USUAL_EPSILON, inequalities
+from .statements import Relation, quantity_of, relation_of, statement_of
 
 Answer = TypeVar("Answer")
-
-
-class Relation(NamedTuple):
-    """An inequality that holds for every Boolean function, in the numbers of one.
-
-    Attributes
-    ----------
-    statement : str
-    left, right : Quantity
-        Its two sides.
-    source : str
-        Who proved it, unless it is elementary.
-
-    Examples
-    --------
-    >>> c = lmn.complexity(lmn.parse("input x[3]  output f = MAJ(x)"))
-    >>> [(each.statement, each.left.value, each.right.value) for each in c.relations if each.source == "Huang"]
-    [('deg ≤ s²', 3, 4)]
-    """
-
-    statement: str
-    left: Quantity
-    right: Quantity
-    source: str
 
 
 class Complexity(Interruptible, Displayed):
@@ -57,6 +35,8 @@ class Complexity(Interruptible, Displayed):
     ----------
     function : Function
     settings : Settings
+    epsilon : Fraction
+        The error that the approximate degree allows.
 
     Examples
     --------
@@ -65,10 +45,11 @@ class Complexity(Interruptible, Displayed):
     51 101
     """
 
-    def __init__(self, f: Function, settings: Settings) -> None:
+    def __init__(self, f: Function, settings: Settings, epsilon: Fraction = USUAL_EPSILON) -> None:
         self.function = f
         self.settings = settings
-        self._methods = MeasureMethods(f, settings)
+        self.epsilon = epsilon
+        self._methods = MeasureMethods(f, settings, epsilon)
         self._at_rung = {settings.budget: self._methods}
 
     @property
@@ -77,9 +58,30 @@ class Complexity(Interruptible, Displayed):
         return self._measure("sensitivity")
 
     @property
+    def sensitivity_0(self) -> Quantity:
+        """The same over the points where the function is false, and 0 if there are none."""
+        return self._measure("sensitivity_0")
+
+    @property
+    def sensitivity_1(self) -> Quantity:
+        """The same over the points where the function is true, and 0 if there are none."""
+        return self._measure("sensitivity_1")
+
+    @property
+    @long_job
+    def spectral_sensitivity(self) -> Quantity:
+        """The largest eigenvalue of the graph of the cube's edges on which the function changes."""
+        return self._measure("spectral_square").sqrt()
+
+    @property
     def block_sensitivity(self) -> Quantity:
         """The most disjoint sets of inputs that each change the value when flipped, at any one point."""
         return self._measure("block_sensitivity")
+
+    @property
+    def fractional_block_sensitivity(self) -> Quantity:
+        """The most weight on such sets, which may overlap, with at most 1 on each input."""
+        return self._measure("fractional_block_sensitivity")
 
     @property
     def certificate(self) -> Quantity:
@@ -102,6 +104,11 @@ class Complexity(Interruptible, Displayed):
         return self._measure("depth")
 
     @property
+    def randomized_depth(self) -> Quantity:
+        """The fewest inputs that a random, always correct tree is expected to ask, at its worst point."""
+        return self._measure("randomized_depth")
+
+    @property
     def tree_size(self) -> Quantity:
         """The fewest leaves of a decision tree."""
         return self._measure("tree_size")
@@ -118,21 +125,20 @@ class Complexity(Interruptible, Displayed):
 
     @property
     def approximate_degree(self) -> Quantity:
-        """The least degree of a real polynomial that is everywhere within 1/3 of the function's 0/1 values."""
+        """The least degree of a real polynomial that is everywhere within `epsilon` of the function's 0/1 values."""
         return self._measure("approximate_degree")
+
+    @property
+    def threshold_degree(self) -> Quantity:
+        """The least degree of a real polynomial that is positive where the function is true, and negative elsewhere."""
+        return self._measure("threshold_degree")
 
     @property
     @long_job
     def relations(self) -> tuple[Relation, ...]:
-        """The known inequalities among the measures, in this function's numbers."""
-        intervals = self._in_time(lambda methods: methods.narrowed.intervals)
-        relations = []
-        for each in INEQUALITIES:
-            right = Interval(
-                *(each.limit(*ends) for ends in zip(*(intervals[name] for name in each.right), strict=True))
-            )
-            relations.append(Relation(_statement(each), _quantity(intervals[each.left]), _quantity(right), each.source))
-        return tuple(relations)
+        """The known inequalities among the measures, in this function's numbers. They rest on what `compacted` has."""
+        intervals = self._in_time(MeasureMethods.all_intervals)
+        return tuple(relation_of(each, intervals) for each in inequalities(self.epsilon))
 
     @long_job
     def witness(self, measure: str) -> Witness | None:
@@ -146,9 +152,9 @@ class Complexity(Interruptible, Displayed):
         Returns
         -------
         HardInput, Circuit, Approximant, DepthReason or None
-            A `HardInput` for the sensitivities and certificates, a decision tree for `tree_size` and `average_depth`,
-            an `Approximant` for `approximate_degree`, and a `DepthReason` for `depth`. It is None for `degree`, and
-            where none was found.
+            A `HardInput` for s, bs and the certificates, a decision tree for `tree_size` and `average_depth`,
+            an `Approximant` for `approximate_degree`, and a `DepthReason` for `depth`. It is None for the other
+            measures, and where none was found.
 
         Raises
         ------
@@ -162,18 +168,23 @@ class Complexity(Interruptible, Displayed):
     def narrowed_by(self, measure: str) -> tuple[str | None, str | None]:
         """The relations that give a measure's lower and upper end. Each is None where its own method does."""
         below, above = self._in_time(lambda methods: methods.narrowed_by(_checked(measure)))
-        return below and _statement(below), above and _statement(above)
+        return below and statement_of(below), above and statement_of(above)
 
     @long_job
     def compacted(self) -> Complexity:
-        """A copy with every measure computed, and without the tables behind them. Its witnesses are found anew."""
+        """A copy with every measure computed, and without the tables behind them. Its witnesses are found anew.
+
+        Spectral sensitivity, fractional block sensitivity, threshold degree and randomised depth get a fiftieth of
+        their work, unless they have been asked for already.
+        """
 
         def witness(name: str) -> Witness | None:
-            return Complexity(copy.function, copy.settings).witness(name)
+            return Complexity(copy.function, copy.settings, copy.epsilon).witness(name)
 
-        copy = Complexity(self.function, self.settings)
-        found = self._in_time(lambda methods: {name: methods.own(name) for name in SYMBOLS})
-        copy._methods.found = {name: each._replace(witness=partial(witness, name)) for name, each in found.items()}
+        copy = Complexity(self.function, self.settings, self.epsilon)
+        found = self._in_time(lambda methods: {name: methods.glance(name) for name in SYMBOLS})
+        for name, each in found.items():
+            copy._methods.found[name] = each._replace(witness=None if name in COSTLY else partial(witness, name))
         return copy
 
     def __repr__(self) -> str:
@@ -185,19 +196,19 @@ class Complexity(Interruptible, Displayed):
         vars(copy).update(vars(self))
         return copy
 
-    def __reduce__(self) -> tuple[type[Complexity], tuple[Function, Settings]]:
-        return Complexity, (self.function, self.settings)
+    def __reduce__(self) -> tuple[type[Complexity], tuple[Function, Settings, Fraction]]:
+        return Complexity, (self.function, self.settings, self.epsilon)
 
     @long_job
     def _measure(self, name: str) -> Quantity:
-        return _quantity(self._in_time(lambda methods: methods.interval(name)))
+        return quantity_of(name, self._in_time(lambda methods: methods.interval(name)))
 
     def _in_time(self, ask: Callable[[MeasureMethods], Answer]) -> Answer:
         """After a stop, the answer rests on each measure at the greatest effort for which there was time."""
 
         def ask_at(rung: Budget) -> Answer:
             if rung not in self._at_rung:
-                self._at_rung[rung] = MeasureMethods(self.function, replace(self.settings, budget=rung))
+                self._at_rung[rung] = MeasureMethods(self.function, replace(self.settings, budget=rung), self.epsilon)
             return ask(self._at_rung[rung])
 
         with until_stopped() as stop:
@@ -206,18 +217,22 @@ class Complexity(Interruptible, Displayed):
             return answer
         so_far = self._methods.without_work()
         for rung in sorted(self._at_rung, key=lambda rung: rung.effort):
-            so_far.found |= self._at_rung[rung].found
+            so_far.found |= self._at_rung[rung].glances | self._at_rung[rung].found
         with unhurried():
             return ask(so_far)
 
 
-def complexity(f: Function, *, seed: int = 0, budget: Budget | int = DEFAULT_BUDGET) -> Complexity:
-    """Sensitivity, certificates, the best decision trees and the approximate degree of a function with one output.
+def complexity(
+    f: Function, *, epsilon: float | Fraction = USUAL_EPSILON, seed: int = 0, budget: Budget | int = DEFAULT_BUDGET
+) -> Complexity:
+    """The sensitivities, certificates, best decision trees and degrees of a function with one output.
 
     Parameters
     ----------
     f : Function
         A Boolean function.
+    epsilon : float or Fraction
+        The error that the approximate degree allows, from 0 to below 1/2.
     seed : int
         Fixes the search for sensitive inputs. It can move the end of an interval, and never an exact number.
     budget : Budget or int
@@ -234,26 +249,22 @@ def complexity(f: Function, *, seed: int = 0, budget: Budget | int = DEFAULT_BUD
     >>> print(c.sensitivity, c.certificate, c.depth, c.tree_size, c.average_depth.fraction)
     4 4 9 116 393/64
     """
-    return Complexity(f, Settings.checked(seed, DEFAULT_CONFIDENCE, as_budget(budget, "measure_work")))
+    settings = Settings.checked(seed, DEFAULT_CONFIDENCE, as_budget(budget, "measure_work"))
+    return Complexity(f, settings, checked_epsilon(epsilon))
+
+
+def checked_epsilon(epsilon: object) -> Fraction:
+    exact = exact_number("epsilon", epsilon)
+    if not 0 <= exact < Fraction(1, 2):
+        raise ArgumentError(
+            f"epsilon must be at least 0 and below 1/2, which a constant attains; not {reprlib.repr(epsilon)}"
+        )
+    return Fraction(exact)
 
 
 def _checked(measure: object) -> str:
-    names = [name for name in SYMBOLS if hasattr(Complexity, name)]
+    """The name under which the methods know a member."""
+    names = {name: name for name in SYMBOLS if hasattr(Complexity, name)} | {"spectral_sensitivity": "spectral_square"}
     if not isinstance(measure, str) or measure not in names:
         raise ArgumentError(f"measure must be one of {', '.join(names)}; not {quoted(str(measure))}")
-    return measure
-
-
-def _statement(inequality: Inequality) -> str:
-    return f"{SYMBOLS[inequality.left]} ≤ {inequality.formula.format(*(SYMBOLS[name] for name in inequality.right))}"
-
-
-def _quantity(interval: Interval) -> Quantity:
-    low, high = interval
-    if isinstance(low, int) and isinstance(high, int):
-        return Quantity.proved(low, high)
-    if low == high:
-        return Quantity.exact(Fraction(low))
-    least, _ = Enclosure(Fraction(low)).ends
-    _, most = Enclosure(Fraction(high)).ends
-    return Quantity.bounded(Enclosure.between(least, most))
+    return names[measure]

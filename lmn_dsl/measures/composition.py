@@ -67,6 +67,10 @@ class Symmetric:
         lasts = np.flatnonzero(self.values[1:] != self.values[:-1]).tolist()
         return list(zip([0, *(last + 1 for last in lasts)], [*lasts, self.arity], strict=True))
 
+    def by_literal(self, pairs: Sequence[tuple[Result, Result]]) -> list[tuple[Result, Result]]:
+        """From a pair for each input's being false and true, the same for its literal."""
+        return [pair[::-1] if is_negated else pair for pair, is_negated in zip(pairs, self.negated, strict=True)]
+
     def tabulated(self) -> Tabulated:
         negations = sum(1 << at for at in np.flatnonzero(self.negated).tolist())
         return Tabulated(self.values[np.bitwise_count(np.arange(1 << self.arity) ^ negations)])
@@ -108,10 +112,10 @@ class Composition:
         return values
 
 
-def composition_of(cone: Cone, budget: Budget) -> Composition | None:
+def composition_of(cone: Cone, budget: Budget, divides_small: bool = False) -> Composition | None:
     """The cone taken apart as far as its wiring allows, or None if some outer function is neither kind."""
     subcircuit = cone.subcircuit
-    is_small = len(cone.inputs) <= min(_SMALL_INPUTS, budget.table_inputs)
+    is_small = not divides_small and len(cone.inputs) <= min(_SMALL_INPUTS, budget.table_inputs)
     if subcircuit is None or is_small or not 0 < subcircuit.netlist.gate_count <= budget.structured_inputs:
         return undivided(cone, budget)
     return _by_modules(regrouped(subcircuit), cone, budget)

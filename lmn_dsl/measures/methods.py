@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from ..base.caching import cached_property
 from ..base.enclosure import SHARP
+from ..base.meter import Meter
 from ..base.quantity import Quantity
 from ..fourier.base import Spectrum
 from ..fourier.choice import spectrum_of
@@ -21,13 +22,14 @@ from ..network.trees import MOST_LEAVES_COUNTED
 from .approximate_degree import DegreeBounds, approximate_degree
 from .cheapest_trees import CheapestTrees
 from .composition import Composition, Symmetric, composition_of
+from .costly import CostlyMethods
 from .depth import decision_tree_depth
 from .depth_reason import DepthReason, explain_depth
 from .diagram_certificates import certificate_ceilings
 from .hard_inputs import climbed_sides
 from .pointwise import Side, composed_sides
 from .pointwise_rules import Pointwise
-from .relations import Inequality, Interval, MeasureValue, Narrowed, narrowed
+from .relations import SYMBOLS, Inequality, Interval, MeasureValue, Narrowed, is_settled, narrowed
 from .remez import DegreeVerdict
 from .tree_bounds import least_average_depth
 from .tree_rules import Tree, circuit_of_trees
@@ -35,24 +37,12 @@ from .witnesses import Approximant, HardInput
 
 Witness: TypeAlias = HardInput | Circuit | Approximant | DepthReason
 
-SYMBOLS = {
-    "sensitivity": "s",
-    "block_sensitivity": "bs",
-    "certificate": "C",
-    "certificate_0": "C₀",
-    "certificate_1": "C₁",
-    "depth": "DT",
-    "average_depth": "avg",
-    "tree_size": "size",
-    "degree": "deg",
-    "approximate_degree": "adeg",
-    "total_influence": "I",
-    "junta_size": "n",
-}
+# These run only when they are asked for, so they narrow no other measure.
+COSTLY = ("spectral_square", "fractional_block_sensitivity", "threshold_degree", "randomized_depth")
 
+_GLANCE_SHARE = 1 / 50  # of the work, for a costly measure that a report shows unasked
 _FEW_INPUTS = 12  # beyond, it pays to see first whether the spectrum settles the approximate degree
 _ROUNDING = Fraction(SHARP)  # that a quantity's floats may hide
-_MOST_TAIL_WEIGHT = Fraction(4, 9)  # above its approximate degree, since the ±1 values are then missed by at most 2/3
 
 
 class Found(NamedTuple):
@@ -62,44 +52,68 @@ class Found(NamedTuple):
     high: MeasureValue
     witness: Callable[[], Witness | None] | None = None
 
+    @property
+    def interval(self) -> Interval:
+        return Interval(self.low, self.high)
+
 
 class MeasureMethods:
     """Each method runs when its measure is first asked for."""
 
-    def __init__(self, f: Function, settings: Settings) -> None:
+    def __init__(self, f: Function, settings: Settings, epsilon: Fraction) -> None:
         self.function = f
         self.settings = settings
         self.found: dict[str, Found] = {}
+        self.glances: dict[str, Found] = {}
+        self._epsilon = epsilon
         self._cone = cone_of(f)
         self._budget = settings.budget
         self._sides: dict[Pointwise, list[Side]] = {}
 
     def interval(self, name: str) -> Interval:
-        """One that is open is narrowed by all the others, so it does not depend on what was asked before."""
-        own = self.own(name)
-        return Interval(own.low, own.high) if own.low == own.high else self.narrowed.intervals[name]
+        """One that is open is narrowed by the others, so it does not depend on what was asked before."""
+        own = self.own(name).interval
+        return own if is_settled(name, own) else self._narrowed_with(name, own).intervals[name]
 
     def narrowed_by(self, name: str) -> tuple[Inequality | None, Inequality | None]:
-        own = self.own(name)
-        if own.low == own.high:
+        own = self.own(name).interval
+        if is_settled(name, own):
             return None, None
-        return self.narrowed.raised_by.get(name), self.narrowed.lowered_by.get(name)
+        result = self._narrowed_with(name, own)
+        return result.raised_by.get(name), result.lowered_by.get(name)
+
+    def all_intervals(self) -> dict[str, Interval]:
+        """Of the costly measures too, each at a glance unless it has been asked for."""
+        return {name: self._narrowed_with(name, self.glance(name).interval).intervals[name] for name in SYMBOLS}
+
+    def glance(self, name: str) -> Found:
+        if name in self.found or name not in COSTLY:
+            return self.own(name)
+        if name not in self.glances:
+            self.glances[name] = self._costly(name, _GLANCE_SHARE)
+        return self.glances[name]
 
     def without_work(self) -> MeasureMethods:
         """The same function, with only what holds of every function that reads so many inputs."""
         inputs = len(self._cone.inputs)
-        idle = MeasureMethods(self.function, self.settings)
+        idle = MeasureMethods(self.function, self.settings, self._epsilon)
         idle.found = dict.fromkeys(SYMBOLS, Found(0, inputs))
         idle.found |= {"tree_size": Found(1, 1 << inputs), "average_depth": Found(Fraction(0), Fraction(inputs))}
+        idle.found |= dict.fromkeys(("spectral_square", "influence_square"), Found(0, inputs**2))
         return idle
 
     @cached_property
-    def narrowed(self) -> Narrowed:
-        return narrowed({name: Interval(*self.own(name)[:2]) for name in SYMBOLS})
+    def _narrowed(self) -> Narrowed:
+        return narrowed({name: self.own(name).interval for name in SYMBOLS if name not in COSTLY}, self._epsilon)
+
+    def _narrowed_with(self, name: str, own: Interval) -> Narrowed:
+        return narrowed(self._narrowed.intervals | {name: own}, self._epsilon) if name in COSTLY else self._narrowed
 
     def own(self, name: str) -> Found:
         methods: dict[str, Callable[[], Found]] = {
             "sensitivity": partial(self._pointwise, Pointwise.SENSITIVITY),
+            "sensitivity_0": partial(self._pointwise, Pointwise.SENSITIVITY, [0]),
+            "sensitivity_1": partial(self._pointwise, Pointwise.SENSITIVITY, [1]),
             "block_sensitivity": partial(self._pointwise, Pointwise.BLOCKS),
             "certificate": partial(self._pointwise, Pointwise.CERTIFICATE),
             "certificate_0": partial(self._pointwise, Pointwise.CERTIFICATE, [0]),
@@ -110,11 +124,18 @@ class MeasureMethods:
             "degree": lambda: self._proved(self._spectrum.degree),
             "approximate_degree": self._approximate_degree,
             "total_influence": lambda: self._proved(self._spectrum.total_influence),
+            "influence_square": lambda: Found(
+                self.own("total_influence").low ** 2, self.own("total_influence").high ** 2
+            ),
             "junta_size": lambda: self._proved(self._spectrum.junta_size),
         }
         if name not in self.found:
-            self.found[name] = methods[name]()
+            self.found[name] = self._costly(name) if name in COSTLY else methods[name]()
         return self.found[name]
+
+    def _costly(self, name: str, share: float = 1) -> Found:
+        methods = CostlyMethods(self.function, self.settings, lambda cheaper: self.own(cheaper).interval)
+        return Found(*methods.find(name, Meter(self._budget.measure_work).share(share)))
 
     @cached_property
     def _composition(self) -> Composition | None:
@@ -216,6 +237,8 @@ class MeasureMethods:
         return circuit_of_trees(f.inputs, {f.outputs[0]: tree().renamed(self._cone.positions.tolist())})
 
     def _approximate_degree(self) -> Found:
+        if not self._epsilon:
+            return self.own("degree")
         if len(self._cone.inputs) > _FEW_INPUTS and self._least_by_weight == self.own("degree").high:
             return Found(self._least_by_weight, self._least_by_weight, self._approximant)
         known = self._degree_search
@@ -224,11 +247,12 @@ class MeasureMethods:
 
     @cached_property
     def _least_by_weight(self) -> MeasureValue:
-        return self._proved(self._spectrum.concentration_degree(_MOST_TAIL_WEIGHT)).low
+        """The ±1 values are missed by at most 2ε, so no more than its square lies above the approximate degree."""
+        return self._proved(self._spectrum.concentration_degree(4 * self._epsilon**2)).low
 
     @cached_property
     def _degree_search(self) -> DegreeBounds:
-        return approximate_degree(self._cone, self._composition, self._budget)
+        return approximate_degree(self._cone, self._composition, self._epsilon, self._budget)
 
     def _approximant(self) -> Approximant | None:
         known = self._degree_search
@@ -237,7 +261,8 @@ class MeasureMethods:
         outer, children = known.gate
         inputs = tuple(self._cone.inputs[child - 1] for child in children)
         negated = tuple(compress(inputs, outer.negated)) if isinstance(outer, Symmetric) else None
-        return Approximant(inputs, negated, known.high, _fractions(known.polynomial), known.low, _fractions(known.dual))
+        values, dual = _fractions(known.polynomial), _fractions(known.dual)
+        return Approximant(inputs, negated, known.high, values, known.low, dual, self._epsilon)
 
 
 def _fractions(verdict: DegreeVerdict | None) -> tuple[Fraction, ...]:

@@ -10,13 +10,53 @@ from ..base.threads import checkpoint
 
 MeasureValue: TypeAlias = int | Fraction
 
-_FRACTIONAL = ("average_depth", "total_influence")
+SYMBOLS = {
+    "sensitivity": "s",
+    "sensitivity_0": "s₀",
+    "sensitivity_1": "s₁",
+    "spectral_square": "λ²",  # which is often whole where λ is not, so that ties stay exact
+    "block_sensitivity": "bs",
+    "fractional_block_sensitivity": "fbs",
+    "certificate": "C",
+    "certificate_0": "C₀",
+    "certificate_1": "C₁",
+    "depth": "DT",
+    "randomized_depth": "R₀",
+    "average_depth": "avg",
+    "tree_size": "size",
+    "degree": "deg",
+    "approximate_degree": "adeg",
+    "threshold_degree": "tdeg",
+    "total_influence": "I",
+    "influence_square": "I²",
+    "junta_size": "n",
+}
+USUAL_EPSILON = Fraction(1, 3)
+
+_FRACTIONAL = (
+    "average_depth",
+    "total_influence",
+    "influence_square",
+    "spectral_square",
+    "fractional_block_sensitivity",
+    "randomized_depth",
+)
+_EIGENVALUE_WIDTH = Fraction(1, 10**9)
 _LOGARITHM_SLACK = 1 + Fraction(1, 10**12)
 
 
 class Interval(NamedTuple):
     low: MeasureValue
     high: MeasureValue
+
+    def meet(self, other: "Interval") -> "Interval":
+        """Of two intervals that hold one number."""
+        return Interval(max(self.low, other.low), min(self.high, other.high))
+
+
+def is_settled(name: str, interval: Interval) -> bool:
+    """Whether a measure counts as exact. An irrational eigenvalue does so once nine digits are proved."""
+    return interval.high - interval.low <= (interval.low * _EIGENVALUE_WIDTH if name == "spectral_square" else 0)
 
 
 class Inequality(NamedTuple):
@@ -53,7 +93,7 @@ def _product(left: str, first: str, second: str, source: str) -> Inequality:
     return Inequality(left, (first, second), "{0}·{1}", source, operator.mul)
 
 
-INEQUALITIES = (
+_INEQUALITIES = (
     _order("total_influence", "sensitivity"),
     _order("sensitivity", "block_sensitivity"),
     _order("block_sensitivity", "certificate"),
@@ -73,16 +113,40 @@ INEQUALITIES = (
     _product("depth", "block_sensitivity", "degree", "Midrijānis"),
     Inequality("degree", ("sensitivity",), "{0}²", "Huang", lambda each: each**2),
     Inequality("block_sensitivity", ("degree",), "{0}²", "Tal", lambda each: each**2),
+    _order("sensitivity_0", "certificate_0"),
+    _order("sensitivity_1", "certificate_1"),
+    _order("influence_square", "spectral_square"),
+    _order("sensitivity", "spectral_square"),
+    _order("degree", "spectral_square", "Huang"),
+    _product("spectral_square", "sensitivity_0", "sensitivity_1", ""),
+    Inequality("spectral_square", ("degree",), "{0}²", "Aaronson et al.", lambda each: each**2),
+    _order("block_sensitivity", "fractional_block_sensitivity"),
+    _order("fractional_block_sensitivity", "certificate"),
+    _order("certificate", "randomized_depth"),
+    _order("average_depth", "randomized_depth"),
+    _order("randomized_depth", "depth"),
+    _order("threshold_degree", "approximate_degree"),
+)
+
+_UP_TO_A_THIRD = (
     Inequality("block_sensitivity", ("approximate_degree",), "6·{0}²", "Nisan and Szegedy", lambda each: 6 * each**2),
     # Their constant is 9 for a polynomial that stays from 0 to 1. Ours may range over 5/3 as much.
     Inequality("degree", ("approximate_degree",), "25·{0}²", "Aaronson et al.", lambda each: 25 * each**2),
 )
 
 _DEFINITIONS = (
+    _order("sensitivity_0", "sensitivity"),
+    _order("sensitivity_1", "sensitivity"),
+    Inequality("sensitivity", ("sensitivity_0", "sensitivity_1"), "max({0}, {1})", "", max),
     _order("certificate_0", "certificate"),
     _order("certificate_1", "certificate"),
     Inequality("certificate", ("certificate_0", "certificate_1"), "max({0}, {1})", "", max),
 )
+
+
+def inequalities(epsilon: Fraction) -> tuple[Inequality, ...]:
+    """Those that hold where the approximate degree allows this error."""
+    return _INEQUALITIES + _UP_TO_A_THIRD if epsilon <= USUAL_EPSILON else _INEQUALITIES
 
 
 class Narrowed(NamedTuple):
@@ -91,14 +155,15 @@ class Narrowed(NamedTuple):
     lowered_by: dict[str, Inequality]
 
 
-def narrowed(given: Mapping[str, Interval]) -> Narrowed:
-    """Applies every inequality in both directions, until nothing moves."""
+def narrowed(given: Mapping[str, Interval], epsilon: Fraction) -> Narrowed:
+    """Applies every inequality among the given measures in both directions, until nothing moves."""
+    rules = [each for each in (*inequalities(epsilon), *_DEFINITIONS) if {each.left, *each.right} <= given.keys()]
     result = Narrowed(dict(given), {}, {})
     intervals = result.intervals
     before = None
     while intervals != before:
         before = dict(intervals)
-        for each in (*INEQUALITIES, *_DEFINITIONS):
+        for each in rules:
             high = each.limit(*(intervals[name].high for name in each.right))
             if each.left not in _FRACTIONAL:
                 high = math.floor(high)

@@ -1,10 +1,11 @@
-"""Whether a symmetric function is within 1/3 of a polynomial of some degree, by Remez's exchange in whole numbers.
+"""Whether a symmetric function is within ε of a polynomial of some degree, by Remez's exchange in whole numbers.
 
 By Minsky and Papert's symmetrization, the polynomial may as well be one in the number of ones.
 """
 
 import math
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from ..base.meter import Meter
@@ -20,7 +21,7 @@ class DegreeVerdict(NamedTuple):
     denominator: int
 
 
-def decide_symmetric(values: Sequence[int], degree: int, meter: Meter) -> DegreeVerdict | None:
+def decide_symmetric(values: Sequence[int], epsilon: Fraction, degree: int, meter: Meter) -> DegreeVerdict | None:
     """`values` are by count, and there are at least degree + 2. Returns None past the budget."""
     from flint import fmpz_poly  # only approximate degrees need it
 
@@ -36,7 +37,7 @@ def decide_symmetric(values: Sequence[int], degree: int, meter: Meter) -> Degree
         norm = sum(map(abs, weights.values()))
         correlation = sum(weight * values[point] for point, weight in weights.items())
         orientation = -1 if correlation < 0 else 1
-        if 3 * abs(correlation) > norm:
+        if abs(correlation) > epsilon * norm:
             return DegreeVerdict(False, [orientation * weights.get(count, 0) for count in range(len(values))], norm)
 
         # Lagrange's formula for the polynomial that misses each reference point by correlation / norm.
@@ -47,7 +48,7 @@ def decide_symmetric(values: Sequence[int], degree: int, meter: Meter) -> Degree
         scale = multiple * norm
         numerators = [int(polynomial(count)) for count in range(len(values))]
         errors = [value * scale - numerator for value, numerator in zip(values, numerators, strict=True)]
-        if 3 * max(map(abs, errors)) <= scale:
+        if max(map(abs, errors)) <= epsilon * scale:
             return DegreeVerdict(True, numerators, scale)
         levelled = multiple * abs(correlation)
         is_positive = {count: error > 0 for count, error in enumerate(errors) if abs(error) > levelled}

@@ -78,7 +78,7 @@ def _certificate_sizes(outer: Outer, meter: Meter) -> NDArray[np.int64] | None:
 
 def _threshold_weights(outer: Symmetric, parts: list[tuple[int, int]]) -> tuple[int, int]:
     """Next to the threshold, two points share a leaf only if the same parts are true at both."""
-    literals = [part[::-1] if flips else part for part, flips in zip(parts, outer.negated, strict=True)]
+    literals = outer.by_literal(parts)
     threshold, _ = outer.runs()[1]
     below = _subset_products([part[0] for part in literals], outer.arity - threshold + 1)
     above = _subset_products([part[1] for part in literals], threshold)

@@ -37,7 +37,7 @@ class HardInput:
 
 @dataclass(frozen=True)
 class Approximant:
-    """A polynomial within 1/3 of a function's 0/1 values, and a dual polynomial that rules out lower degrees.
+    """A polynomial within ε of a function's 0/1 values, and a dual polynomial that rules out lower degrees.
 
     Both are given by their values, for each row of the truth table over `inputs`. For a symmetric function they are
     given for each number of true inputs, where those in `negated` count when false.
@@ -55,8 +55,9 @@ class Approximant:
     dual_degree : int
         The dual is orthogonal to every polynomial of a degree below this.
     dual : tuple of Fraction
-        Its magnitudes add up to 1, and its sum over the true rows, or counts, exceeds 1/3. So no polynomial to which it
-        is orthogonal is within 1/3. It is empty where `dual_degree` is 0.
+        Its magnitudes add up to 1, and its sum over the true rows, or counts, exceeds ε. So no polynomial to which it
+        is orthogonal is within ε. It is empty where `dual_degree` is 0.
+    epsilon : Fraction
 
     Examples
     --------
@@ -71,3 +72,4 @@ class Approximant:
     values: tuple[Fraction, ...]
     dual_degree: int
     dual: tuple[Fraction, ...]
+    epsilon: Fraction

@@ -36,6 +36,7 @@ def plot_complexity(c: Complexity, ax: Axes | None = None) -> Axes:
     """
     if not isinstance(c, Complexity):
         raise ArgumentError(f"expected what complexity returned, not a {type(c).__name__}")
+    c = c.compacted()
     shown = {name: getattr(c, key) for key, name in MEASURE_NAMES.items() if key != "tree_size"}
     shown["log₂ of the least tree size"] = log2_tree_size(c)
     ax = prepared(ax, "Query measures", "inputs")

@@ -73,6 +73,7 @@ def _spectrum(spectrum: Spectrum) -> _Display:
 
 @_display.register
 def _complexity(c: Complexity) -> _Display:
+    c = c.compacted()
     return _Display(facts=COMPLEXITY.page_rows(c, Style()), figures=[complexity_figure(c)])
 
 

@@ -34,7 +34,7 @@ def test_several_outputs_get_a_row_each_and_names_stay_text(tmp_path):
     source = tmp_path / "two.circ"
     source.write_text('input "<b>", c  output "<i>" = "<b>" & c  output never = c & ~c')
     lines = run("complexity", source, "--witnesses", "--html", tmp_path / "page.html").stdout.splitlines()
-    assert ["<i>", "2", "2", "1", "2", "2", "2", "1.5", "3", "2", "1"] in [line.split() for line in lines]
+    assert "<i> 2 1 2 1.414 2 2 1 2 2 2 2 1.5 3 2 1 1".split() in [line.split() for line in lines]
     page = (tmp_path / "page.html").read_text()
     assert "lmndsl complexity" in page
     assert "&lt;b&gt;" in page

@@ -1,14 +1,13 @@
 import math
 import operator
 import pickle
-import random
 from fractions import Fraction
 from functools import reduce
 
 import naive_measures
 import numpy as np
 import pytest
-from generators import Case, input_signals, negated_at_random, random_circuit, random_formula, seeds, tables
+from generators import random_circuit, random_formula, read_once_composition, seeds, tables
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from naive import all_rows
@@ -31,34 +30,6 @@ def numbers(c, names=MEASURES):
         name: each.low if each.low == each.high and each.fraction is None else each.number
         for name, each in quantities.items()
     }
-
-
-def composition(seed, inputs):
-    """Read-once, with unequal parts under thresholds, ranges, parities and tables."""
-    rng = random.Random(seed)
-    rows = all_rows(inputs)
-    parts = input_signals(rows)
-    rng.shuffle(parts)
-    while len(parts) > 1:
-        size = min(rng.randint(2, 5), len(parts))
-        at = rng.randint(0, len(parts) - size)
-        texts, values = zip(*(negated_at_random(rng, each) for each in parts[at : at + size]), strict=True)
-        ones = sum(value.astype(int) for value in values)
-        low, high = sorted(rng.choices(range(1, size + 1), k=2))
-        total = " + ".join(f"1*{text}" for text in texts)
-        gates = [
-            (f"AND({', '.join(texts)})", ones == size),
-            (f"OR({', '.join(texts)})", ones > 0),
-            (f"XOR({', '.join(texts)})", ones % 2 == 1),
-            (f"({total} >= {low})", ones >= low),
-            (f"({low} <= {total} <= {high})", (low <= ones) & (ones <= high)),
-            (f"(({total}) % 3 == 1)", ones % 3 == 1),
-        ]
-        if size == 3:
-            gates += [("(if {} then {} else {})".format(*texts), np.where(*values))] * 3
-        parts[at : at + size] = [rng.choice(gates)]
-    text, values = negated_at_random(rng, parts[0])
-    return Case(f"input x[{inputs}]\noutput f = {text}", rows, values[:, None])
 
 
 def average_depth_of(tree):
@@ -112,7 +83,8 @@ def test_tables_match_brute_force(table):
     assert numbers(c) == naive_measures.measures(table)
     check_witnesses(c)
     for relation in c.relations:
-        assert relation.left.high <= relation.right.low, relation.statement
+        is_open = "bounded" in (relation.left.method, relation.right.method)
+        assert is_open or relation.left <= relation.right, relation.statement
 
 
 def test_block_sensitivity_matches_brute_force_where_it_exceeds_the_sensitivity():
@@ -132,7 +104,7 @@ def test_block_sensitivity_matches_brute_force_where_it_exceeds_the_sensitivity(
 @settings(max_examples=50)
 @given(seeds, st.integers(6, 11))
 def test_compositions_with_unequal_parts_match_their_tables(seed, inputs):
-    case = composition(seed, inputs)
+    case = read_once_composition(seed, inputs)
     names = (*POINTWISE, *TREES)
     c = lmn.complexity(case.circuit, budget=BY_STRUCTURE)
     assert numbers(c, names) == numbers(lmn.complexity(lmn.TruthTable(case.table)), names)
@@ -143,7 +115,7 @@ def test_compositions_with_unequal_parts_match_their_tables(seed, inputs):
 @given(
     seeds,
     st.integers(5, 9),
-    st.sampled_from([composition, random_formula, random_circuit]),
+    st.sampled_from([read_once_composition, random_formula, random_circuit]),
     st.sampled_from([0, 4, 26]),
     st.sampled_from([0, 3000, 10**5, 10**6]),
 )

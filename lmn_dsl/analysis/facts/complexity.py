@@ -8,23 +8,31 @@ from ...base.quantity import Quantity
 from ...base.text import counted, listed, shorten
 from ...functions.circuit import Circuit
 from ...measures.complexity import Complexity
-from ...measures.methods import SYMBOLS, Witness
+from ...measures.methods import Witness
+from ...measures.relations import SYMBOLS, USUAL_EPSILON
 from ...measures.witnesses import Approximant, HardInput
 from .fact import Column, Fact, Row, Section, Style
 from .wording import set_text
 
 MEASURE_NAMES = {
     "sensitivity": "sensitivity",
+    "sensitivity_0": "0-sensitivity",
+    "sensitivity_1": "1-sensitivity",
+    "spectral_sensitivity": "spectral sensitivity",
     "block_sensitivity": "block sensitivity",
+    "fractional_block_sensitivity": "fractional block sensitivity",
     "certificate_0": "0-certificate",
     "certificate_1": "1-certificate",
     "certificate": "certificate",
     "depth": "decision-tree depth",
+    "randomized_depth": "randomised depth",
     "average_depth": "least average depth",
     "tree_size": "least tree size",
     "degree": "degree",
     "approximate_degree": "approximate degree",
+    "threshold_degree": "threshold degree",
 }
+COSTLY_MEASURES = ("spectral_sensitivity", "fractional_block_sensitivity", "randomized_depth", "threshold_degree")
 RELATIONS_REMARK = "true of every function; n counts the inputs that matter, and I is the total influence"
 
 _MOST_PATTERN = 200
@@ -48,12 +56,18 @@ def _measure_fact(key: str) -> Fact[Complexity]:
         relations = " and ".join(filter(None, c.narrowed_by(key)))
         return f"{text(c, style)}  (by {relations})" if relations else text(c, style)
 
+    def label(c: Complexity, style: Style) -> str:
+        is_unusual = key == "approximate_degree" and c.epsilon != USUAL_EPSILON
+        return f"{name} within {c.epsilon}, {symbol}" if is_unusual else f"{name}, {symbol}"
+
     name = MEASURE_NAMES[key]
+    symbol = "λ" if key == "spectral_sensitivity" else SYMBOLS[key]
     return Fact(
         key,
         lambda c: _storable(getattr(c, key)),
-        row=Row(f"{name}, {SYMBOLS[key]}", explained),
-        column=Column(SYMBOLS[key], text, meaning=f"{SYMBOLS[key]}: {name}."),
+        row=Row(label, explained),
+        column=Column(symbol, text, meaning=f"{symbol}: {name}."),
+        measure=name,
     )
 
 
@@ -65,7 +79,12 @@ COMPLEXITY = Section[Complexity](
     "complexity",
     "Query measures",
     "how much of the input must be seen",
-    (*map(_measure_fact, MEASURE_NAMES), Fact("log2_tree_size", log2_tree_size), Fact("relations", _relation_records)),
+    (
+        *map(_measure_fact, MEASURE_NAMES),
+        Fact("epsilon", lambda c: float(c.epsilon)),
+        Fact("log2_tree_size", log2_tree_size),
+        Fact("relations", _relation_records),
+    ),
 )
 
 
@@ -100,7 +119,7 @@ def witness_text(witness: HardInput | Approximant | Circuit) -> str:
             f"{where}, and flipping any of {listed([set_text(each) for each in witness.blocks], _MOST_SETS)} changes it"
         )
     if isinstance(witness, Approximant):
-        upper = f"a polynomial of degree {witness.degree:,} is within 1/3"
+        upper = f"a polynomial of degree {witness.degree:,} is within {witness.epsilon}"
         return f"{upper}, and a dual polynomial rules out degree {witness.dual_degree - 1:,}" if witness.dual else upper
     kind = witness.structure.circuit_class
     assert kind and kind.tree
@@ -111,5 +130,6 @@ def witness_record(witness: HardInput | Approximant | Circuit) -> dict[str, obje
     if isinstance(witness, HardInput):
         return vars(witness) | {"input": witness.input.pattern}
     if isinstance(witness, Approximant):
-        return vars(witness) | {"values": list(map(str, witness.values)), "dual": list(map(str, witness.dual))}
+        fractions = {"values": list(map(str, witness.values)), "dual": list(map(str, witness.dual))}
+        return vars(witness) | fractions | {"epsilon": str(witness.epsilon)}
     return {"tree": witness.to_circ()}
