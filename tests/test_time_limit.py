@@ -1,8 +1,9 @@
 """Every long job is stopped at random points, by a clock that ticks at each checkpoint."""
 
 import json
+import multiprocessing
 import random
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from types import SimpleNamespace
 
 import commands
@@ -275,6 +276,12 @@ def test_an_executor_gives_a_whole_shorter_run(clock, monkeypatch):
         run = lmn.switching(dnf(30), 0.1, 10**12, executor=pool)
     assert run.interrupted
     assert run == lmn.switching(dnf(30), 0.1, run.trials)
+
+
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="this system cannot fork")
+def test_a_process_that_starts_under_a_limit_does_not_keep_it():
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool, lmn.time_limit(0):
+        assert not pool.submit(stopping.has_time_limit).result()
 
 
 @pytest.mark.parametrize("seconds", [-1, float("nan"), "5", True, 10**400])

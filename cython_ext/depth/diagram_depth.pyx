@@ -320,9 +320,11 @@ cdef class DiagramSolver:
 
     cdef DiagramSearch search
     cdef readonly int root
+    cdef Depth depth
 
     def __init__(self, const int32_t[::1] costs, checkpoint):
         cdef int level
+        self.depth = Depth(0, INT32_MAX, 0)
         self.search = DiagramSearch(Meter(checkpoint))
         self.search.start(costs.shape[0], INT32_MAX, INT64_MAX)
         for level in range(costs.shape[0]):
@@ -349,10 +351,14 @@ cdef class DiagramSolver:
         return not is_exhausted(self.search.bdd)
 
     def narrow(self, int low, int high, int node_limit, int64_t work):
-        cdef Depth depth = Depth(low, high, 0)
+        self.depth = Depth(low, high, 0)
         with nogil:
-            self.search.narrow(self.root, node_limit, work, &depth)
-        return depth.low, depth.high
+            self.search.narrow(self.root, node_limit, work, &self.depth)
+        return self.bounds
+
+    @property
+    def bounds(self):
+        return self.depth.low, self.depth.high
 
     def first_question(self, int literal):
         assert 0 < literal >> 1 < self.search.known_count

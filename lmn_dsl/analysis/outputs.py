@@ -34,7 +34,7 @@ from .overview import Overview, groups_of
 
 SECTION_NAMES = tuple(section.name for section in SECTIONS)
 _SECTION_OF_SETTING = {"p": "switching", "trials": "switching", "degree": "learning", "samples": "learning"}
-_QUICK_SECTIONS = {"structure", "spectrum"}
+_QUICK_SECTIONS = ({"structure"}, {"structure", "spectrum"})
 _TIME_FOR_GROUPS = 1 / 3  # of a time limit
 _MOST_NARROW_INPUTS = 12  # such an output costs so little that it gets neither another's results nor a thread
 
@@ -283,10 +283,11 @@ class _AnalysisRun:
 
     def _draw_outline(self, request: Request) -> None:
         """The quick sections of the first output, in case there is time for nothing more."""
-        quick = request.sections & _QUICK_SECTIONS
-        if quick and quick != request.sections:
-            analyst = Analyst(self._f, replace(request, sections=quick))
-            self._outline = marked(analyst.of_job(OutputJob(self._f.outputs[0], {})))
+        for quick in _QUICK_SECTIONS:
+            sections = request.sections & quick
+            if sections and sections != request.sections and (self._f.as_circuit() or "spectrum" in sections):
+                analyst = Analyst(self._f, replace(request, sections=sections))
+                self._outline = marked(analyst.of_job(OutputJob(self._f.outputs[0], {})))
 
     def _analyse_at(self, rung: Budget) -> None:
         """Goes through the outputs that do not have the full effort yet."""

@@ -7,7 +7,7 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, ParamSpec, TypeVar
 
 from .budget import DEFAULT_BUDGET, Budget, as_budget
@@ -29,20 +29,24 @@ def within_time(compute: Callable[[Budget], Result], budget: Budget, samples: in
 
     If it draws a given number of `samples`, the rungs go low enough for those too. See `samples_at`.
     """
+    if is_all_or_nothing():
+        return compute(budget)
+    left = seconds_left()
+    with suppress(TimeLimitError):
+        return in_full(partial(compute, budget), _FIRST_TRY * left)
+    return _climb(compute, budget, samples, left)
+
+
+def _climb(compute: Callable[[Budget], Result], budget: Budget, samples: int | None, left: float) -> Result:
     results: list[Result] = []
 
     def ends(rung: Budget, seconds: float = math.inf, overtime: bool = False) -> bool:
         # A lower rung may be refused where the top one is not.
         with suppress(TimeLimitError) if rung is budget else suppress(TimeLimitError, LimitError):
-            results.append(in_full(lambda: compute(rung), seconds, overtime))
+            results.append(in_full(partial(compute, rung), seconds, overtime))
             return True
         return False
 
-    left = seconds_left()
-    if is_all_or_nothing():
-        return compute(budget)
-    if ends(budget, _FIRST_TRY * left):
-        return results[-1]
     lowest, *middle = _lower_rungs(budget, samples) or [budget]
     if ends(lowest, overtime=True) and lowest is budget:
         return results[-1]
@@ -72,8 +76,10 @@ def at_rising_effort(job: Callable[Arguments, Result]) -> Callable[Arguments, Re
         budget, samples = as_budget(keywords.get("budget", DEFAULT_BUDGET)), keywords.get("samples")
 
         def compute(rung: Budget) -> Result:
-            fewer = {"samples": samples_at(rung, budget, samples)} if samples else {}
-            return job(*arguments, **keywords | {"budget": rung} | fewer)
+            keywords["budget"] = rung
+            if samples:
+                keywords["samples"] = samples_at(rung, budget, samples)
+            return job(*arguments, **keywords)
 
         return within_time(compute, budget, samples)
 

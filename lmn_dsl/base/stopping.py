@@ -6,6 +6,7 @@ at the limit. Other work, such as wrapping up, may go on into a short overtime.
 
 import copy
 import math
+import os
 import reprlib
 import sys
 from collections.abc import Callable, Iterator
@@ -15,7 +16,7 @@ from dataclasses import dataclass
 from functools import wraps
 from numbers import Real
 from time import monotonic as clock
-from typing import Any, NamedTuple, ParamSpec, TypeVar
+from typing import Any, NamedTuple, ParamSpec, TypeVar, cast
 
 from .errors import ArgumentError, TimeLimitError
 
@@ -90,6 +91,8 @@ class _Scope(NamedTuple):
 
 _OUTSIDE = _Scope()
 _scope = ContextVar("stopping", default=_OUTSIDE)
+if hasattr(os, "register_at_fork"):  # a pool may start its processes during a job, whose limit they would keep for ever
+    os.register_at_fork(after_in_child=lambda: _scope.set(_OUTSIDE))
 
 
 @contextmanager
@@ -137,7 +140,7 @@ def time_limit(seconds: float | None) -> Iterator[TimeLimit]:
 def checked_seconds(seconds: object) -> float | None:
     if seconds is None or seconds == math.inf:
         return None
-    if isinstance(seconds, bool) or not isinstance(seconds, Real) or not 0 <= seconds <= sys.float_info.max:
+    if isinstance(seconds, bool) or not isinstance(seconds, Real) or not seconds <= sys.float_info.max or seconds < 0:
         raise ArgumentError(f"a time limit must be a number of seconds, at least 0, not {reprlib.repr(seconds)}")
     return float(seconds)
 
@@ -155,7 +158,7 @@ def check_time() -> None:
 
 def seconds_left() -> float:
     """Until the limit, without overtime. It is infinite if there is none."""
-    return min((deadline.at for deadline in _scope.get().deadlines), default=math.inf) - clock()
+    return min([math.inf, *[deadline.at for deadline in _scope.get().deadlines]]) - clock()
 
 
 def has_time_limit() -> bool:
@@ -178,14 +181,16 @@ def long_job(job: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
         own = Interruptible()
         ctrl_c = outer.ctrl_c or _Deadline()
         deadlines = outer.deadlines if outer.ctrl_c else (*outer.deadlines, ctrl_c)
+        token = _scope.set(_Scope(deadlines, ctrl_c, (*outer.listeners, own)))
         try:
-            with _within(_Scope(deadlines, ctrl_c, (*outer.listeners, own))):
-                result = job(*arguments, **keywords)
+            result = job(*arguments, **keywords)
         except TimeLimitError:
             note_stop()
             if outer.ctrl_c is None and ctrl_c.at < math.inf:
                 raise KeyboardInterrupt from None
             raise
+        finally:
+            _scope.reset(token)
         if own.interrupted:
             result = marked(result)
         if outer.ctrl_c is None and ctrl_c.at < math.inf:
@@ -203,21 +208,30 @@ def until_stopped(overtime: bool = False) -> Iterator[Interruptible]:
     if outer.is_whole:
         yield own
         return
-    with _within(outer._replace(listeners=(*outer.listeners, own), overtime=_OVERTIME * overtime)):
-        try:
-            with _ctrl_c_as_a_stop():
-                yield own
-        except TimeLimitError:
-            note_stop()
+    token = _scope.set(_Scope(outer.deadlines, outer.ctrl_c, (*outer.listeners, own), _OVERTIME * overtime))
+    try:
+        yield own
+    except (TimeLimitError, KeyboardInterrupt) as cause:
+        if isinstance(cause, KeyboardInterrupt) and not _takes_ctrl_c():
+            raise
+        note_stop()
+    finally:
+        _scope.reset(token)
 
 
 def in_full(task: Callable[[], Result], seconds: float = math.inf, overtime: bool = False) -> Result:
     """The task's whole result, or a `TimeLimitError` at a stop or after so many seconds. No job in it gives less."""
     outer = _scope.get()
     own = () if seconds == math.inf else (_Deadline(clock() + seconds),)
-    scope = outer._replace(deadlines=outer.deadlines + own, overtime=_OVERTIME * overtime, is_whole=True)
-    with _within(scope), _ctrl_c_as_a_stop():
+    token = _scope.set(_Scope(outer.deadlines + own, outer.ctrl_c, outer.listeners, _OVERTIME * overtime, True))
+    try:
         return task()
+    except KeyboardInterrupt:
+        if not _takes_ctrl_c():
+            raise
+        raise TimeLimitError from None
+    finally:
+        _scope.reset(token)
 
 
 def unhurried() -> AbstractContextManager[None]:
@@ -233,14 +247,15 @@ def note_stop() -> None:
 
 def marked(result: Result) -> Result:
     """A copy that says it was cut short, since a cache may hold the original."""
-    if hasattr(result, "interrupted"):
-        result = copy.copy(result)
-        object.__setattr__(result, "interrupted", True)  # results are frozen
-    elif type(result) is dict:
-        return {key: marked(value) for key, value in result.items()}  # type: ignore[return-value]
-    elif isinstance(result, tuple):
-        return getattr(result, "_make", tuple)(map(marked, result))  # type: ignore[no-any-return]
-    return result
+    found: Any = result
+    if hasattr(found, "interrupted"):
+        found = copy.copy(found)
+        object.__setattr__(found, "interrupted", True)  # results are frozen
+    elif isinstance(found, dict):
+        found = {key: marked(value) for key, value in found.items()}
+    elif isinstance(found, tuple):
+        found = getattr(found, "_make", tuple)(map(marked, found))
+    return cast(Result, found)
 
 
 @contextmanager
@@ -252,14 +267,10 @@ def _within(scope: _Scope) -> Iterator[None]:
         _scope.reset(token)
 
 
-@contextmanager
-def _ctrl_c_as_a_stop() -> Iterator[None]:
-    """The first in a job sets its deadline to now. A second one ends it."""
+def _takes_ctrl_c() -> bool:
+    """The first in a job sets its deadline to now. A second one ends the job."""
     ctrl_c = _scope.get().ctrl_c
-    try:
-        yield
-    except KeyboardInterrupt:
-        if ctrl_c is None or ctrl_c.at < math.inf:
-            raise
-        ctrl_c.at = clock()
-        raise TimeLimitError from None
+    if ctrl_c is None or ctrl_c.at < math.inf:
+        return False
+    ctrl_c.at = clock()
+    return True

@@ -9,7 +9,7 @@ from ..base.ladder import within_time
 from ..base.meter import Meter
 from ..base.quantity import Quantity
 from ..base.stopping import long_job, until_stopped
-from ..engine.cones import Cone
+from ..engine.cones import Cone, TableCone
 from ..fourier.parts.base import Part
 from ..fourier.parts.decomposition import Decomposer
 from ..functions.protocol import Function, class_of, cone_of
@@ -20,6 +20,7 @@ from .diagram_search import DiagramSearch
 from .search import DEEPEST_SEARCHED, Bounds, DepthSearch, Known, kernel_depth
 from .tree_rules import MOST_TABLE_INPUTS
 
+_INSTANT_INPUTS = 6  # the kernel settles such a table sooner than a search is set up
 _WORK_PER_DIAGRAM_NODE = 400
 _WORK_PER_TABLE_ROW = 8  # of its transform
 _WORK_PER_SUBCUBE_INPUT = 2  # with room for the tree, which is searched again as it is written out
@@ -53,7 +54,10 @@ def decision_tree_depth(f: Function, *, budget: Budget | int = DEFAULT_BUDGET) -
     >>> print(lmn.decision_tree_depth(f))
     30
     """
-    known = Known(0, len(cone_of(f).inputs))
+    budget, cone = as_budget(budget, "depth_work"), cone_of(f)
+    if len(cone.inputs) <= _INSTANT_INPUTS and isinstance(cone, TableCone):
+        return Quantity.proved(*cone.solver().depth(budget.depth_work))
+    known = Known(0, len(cone.inputs))
 
     def depth_at(rung: Budget) -> Quantity:
         if not known.is_open:
@@ -65,7 +69,7 @@ def decision_tree_depth(f: Function, *, budget: Budget | int = DEFAULT_BUDGET) -
             known.tighten(finder.known.low, finder.known.high)
 
     with until_stopped() as stop:
-        depth = within_time(depth_at, as_budget(budget, "depth_work"))
+        depth = within_time(depth_at, budget)
     return Quantity.proved(known.low, known.high) if stop.interrupted else depth
 
 
@@ -146,7 +150,8 @@ class DepthFinder:
     def _search_further(self) -> None:
         cone, known = self.cone, self.known
         if self.part is not None:
-            found = DiagramSearch(self._budget, self.meter).narrowed(cone, self.part, Bounds(known.low, known.high))
+            search = DiagramSearch(self._budget, self.meter)
+            found = search.narrowed(cone, self.part, Bounds(known.low, known.high), progress=known)
             if found is not None:
                 known.tighten(*found)
                 return

@@ -18,7 +18,7 @@ from ..fourier.parts.base import Part
 from ..fourier.parts.diagram import DiagramPart
 from ..structure.diagrams import find_diagram
 from ..structure.diagrams.layered import Diagram
-from .search import Bounds, kernel_depth
+from .search import Bounds, Known, kernel_depth
 
 _MOST_NODES = 2_000_000  # which take about 500 MB
 _WORK_PER_BUILT_NODE = 100_000  # where the spectrum needed no diagram, only a small one is worth building
@@ -56,8 +56,13 @@ class DiagramSearch:
         self._node_limit = min(_MOST_NODES, budget.diagram_nodes)
         self._modules: dict[Part, Bounds] = {}
 
-    def narrowed(self, cone: Cone, part: Part, known: Bounds, share: int = 1) -> Bounds | None:
-        """Bounds within those that are known, for one part in `share` of the work. None if there is no diagram."""
+    def narrowed(
+        self, cone: Cone, part: Part, known: Bounds, share: int = 1, progress: Known | None = None
+    ) -> Bounds | None:
+        """Bounds within those that are known, for one part in `share` of the work. None if there is no diagram.
+
+        If the search is stopped, `progress` has what it proved until then.
+        """
         outer = self.outer_of(cone, part)
         if outer is None:
             return None
@@ -65,7 +70,7 @@ class DiagramSearch:
         least_costs = [cost.low for cost in costs]
         most_costs = [cost.high for cost in costs]
         if least_costs == most_costs:
-            found = self.search(cone, outer, least_costs, known, share)
+            found = self.search(cone, outer, least_costs, known, share, progress)
             return None if found is None else found.bounds
         # Depth grows with each module's depth, so its two ends are those of two searches.
         cheapest = self.search(cone, outer, least_costs, known, 2 * share)
@@ -99,7 +104,13 @@ class DiagramSearch:
         return [self._modules[question.part] if question.part else Bounds(1, 1) for question in outer.questions]
 
     def search(
-        self, cone: Cone, outer: OuterDiagram, costs: Sequence[int], known: Bounds, share: int = 1
+        self,
+        cone: Cone,
+        outer: OuterDiagram,
+        costs: Sequence[int],
+        known: Bounds,
+        share: int = 1,
+        progress: Known | None = None,
     ) -> Searched | None:
         """None if the cone's table has too many nodes."""
         solver = DiagramSolver(np.array(costs, np.int32), checkpoint)
@@ -109,7 +120,11 @@ class DiagramSearch:
             return None
         gap = min(known.high - known.low, _GAP_WORTH_ALL_WORK)
         work = self._meter.share(_SEARCH_SHARE * gap / (_GAP_WORTH_ALL_WORK * share)).left
-        low, high = with_large_stack(lambda: solver.narrow(*known, self._node_limit, work))
+        try:
+            low, high = with_large_stack(lambda: solver.narrow(*known, self._node_limit, work))
+        finally:
+            if progress:
+                progress.tighten(*solver.bounds)
         self._meter.charge(solver.work)
         return Searched(Bounds(low, high), solver)
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import pickle
+import platform
 import threading
 import time
 from collections import OrderedDict, deque
@@ -10,7 +11,7 @@ from concurrent.futures import Executor, Future
 from contextlib import contextmanager, nullcontext
 from functools import cache, partial
 from itertools import islice
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 from weakref import WeakKeyDictionary
 
 from ..base.errors import ArgumentError, LmnError, TimeLimitError
@@ -34,6 +35,22 @@ def checked_executor(executor: object) -> Executor | None:
     if executor is not None and not isinstance(executor, Executor):
         raise ArgumentError("executor must be a concurrent.futures.Executor; for Dask, pass client.get_executor()")
     return executor
+
+
+class _Patience(NamedTuple):
+    """How long a caller was going to wait when it sent a call."""
+
+    seconds: float
+    host: str
+    sent: float
+
+    @staticmethod
+    def of_now() -> "_Patience":
+        return _Patience(seconds_left(), platform.node(), time.time())
+
+    def seconds_left(self) -> float:
+        """Another machine's clock may be off, so there the time in a queue does not count."""
+        return self.seconds - (time.time() - self.sent if self.host == platform.node() else 0)
 
 
 class _TaskMissing(Exception):
@@ -68,7 +85,7 @@ class _Delivery:
             contents = pickled
             self._carriers_left -= 1
         return executor.submit(
-            run_chunk_elsewhere, own_version(), self.digest, contents, pickle.dumps(arguments), seconds_left()
+            run_chunk_elsewhere, own_version(), self.digest, contents, pickle.dumps((arguments, _Patience.of_now()))
         )
 
 
@@ -171,12 +188,10 @@ _received_tasks: OrderedDict[str, Callable[..., Any]] = OrderedDict()  # on a wo
 _receiving = threading.Lock()
 
 
-def run_chunk_elsewhere(
-    version: str, digest: str, pickled_task: bytes | None, pickled_arguments: bytes, seconds: float
-) -> Any:
+def run_chunk_elsewhere(version: str, digest: str, pickled_task: bytes | None, pickled_arguments: bytes) -> Any:
     """Nothing is unpickled before the check, since another version might fail at that.
 
-    The caller waits for so many seconds, so work past those would only keep the worker from later jobs.
+    Work past the caller's time limit would only keep the worker from later jobs.
     """
     require_version(version)
     with _receiving:
@@ -188,8 +203,9 @@ def run_chunk_elsewhere(
         task = _received_tasks[digest]
         if len(_received_tasks) > _TASKS_KEPT_BY_A_WORKER:
             _received_tasks.popitem(last=False)
+    arguments, patience = pickle.loads(pickled_arguments)
     with use_threads(1):  # the executor decides how many run at once
-        return in_full(partial(task, *pickle.loads(pickled_arguments)), seconds)
+        return in_full(partial(task, *arguments), patience.seconds_left())
 
 
 @cache

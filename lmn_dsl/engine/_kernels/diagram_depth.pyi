@@ -15,6 +15,10 @@ class DiagramSolver:
     def narrow(self, low: int, high: int, node_limit: int, work: int) -> tuple[int, int]:
         """Bounds on the depth within those given. The search ends once it has a tree within `low`."""
 
+    @property
+    def bounds(self) -> tuple[int, int]:
+        """What `narrow` has proved, even if it was stopped."""
+
     def first_question(self, literal: int) -> tuple[int, int, int]:
         """The level that the best tree found asks first, and what is left if that is false and if it is true."""
 

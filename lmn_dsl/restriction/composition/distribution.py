@@ -168,7 +168,7 @@ class ComposedSwitching(ExactSwitching):
             if cap >= needed_cap or outcomes.last_state <= cap:
                 return _chance_between(outcomes, least, most)
             ceiling = _chance_between(outcomes, min(least, cap), cap)
-        if least > self.deepest.high:
+        if least > self._deepest.high:
             return Quantity.exact(Fraction(0))
         return Quantity.bounded(Enclosure.between(0, ceiling.enclosure.ends[1]))
 
