@@ -161,7 +161,7 @@ cdef class Batch(Workspace):
         self.count = min(self.size, most)
         for index in range(self.count):
             self.keys[index] = self.restrictions.draw(first + index, self.rows[index])
-        return spend(meter, self.count * self.restrictions.work())
+        return spend(meter, self.count * self.restrictions.work)
 
 
 def depth_trials(Solver solver, Restrictions restrictions, uint64_t first, int64_t budget, int32_t[:, ::1] bounds):

@@ -40,25 +40,22 @@ cdef inline uint64_t eight_values(uint64_t ones, uint64_t free) noexcept nogil:
     return bits_to_bytes(ones) + FREE * bits_to_bytes(free)
 
 
-@cython.final
 cdef class Restrictions(Workspace):
     """Numbered random restrictions of `total` inputs, of which only those at `positions`, ascending, are wanted.
 
-    Exactly `k` inputs are free or, where k is negative, each with probability `p`. The wanted inputs that are
-    fixed are 1 with the probabilities `biases`, or else by fair coins.
+    A subclass says which inputs are free. The wanted inputs that are fixed are 1 with the probabilities `biases`, or
+    else by fair coins.
     """
 
-    def __init__(self, uint64_t key, double p, int k, int total, const int32_t[::1] positions, biases=None):
+    def __init__(self, uint64_t key, int total, const int32_t[::1] positions, biases):
         self.is_biased = biases is not None
         if self.is_biased:
             self.biases = biases
         self.key = key
-        self.p = p
-        self.k = k
         self.total = total
         self.positions = positions
         self.count = positions.shape[0]
-        self.chosen = <uint64_t*>self.allocate(total // 8 + 8)
+        self.work = 20 + (3 if self.is_biased else 1) * self.count
 
     @cython.boundscheck(False)  # an array may be empty
     cdef uint64_t draw(self, uint64_t trial, uint8_t* values) noexcept nogil:
@@ -67,11 +64,10 @@ cdef class Restrictions(Workspace):
         cdef uint64_t spread[8]
         cdef const int32_t* positions = &self.positions[0]
         cdef int index = 0, count = self.count, word, byte
-        if self.k >= 0:
-            choose(self, random_word(key, 1))
+        self.begin_trial(key)
         while index < count:
             word = positions[index] >> 6
-            free = self.chosen[word] if self.k >= 0 else biased_word(random_word(key, 2 * word + 3), self.p)
+            free = self.free_word(key, word)
             fixed = random_word(key, 2 * word + 2) & ~free
             if count == self.total:  # all inputs are wanted, so eight values are written at a time
                 for byte in range(min((count - index + 7) // 8, 8)):
@@ -88,8 +84,12 @@ cdef class Restrictions(Workspace):
             toss_own_coins(self, random_word(key, UINT64_MAX - 1), values)
         return random_word(key, 0)
 
-    cdef int64_t work(self) noexcept nogil:
-        return 20 + (3 if self.is_biased else 1) * self.count + (3 * self.k + self.total // 256 if self.k >= 0 else 0)
+    cdef void begin_trial(self, uint64_t key) noexcept nogil:
+        pass
+
+    cdef uint64_t free_word(self, uint64_t key, int word) noexcept nogil:
+        """A bit for each free one of 64 inputs."""
+        return 0
 
     def values_of(self, uint64_t trial):
         cdef uint8_t[::1] values = np.empty(self.count + ROW_PADDING, np.uint8)
@@ -104,15 +104,42 @@ cdef void toss_own_coins(Restrictions self, uint64_t key, uint8_t* values) noexc
             values[index] = <int64_t>(random_word(key, self.positions[index]) >> 11) < self.biases[index] * 2.0**53
 
 
-cdef void choose(Restrictions self, uint64_t key) noexcept nogil:
-    """A uniform set of k inputs, by Floyd's method."""
-    cdef int last, pick
-    memset(self.chosen, 0, self.total // 8 + 8)
-    for last in range(self.total - self.k, self.total):
-        pick = random_below(random_word(key, last), last + 1)
-        if self.chosen[pick >> 6] >> (pick & 63) & 1:
-            pick = last
-        self.chosen[pick >> 6] |= <uint64_t>1 << (pick & 63)
+@cython.final
+cdef class IndependentRestrictions(Restrictions):
+    cdef double p
+
+    def __init__(self, double p, key, total, positions, biases=None):
+        Restrictions.__init__(self, key, total, positions, biases)
+        self.p = p
+
+    cdef uint64_t free_word(self, uint64_t key, int word) noexcept nogil:
+        return biased_word(random_word(key, 2 * word + 3), self.p)
+
+
+@cython.final
+cdef class FixedCountRestrictions(Restrictions):
+    cdef int k
+    cdef uint64_t* chosen
+
+    def __init__(self, int k, key, total, positions, biases=None):
+        Restrictions.__init__(self, key, total, positions, biases)
+        self.k = k
+        self.chosen = <uint64_t*>self.allocate(total // 8 + 8)
+        self.work += 3 * k + total // 256
+
+    cdef void begin_trial(self, uint64_t key) noexcept nogil:
+        """A uniform set of k inputs, by Floyd's method."""
+        cdef int last, pick
+        key = random_word(key, 1)
+        memset(self.chosen, 0, self.total // 8 + 8)
+        for last in range(self.total - self.k, self.total):
+            pick = random_below(random_word(key, last), last + 1)
+            if self.chosen[pick >> 6] >> (pick & 63) & 1:
+                pick = last
+            self.chosen[pick >> 6] |= <uint64_t>1 << (pick & 63)
+
+    cdef uint64_t free_word(self, uint64_t key, int word) noexcept nogil:
+        return self.chosen[word]
 
 
 def fill_uniform(uint64_t[:, ::1] rows, uint64_t key, uint64_t first_word):

@@ -28,7 +28,7 @@ from ..engine.bits import (
 from ..engine.cones import QueryLimits
 from ..engine.flips import count_flips, flip_each, flip_one
 from ..engine.netlist import FREE
-from ..engine.solvers import Restrictions
+from ..engine.solvers import FixedCountRestrictions
 from ..engine.walsh import lane_levels
 from ..functions.settings import Settings
 
@@ -166,7 +166,7 @@ class Sampler:
         total = self.restrictions
 
         def measure_chunk(first: int) -> Counts:
-            drawn = Restrictions(key, 0, self.free, self._width, np.arange(self._width, dtype=np.int32))
+            drawn = FixedCountRestrictions(self.free, key, self._width, np.arange(self._width, dtype=np.int32))
             restrictions = np.array([drawn.values_of(trial) for trial in range(first, min(first + step, total))])
             tables = self._values(self._subcube_examples(restrictions, first))
             _, free_inputs = np.nonzero(restrictions == FREE)

@@ -11,7 +11,7 @@ from ..base.arguments import several
 from ..base.errors import ArgumentError
 from ..functions.protocol import Function
 from ..restriction.depth_distribution import ExactSwitching, Switching, require_run_of
-from ..restriction.models import RestrictionModel
+from ..restriction.models import IndependentModel, RestrictionModel
 from ..theory.switching_lemma import Restricted, least_bound
 from .canvas import COLOURS, GREY, curve, legend, log_probabilities, prepared, whole_ticks, without_latex
 
@@ -60,7 +60,7 @@ def plot_depths(runs: Switching | Iterable[Switching], f: Function | None = None
     bounds = []
     for number, run in enumerate(listed):
         colour = COLOURS[number % len(COLOURS)]
-        label = f"p = {run.p:.3g}" if run.k is None else f"k = {run.k:,}"
+        label = run.model.label(3)
         curve(ax, depths[number], tails[number], colour, f"{label}, canonical" if run.tree == "canonical" else label)
         bounds.append((colour, widest, [_best_bound(f, run, run.model, t) for t in widest]))
     whole_ticks(ax)
@@ -117,7 +117,7 @@ def plot_collapse(runs: Switching | Iterable[Switching], f: Function | None = No
     for t, row, colour in zip(_DEPTHS, tails, COLOURS, strict=False):
         curve(ax, [run.model.rate for run in listed], row, colour, f"t = {t}")
         bounds.append(
-            (colour, rates, [_best_bound(f, listed[0], RestrictionModel(listed[0].model.inputs, p), t) for p in rates])
+            (colour, rates, [_best_bound(f, listed[0], IndependentModel(listed[0].model.inputs, p), t) for p in rates])
         )
     ticks = np.geomspace(least, most, 5).tolist() if exact or len(listed) > 6 else [run.model.rate for run in listed]
     labels = [f"{tick:.{1 if exact else 2}g}" for tick in ticks if tick]

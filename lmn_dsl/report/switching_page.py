@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from ..analysis.facts.fact import Cell, Style
-from ..analysis.facts.switching import RUN, fit_text, setting_text
+from ..analysis.facts.switching import RUN, fit_text
 from ..analysis.illustrations import MOST_OUTPUTS_SHOWN
 from ..analysis.switching_study import RunStudy, SwitchingStudy
 from ..analysis.switching_summary import common_run
@@ -53,7 +53,7 @@ def _sections(study: SwitchingStudy) -> Iterator[PageSection]:
         if each.argument:
             links = [(f"{relation} {words}", str(value)) for relation, words, value in argument_rows(each.argument)]
             folded.append((f"The LMN argument at t = {each.argument.t}", links))
-        title = f"Depth at {setting_text(each.run)}"
+        title = f"Depth at {each.run.model.label()}"
         yield PageSection(title, " ".join(tail_notes(each.run)), rows=_depth_rows(each, study.t), folded=folded)
     if study.tail_bounds:
         remark = "which the LMN argument leads to"

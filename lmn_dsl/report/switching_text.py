@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ..analysis.facts.fact import Style
-from ..analysis.facts.switching import RUN, fit_text, setting_text
+from ..analysis.facts.switching import RUN, fit_text
 from ..analysis.facts.wording import bound_text
 from ..analysis.switching_study import RunStudy, SwitchingStudy
-from ..base.arguments import argument_text
 from ..base.budget import effort_advice
 from ..base.text import counted, shorten
 from ..restriction.depth_distribution import Doubt, Switching
@@ -83,7 +82,7 @@ def _distribution(study: RunStudy, asked: int, replay: str) -> Blocks:
     run = study.run
     checks = checks_by_bound(study.bounds)
     telling = {title: each for title, each in checks.items() if not all(check.is_vacuous for check in each.values())}
-    yield heading(f"Depth at {setting_text(run)}", "every bound is vacuous here" if checks and not telling else "")
+    yield heading(f"Depth at {run.model.label()}", "every bound is vacuous here" if checks and not telling else "")
     depths = shown_depths(run, asked)
     rows = []
     for t in depths:
@@ -96,9 +95,8 @@ def _distribution(study: RunStudy, asked: int, replay: str) -> Blocks:
         yield sentence(f"--json also has the {counted(hidden, 'other depth')}.")
     yield from (paragraph(note, indent=True) for note in tail_notes(run))
     if run.deepest_trial is not None:
-        setting = f"-p {argument_text(run.model.rate)}" if run.k is None else f"-k {run.k}"
         canonical = " --canonical" if run.tree == "canonical" else ""
-        yield unbroken(f"Replay the deepest: {replay} {setting} --trial {run.deepest_trial}{canonical}")
+        yield unbroken(f"Replay the deepest: {replay} {run.model.option} --trial {run.deepest_trial}{canonical}")
     elif run.deepest_restriction is not None and len(run.function.inputs) > _LONGEST_PATTERN:
         yield sentence(
             "--json has the deepest restriction as deepest_pattern, which `lmndsl restrict --pattern` takes."

@@ -19,7 +19,7 @@ from ..functions.restriction import Restriction
 from ..functions.settings import Settings
 from .census import Census, chance_of
 from .mean_depth import mean_depth
-from .models import RestrictionModel
+from .models import FixedCountModel, IndependentModel, RestrictionModel
 from .random import draw_restriction
 from .trials import Tally
 
@@ -66,12 +66,12 @@ class Switching(ABC, Interruptible, Displayed):
     @property
     def p(self) -> float | None:
         """The probability that an input stays free, or None where `k` is given."""
-        return self.model.rate if self.model.k is None else None
+        return self.model.p if isinstance(self.model, IndependentModel) else None
 
     @property
     def k(self) -> int | None:
         """The exact number of free inputs, or None where `p` is given."""
-        return self.model.k
+        return self.model.k if isinstance(self.model, FixedCountModel) else None
 
     @property
     @abstractmethod
@@ -146,9 +146,7 @@ class Switching(ABC, Interruptible, Displayed):
     @property
     def depth_ceiling(self) -> int:
         """A depth that no restriction of this kind can pass."""
-        if self.k is not None:
-            return min(self.k, self.cone_size)
-        return self.cone_size if self.p else 0
+        return min(self.model.most_free, self.cone_size)
 
     def given_depth(self, depth: Quantity) -> Switching:
         """The same run, with its intervals cut to what a proved range of the function's own depth allows."""
@@ -176,7 +174,7 @@ class Switching(ABC, Interruptible, Displayed):
         return Quantity.exact(Fraction(t == 0))
 
     def __repr__(self) -> str:
-        setting = f"p = {self.p:g}" if self.k is None else f"k = {self.k}"
+        setting = self.model.label(6)
         if self.model.coins is not None:
             setting += ", biased"
         source = "all restrictions" if self.trials is None else f"{self.trials:,} trials"
@@ -213,9 +211,7 @@ class CountedSwitching(ExactSwitching):
     @property
     def deepest(self) -> Quantity:
         # Judged by which numbers of free inputs can occur, since a tiny probability may round to 0.
-        model, size = self.model, self.cone_size
-        most_free = model.k if model.k is not None else size if model.rate else 0
-        return Quantity.exact(max(t for t, row in enumerate(self.census.at_least) if row[min(most_free, size)]))
+        return Quantity.exact(max(t for t, row in enumerate(self.census.at_least) if row[self.depth_ceiling]))
 
     @property
     def mean(self) -> Quantity:

@@ -1,18 +1,22 @@
-"""The two kinds of random restriction."""
+"""The models of random restriction. A method that needs more of a model than they all offer asks for its type."""
+
+from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field, replace
+from abc import ABC, abstractmethod
+from dataclasses import KW_ONLY, dataclass, field, replace
 from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from ..base.arguments import as_fraction, probability, whole_number
+from ..base.arguments import argument_text, as_fraction, probability, whole_number
 from ..base.errors import ArgumentError
 from ..engine.netlist import Indices
 from ..engine.seeds import stream_key
-from ..engine.solvers import Restrictions
+from ..engine.solvers import FixedCountRestrictions, IndependentRestrictions, Restrictions
+from ..engine.terms import Reals
 from ..functions.distribution import UNIFORM, Coins, Distribution
 
 
@@ -27,7 +31,7 @@ class InputChances(NamedTuple):
     def logs(self) -> tuple[float, ...]:
         return tuple(map(log_of, self))
 
-    def biased(self, bias: Fraction) -> "InputChances":
+    def biased(self, bias: Fraction) -> InputChances:
         """Those of an input whose own coin fixes it."""
         return InputChances((1 - self.free) * (1 - bias), (1 - self.free) * bias, self.free)
 
@@ -41,33 +45,32 @@ def log_of(chance: Fraction | int) -> float:
 
 
 @dataclass(frozen=True)
-class RestrictionModel:
-    """Of `inputs` inputs, exactly `k` stay free or, if that is None, each with probability `rate`."""
+class RestrictionModel(ABC):
+    """Treats all inputs alike in choosing the free ones, and fixes the others by their coins."""
 
     inputs: int
-    rate: float  # the chance that one given input stays free, in either model
-    k: int | None = None
-    coins: Coins | None = field(default=None, repr=False)  # which fix the other inputs, unless all are fair
+    _: KW_ONLY
+    coins: Coins | None = field(default=None, repr=False)  # unless all are fair
 
     @staticmethod
-    def of(inputs: int, p: object, k: object) -> "RestrictionModel":
+    def of(inputs: int, p: object, k: object) -> RestrictionModel:
         """From a user's `p` and `k`, of which one is None."""
         if (p is None) == (k is None):
             raise ArgumentError("give either p, the probability that an input stays free, or k, the number that do")
         if k is None:
-            return RestrictionModel(inputs, probability("p", p))
+            return IndependentModel(inputs, probability("p", p))
         free = whole_number("k", k)
         if free > inputs:
             raise ArgumentError(f"k cannot be more than the number of inputs, {inputs:,}")
-        return RestrictionModel(inputs, free / max(inputs, 1), free)
+        return FixedCountModel(inputs, free)
 
     @staticmethod
-    def over(inputs: tuple[str, ...], p: object, k: object, distribution: Distribution = UNIFORM) -> "RestrictionModel":
+    def over(inputs: tuple[str, ...], p: object, k: object, distribution: Distribution = UNIFORM) -> RestrictionModel:
         """The same for named inputs, which their own coins fix."""
         coins = distribution.coins(inputs)
         return replace(RestrictionModel.of(len(inputs), p, k), coins=None if coins.is_fair else coins)
 
-    def at(self, p: object, k: object) -> "RestrictionModel":
+    def at(self, p: object, k: object) -> RestrictionModel:
         """With the same coins, and another p or k."""
         return replace(RestrictionModel.of(self.inputs, p, k), coins=self.coins)
 
@@ -87,31 +90,118 @@ class RestrictionModel:
 
     def restrictions(self, key: int, positions: Indices) -> Restrictions:
         """The numbered restrictions of a stream, as they fall on the inputs at `positions`."""
-        biases = None if self.coins is None else self.coins.chances_true[positions]
-        return Restrictions(key, self.rate, -1 if self.k is None else self.k, self.inputs, positions, biases)
+        return self._stream(key, positions, None if self.coins is None else self.coins.chances_true[positions])
 
+    @property
+    @abstractmethod
+    def rate(self) -> float:
+        """The chance that one given input stays free."""
+
+    @property
+    @abstractmethod
+    def most_free(self) -> int: ...
+
+    @abstractmethod
+    def label(self, digits: int = 4) -> str:
+        """As in `p = 0.1`."""
+
+    @property
+    @abstractmethod
+    def option(self) -> str:
+        """What gives this model to a command."""
+
+    @abstractmethod
+    def with_free(self, free: float) -> RestrictionModel:
+        """The model of this type with so many free inputs on average, or the nearest with more."""
+
+    @abstractmethod
     def chances_of_one(self, among: int) -> tuple[list[int], int]:
         """Entry j is the probability of one given restriction of `among` inputs that leaves j of them free.
 
         They are for fair coins, and exact: whole numbers, over the denominator that comes with them.
         """
-        if self.k is None:
-            stays, whole = as_fraction(self.rate).as_integer_ratio()
-            placements = [stays**free * (whole - stays) ** (among - free) for free in range(among + 1)]
-            total = whole**among
-        else:
-            fixed = self.inputs - self.k
-            placements = [math.perm(self.k, free) * math.perm(fixed, among - free) for free in range(among + 1)]
-            total = math.perm(self.inputs, among)
-        return [each << free for free, each in enumerate(placements)], total << among
 
-    def chance_of_at_least(self, free: int, among: ArrayLike) -> NDArray[np.float64]:
+    @abstractmethod
+    def chance_of_at_least(self, free: int, among: ArrayLike) -> Reals:
         """The probability that at least `free` of `among` given inputs stay free, for a positive `free`."""
-        if self.k is None or not self.inputs:
-            from scipy.special import betainc  # slow to import
 
-            counts = np.asarray(among)
-            return np.where(counts < free, 0.0, betainc(free, np.maximum(counts - free + 1, 1), self.rate))
+    @abstractmethod
+    def _stream(self, key: int, positions: Indices, biases: Reals | None) -> Restrictions: ...
+
+
+@dataclass(frozen=True)
+class IndependentModel(RestrictionModel):
+    """Each input stays free with probability p."""
+
+    p: float
+
+    @property
+    def rate(self) -> float:
+        return self.p
+
+    @property
+    def most_free(self) -> int:
+        return self.inputs if self.p else 0
+
+    def label(self, digits: int = 4) -> str:
+        return f"p = {self.p:.{digits}g}"
+
+    @property
+    def option(self) -> str:
+        return f"-p {argument_text(self.p)}"
+
+    def with_free(self, free: float) -> RestrictionModel:
+        return replace(self, p=free / self.inputs if self.inputs else 1.0)
+
+    def chances_of_one(self, among: int) -> tuple[list[int], int]:
+        stays, whole = as_fraction(self.p).as_integer_ratio()
+        return [(2 * stays) ** free * (whole - stays) ** (among - free) for free in range(among + 1)], (
+            2 * whole
+        ) ** among
+
+    def chance_of_at_least(self, free: int, among: ArrayLike) -> Reals:
+        from scipy.special import betainc  # slow to import
+
+        counts = np.asarray(among)
+        return np.where(counts < free, 0.0, betainc(free, np.maximum(counts - free + 1, 1), self.p))
+
+    def _stream(self, key: int, positions: Indices, biases: Reals | None) -> Restrictions:
+        return IndependentRestrictions(self.p, key, self.inputs, positions, biases)
+
+
+@dataclass(frozen=True)
+class FixedCountModel(RestrictionModel):
+    """Exactly k inputs stay free."""
+
+    k: int
+
+    @property
+    def rate(self) -> float:
+        return self.k / max(self.inputs, 1)
+
+    @property
+    def most_free(self) -> int:
+        return self.k
+
+    def label(self, digits: int = 4) -> str:
+        return f"k = {self.k:,}"
+
+    @property
+    def option(self) -> str:
+        return f"-k {self.k}"
+
+    def with_free(self, free: float) -> RestrictionModel:
+        return replace(self, k=math.ceil(round(free, 6)))  # rounding may have left a whole number just above itself
+
+    def chances_of_one(self, among: int) -> tuple[list[int], int]:
+        fixed = self.inputs - self.k
+        placements = [math.perm(self.k, free) * math.perm(fixed, among - free) for free in range(among + 1)]
+        return [each << free for free, each in enumerate(placements)], math.perm(self.inputs, among) << among
+
+    def chance_of_at_least(self, free: int, among: ArrayLike) -> Reals:
         from scipy.stats import hypergeom  # very slow to import
 
-        return np.asarray(hypergeom.sf(free - 1, self.inputs, self.k, among))
+        return np.asarray(hypergeom.sf(free - 1, max(self.inputs, 1), self.k, among))
+
+    def _stream(self, key: int, positions: Indices, biases: Reals | None) -> Restrictions:
+        return FixedCountRestrictions(self.k, key, self.inputs, positions, biases)

@@ -124,7 +124,7 @@ def argument_of(known: Spectrum, run: Switching, t: int, level: int | None, exec
 
     exact_weight = None
     if known.method == "exact":
-        is_reachable = model.k is None or t <= model.k
+        is_reachable = t <= model.most_free
         exact_weight = _expected_weight(known, survivals, t, model.rate if is_reachable else 0)
         run = run.given_tail_floor(t, exact_weight.low)
     high_depth = run.tail(t)

@@ -11,7 +11,7 @@ from ..functions.settings import Settings
 from ..measures.depth import written_depth
 from ..network.and_or import LayeredForm
 from ..restriction.depth_distribution import Switching, Tree, require_run_of
-from ..restriction.models import RestrictionModel
+from ..restriction.models import FixedCountModel, IndependentModel, RestrictionModel
 from .bounds import Bound, kept_positive
 from .theorem import Claim, Theorem, for_layers, for_tree, for_width
 
@@ -53,8 +53,8 @@ def _beame(subject: Restricted) -> Claim:
     """Lemma 1 of "A switching lemma primer". It bounds the canonical tree, and so the least depth too."""
     model = subject.model
     claim = for_width(subject.function, lambda width, t: _power(7 * model.rate * width, t))
-    if claim.formula is not None and 7 * (model.k or 0) > model.inputs:
-        return Claim(f"it needs k <= n/7, and k = {model.k:,} of n = {model.inputs:,} inputs stay free")
+    if claim.formula is not None and 7 * model.most_free > model.inputs:
+        return Claim(f"it needs k <= n/7, and k = {model.most_free:,} of n = {model.inputs:,} inputs stay free")
     return claim
 
 
@@ -95,7 +95,7 @@ def _layered(subject: Restricted) -> Claim:
 
 def _if_p_random(hypotheses: Callable[[Restricted], Claim]) -> Callable[[Restricted], Claim]:
     def claim(subject: Restricted) -> Claim:
-        if subject.model.k is not None:
+        if not isinstance(subject.model, IndependentModel):
             return Claim("it is about p-random restrictions, not exactly k free inputs")
         return hypotheses(subject)
 
@@ -112,7 +112,7 @@ BEAME = Theorem("Beame", "Pr[depth >= t] <= (7pw)^t with exactly k of n inputs f
 
 
 def _theorems_for(model: RestrictionModel) -> tuple[Theorem[Restricted], ...]:
-    return _P_RANDOM_THEOREMS if model.k is None else (*_P_RANDOM_THEOREMS, BEAME)
+    return (*_P_RANDOM_THEOREMS, BEAME) if isinstance(model, FixedCountModel) else _P_RANDOM_THEOREMS
 
 
 def switching_bounds(f: Function, run: Switching, t: int = 2) -> tuple[Bound, ...]:

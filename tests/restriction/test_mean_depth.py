@@ -7,7 +7,7 @@ import pytest
 
 import lmn_dsl as lmn
 from lmn_dsl.restriction.mean_depth import mean_depth
-from lmn_dsl.restriction.models import RestrictionModel
+from lmn_dsl.restriction.models import IndependentModel
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ def test_it_covers_even_where_rare_deep_restrictions_make_the_mean(p, survival, 
     for _ in range(100):
         depths = random.binomial(60, p, trials) * (random.random(trials) < survival)
         counts = Counter((depth, depth) for depth in depths.tolist())
-        mean = mean_depth(counts, RestrictionModel(60, p), 60, 60, 0.8)
+        mean = mean_depth(counts, IndependentModel(60, p), 60, 60, 0.8)
         misses += not mean.low <= 60 * p * survival <= mean.high
     assert misses <= 20
 
@@ -33,7 +33,7 @@ def test_it_is_within_twice_the_width_of_a_normal_interval():
 
 
 def test_bracketed_trials_count_at_both_ends():
-    mean = mean_depth({(0, 0): 5000, (2, 6): 5000}, RestrictionModel(10, 0.5), 10, 10, 0.95)
+    mean = mean_depth({(0, 0): 5000, (2, 6): 5000}, IndependentModel(10, 0.5), 10, 10, 0.95)
     assert mean.value is None
     assert 0.9 < mean.low < 1
     assert 3 < mean.high < 3.2

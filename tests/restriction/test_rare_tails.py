@@ -138,6 +138,10 @@ def test_tails_past_the_functions_depth_are_exactly_0(model):
     assert run.tail(2).value == pytest.approx(lmn.switching(f, **model).tail(2).value, rel=0.2)
 
 
+def test_a_function_of_no_inputs():
+    assert lmn.switching(lmn.parse("output f = 1"), p=0.3, trials=FEW, to_depth=2).tail(1) == lmn.Quantity.exact(0)
+
+
 @pytest.mark.parametrize("depth", [0, -1, 2.5, True, "3"])
 def test_a_bad_depth(depth):
     with pytest.raises(lmn.ArgumentError, match="to_depth must be a whole number of at least 1"):

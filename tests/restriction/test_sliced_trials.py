@@ -6,7 +6,7 @@ import pytest
 import lmn_dsl as lmn
 from lmn_dsl.engine.solvers import depth_trials
 from lmn_dsl.functions.protocol import cone_of
-from lmn_dsl.restriction.models import RestrictionModel
+from lmn_dsl.restriction.models import IndependentModel, RestrictionModel
 from lmn_dsl.restriction.trials import SpectrumExperiment, run_chunk
 
 GATES = ("{} & {} & {}", "{} | {} | {}", "{} ^ {} ^ {}", "if {} then {} else {}", "MAJ({}, {}, {})")
@@ -28,7 +28,7 @@ def layered_circuit(seed, inputs, widths):
 def trial_bounds(f, p, first, count):
     cone = cone_of(f)
     bounds = np.empty((2, count), np.int32)
-    restrictions = RestrictionModel(len(f.inputs), p).restrictions(0, cone.positions)
+    restrictions = IndependentModel(len(f.inputs), p).restrictions(0, cone.positions)
     depth_trials(cone.solver(), restrictions, first, 10**9, bounds)
     return bounds
 

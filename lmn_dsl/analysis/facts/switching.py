@@ -20,10 +20,6 @@ from .wording import bound_text
 _LINKS = ("t", "level", "tail", "survival", "surviving_tail", "high_weight", "high_degree", "high_depth")
 
 
-def setting_text(run: Switching) -> str:
-    return f"p = {run.p:.4g}" if run.k is None else f"k = {run.k:,}"
-
-
 def trials_text(run: Switching) -> str:
     if run.source == "modules":
         return "all, by modules"
@@ -44,7 +40,7 @@ RUN = Section[Switching](
     "How it collapses",
     _depth_measured,
     (
-        Fact("p", column=Column("restriction", lambda run, _: setting_text(run))),
+        Fact("p", column=Column("restriction", lambda run, _: run.model.label())),
         Fact("k"),
         Fact("source"),
         Fact("tree"),
@@ -87,7 +83,7 @@ def fit_text(runs: Iterable[Switching]) -> str:
     if not fits:
         return ""
     fit, run = max(fits, key=lambda each: each[0].constant.low)
-    return f"{fit.constant} would do in place of the 5, at {setting_text(run)} and t up to {fit.last_depth:,}"
+    return f"{fit.constant} would do in place of the 5, at {run.model.label()} and t up to {fit.last_depth:,}"
 
 
 def _measured_tail_records(switching: SwitchingSummary) -> list[dict[str, float]]:
@@ -133,7 +129,7 @@ def _how_found(switching: SwitchingSummary, style: Style) -> str:
         return "exact, composed from independent modules"
     if run.trials is None:
         return "exact, over all restrictions"
-    return f"sampled, with {run.trials:,} trials at {setting_text(run)}"
+    return f"sampled, with {run.trials:,} trials at {run.model.label()}"
 
 
 SWITCHING = Section[SwitchingSummary](

@@ -1,11 +1,14 @@
 from ._types import Bytes, Int32s, Int64s, Reals, Words
 
 class Restrictions:
-    def __init__(
-        self, key: int, p: float, k: int, total: int, positions: Int32s, biases: Reals | None = None
-    ) -> None: ...
     def values_of(self, trial: int) -> Bytes:
         """For each wanted input 0, 1, or 2 where it is free."""
+
+class IndependentRestrictions(Restrictions):
+    def __init__(self, p: float, key: int, total: int, positions: Int32s, biases: Reals | None = None) -> None: ...
+
+class FixedCountRestrictions(Restrictions):
+    def __init__(self, k: int, key: int, total: int, positions: Int32s, biases: Reals | None = None) -> None: ...
 
 def fill_uniform(rows: Words, key: int, first_word: int) -> None: ...
 def fill_biased(rows: Words, key: int, first_word: int, biases: Reals) -> None: ...

@@ -17,7 +17,7 @@ from ...base.stopping import marked, until_stopped
 from ...functions.protocol import Function, cone_of
 from ...functions.settings import Settings
 from ..depth_distribution import ExactSwitching, Switching
-from ..models import RestrictionModel
+from ..models import FixedCountModel, RestrictionModel
 from .outcomes import Convolver, Outcomes, Rounding, log_factorials
 from .plan import CompositionPlan
 
@@ -34,8 +34,8 @@ class ComposedDepth:
         self.model = model
         self._work = work
         self._by_cap: dict[int, Outcomes | None] = {}
-        self.counts_free = model.k is not None and 0 < model.rate < 1
-        self.most_depth = plan.inputs if model.k is None else min(model.k, plan.inputs)
+        self.counts_free = isinstance(model, FixedCountModel) and 0 < model.rate < 1
+        self.most_depth = min(model.most_free, plan.inputs)
 
     def capped(self, cap: int) -> Outcomes | None:
         """With all depths from `cap` up counted as `cap`. None if that is past the budget."""
@@ -71,7 +71,7 @@ class ComposedDepth:
     def _given_k(self, outcomes: Outcomes) -> Outcomes:
         """Exactly k free inputs are a p-random restriction, given that the other inputs make up the number."""
         model = self.model
-        assert model.k is not None
+        assert isinstance(model, FixedCountModel)
         others = model.inputs - self.plan.inputs
         outcomes = outcomes.where(model.k - outcomes.free <= others)
         missing = model.k - outcomes.free

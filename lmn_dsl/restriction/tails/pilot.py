@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ import numpy as np
 
 from ...base.meter import TooCostly
 from ...engine.splitting import Tilt, Walker
-from ..models import RestrictionModel
+from ..models import FixedCountModel, IndependentModel, RestrictionModel
 from .splitting import (
     DepthStage,
     Draw,
@@ -99,15 +98,15 @@ class Pilot:
 
     def approach_from_above(self, goal: DepthStage) -> bool:
         """Starts again with so many more free inputs that the depth is common, as when many fixed ones must agree."""
-        self._taken = []
         model, depth = goal
         while True:
+            self._taken = []
             drawn = self._try(Draw(DepthStage(model, depth)))
-            if drawn.found.chance >= _LEAST_SURVIVING:
-                return self._start(drawn) and self._descend(goal)
+            if drawn.found.chance >= _LEAST_SURVIVING and self._has_started(drawn):
+                return self._descend(goal)
             if model.rate == 1:
                 return False
-            model = _with_free(model, min(max(2 * _free(model), depth), model.inputs))
+            model = model.with_free(min(max(2 * _free(model), depth), model.inputs))
 
     def has_missed_a_kind(self, levels: list[PilotLevel]) -> bool:
         """Whether some depth is far commoner, when approached from above, than climbing has made it seem."""
@@ -132,15 +131,15 @@ class Pilot:
 
     def _grow(self, goal: DepthStage) -> bool:
         model, depth = goal
-        if model.k == model.inputs or not self._may_grow:
+        if model.rate == 1 or not self._may_grow:
             return False
-        stage = goal if model.k is None else DepthStage(_with_free(model, model.k + 1), depth)
+        stage = DepthStage(model.with_free(model.k + 1), depth) if isinstance(model, FixedCountModel) else goal
         attempt = self._try(Grow(stage, _FIRST_TRIES))
         # So many tries that there are about as many candidates as parents.
         tries = math.ceil(_FIRST_TRIES / max(self._fertility(attempt.found), _FIRST_TRIES / _MOST_TRIES))
         if tries > _FIRST_TRIES:
             attempt = self._try(Grow(stage, tries))
-        if not self._has_grown(attempt.found):
+        if not self._are_enough(attempt.found):
             return False
         self._take(attempt)
         return True
@@ -149,7 +148,8 @@ class Pilot:
         """Fixes more inputs, in the longest steps that enough of the population survives, until the goal is reached."""
         while self.population.stage != goal:
             above, depth = self.population.stage
-            if above.k is None and above.rate < 1 and depth == goal.depth and self._has_no_input_to_spare():
+            can_reweigh = isinstance(above, IndependentModel) and above.p < 1 and depth == goal.depth
+            if can_reweigh and self._has_no_input_to_spare():
                 attempt = self._try(Reweigh(goal))
             else:
                 attempt = self._longest_sift(goal)
@@ -172,7 +172,7 @@ class Pilot:
 
     # A pilot that follows conditions on the gates has its own way of doing each of the rest.
 
-    def _start(self, drawn: TriedStep) -> bool:
+    def _has_started(self, drawn: TriedStep) -> bool:
         self._take(drawn)
         return True
 
@@ -198,7 +198,7 @@ class Pilot:
         """The candidates for each parent."""
         return len(found.rows) / len(found.parents.rows)
 
-    def _has_grown(self, found: WeightedRestrictions) -> bool:
+    def _are_enough(self, found: WeightedRestrictions) -> bool:
         return len(found.rows) >= _LEAST_GROWN
 
     def _has_no_input_to_spare(self) -> bool:
@@ -208,16 +208,11 @@ class Pilot:
 
 
 def _free(model: RestrictionModel) -> float:
-    return model.rate * model.inputs if model.k is None else model.k
-
-
-def _with_free(model: RestrictionModel, free: float) -> RestrictionModel:
-    """The same kind of restriction, with so many free inputs on average."""
-    return replace(model, rate=free / model.inputs, k=None if model.k is None else int(free))
+    return model.rate * model.inputs
 
 
 def _halfway(below: RestrictionModel, above: RestrictionModel) -> RestrictionModel | None:
     """On a logarithmic scale. None where nothing lies between them."""
     free = math.sqrt(_free(below)) * math.sqrt(_free(above))
-    between = _with_free(below, free if below.k is None else math.ceil(free))
+    between = below.with_free(free)
     return between if below.rate < between.rate < above.rate else None

@@ -12,7 +12,7 @@ from __future__ import annotations
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -25,7 +25,7 @@ from ...engine.seeds import stream_key
 from ...engine.splitting import Tilt, Walker, Watcher
 from ...engine.terms import Reals
 from ...functions.distribution import Coins
-from ..models import RestrictionModel
+from ..models import FixedCountModel, IndependentModel, RestrictionModel
 from .states import NO_CONDITIONS, GateStates
 
 _UNLIMITED = 2**62
@@ -65,7 +65,7 @@ class Population:
 
     @staticmethod
     def all_free(model: RestrictionModel, size: int, width: int) -> Population:
-        unrestricted = replace(model, rate=1.0, k=None if model.k is None else model.inputs)
+        unrestricted = model.with_free(model.inputs)
         return Population(DepthStage(unrestricted, 0), np.full((size, width), FREE, np.uint8), np.full(size, 1 / size))
 
     @cached_property
@@ -104,7 +104,7 @@ class WeightedRestrictions:
         rows = self.rows[chosen]
         units = unit * (boosts_of(tilt, rows) / allotted[chosen])
         model = self.stage.model
-        walker.mix(rows, self.stage.depth, sweeps, model.rate if model.k is None else None, tilt)
+        walker.mix(rows, self.stage.depth, sweeps, model.p if isinstance(model, IndependentModel) else None, tilt)
         return Population(self.stage, rows, units, tilt)
 
 
@@ -126,7 +126,7 @@ class Sift(SplittingStep):
         model, depth = self.stage
         rows = np.repeat(parents.rows, self.tries, axis=0)
         weights = np.repeat(parents.weights / self.tries, self.tries)
-        if model.k is not None:
+        if isinstance(model, FixedCountModel):
             walker.thin_to(rows, model.k)
         elif model != parents.stage.model:
             walker.thin(rows, model.rate / parents.stage.model.rate)
@@ -170,7 +170,7 @@ class Grow(SplittingStep):
             freed = walker.free_one(rows)
             has_grown = walker.reach(rows, depth) & (freed >= 0)
             found.append((rows[has_grown], freed[has_grown], parents.units[has_grown]))
-        if model.k is None:  # a parent that is deep enough already belongs to the stage too
+        if isinstance(model, IndependentModel):  # a parent that is deep enough already belongs to the stage too
             is_deep = walker.reach(parents.rows, depth)
             found.append((parents.rows[is_deep], walker.pick_free(parents.rows[is_deep]), parents.units[is_deep]))
         rows, freed, units = map(np.concatenate, zip(*found, strict=True))
@@ -183,7 +183,7 @@ class Grow(SplittingStep):
         origins = [freed, *(walker.pick_free(rows) for _ in range(others))]
         inflows = [walker.inflow(rows, inputs, depth - 1, parents.tilt) for inputs in origins]
         grown = self.tries * np.mean(inflows, axis=0)
-        if model.k is None:
+        if isinstance(model, IndependentModel):
             free = free_counts(rows)
             grown *= free * (1 - model.rate) / ((rows.shape[1] - free + 1) * model.rate)
             grown += boosts_of(parents.tilt, rows)
@@ -238,7 +238,7 @@ class Splitting:
     @property
     def width(self) -> int:
         """The inputs in a row. With exactly k free, those that the function does not read follow its own."""
-        return len(self.cone.inputs) if self.model.k is None else self.model.inputs
+        return self.model.inputs if isinstance(self.model, FixedCountModel) else len(self.cone.inputs)
 
     @cached_property
     def coins(self) -> Coins:

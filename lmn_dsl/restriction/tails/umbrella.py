@@ -58,7 +58,7 @@ class UmbrellaPilot(Pilot):
         chosen = ((np.arange(size) + self.walker.random()) * stride).astype(np.intp)
         self.population = Population(old.stage, old.rows[chosen], stride * old.units[chosen], old.tilt)
 
-    def _start(self, drawn: TriedStep) -> bool:
+    def _has_started(self, drawn: TriedStep) -> bool:
         """A plain draw would lose the rare conditions, so this leads them down from where all inputs are free."""
         model, depth = drawn.step.stage
         self._take(self._try(Draw(Population.all_free(model, 1, 0).stage)))
@@ -66,7 +66,7 @@ class UmbrellaPilot(Pilot):
             return False
         if depth:
             sifted = self._try(Sift(drawn.step.stage))
-            if not sifted.found.chance:
+            if not self._are_enough(sifted.found):
                 return False
             self._take(sifted)
         return True
@@ -109,9 +109,11 @@ class UmbrellaPilot(Pilot):
         parents = self._counts(found.parents.rows, self._followed)
         return _least_ratio(self._counts(found.rows, self._followed), parents, super()._fertility(found))
 
-    def _has_grown(self, found: WeightedRestrictions) -> bool:
+    def _are_enough(self, found: WeightedRestrictions) -> bool:
+        """They must meet all the kept conditions, and most of the others. Another pilot can follow the rest."""
         is_lost = self._followed_chances(found) == 0
-        return super()._has_grown(found) and 2 * int(is_lost.sum()) < max(len(is_lost), 1)
+        kept, others = np.split(is_lost, [self.is_followed[: self._kept].sum()])
+        return super()._are_enough(found) and not kept.any() and 2 * int(others.sum()) < max(len(others), 1)
 
     def _has_no_input_to_spare(self) -> bool:
         """A condition may need free inputs of its own, so this goes by p and not by most rows."""
