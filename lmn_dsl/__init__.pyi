@@ -48,6 +48,9 @@ from .learning.hypothesis import Hypothesis, load_hypothesis
 from .learning.planning import Plan, plan_learning
 from .learning.queries import learn_by_queries
 from .learning.result import CurvePoint, LearningCurve, LearningResult
+from .many.enumeration import FunctionStream, all_functions
+from .many.search import SearchResult, search
+from .many.tables import TruthTables
 from .measures.complexity import Complexity, complexity
 from .measures.depth import decision_tree_depth
 from .measures.depth_reason import DepthReason, explain_depth
@@ -107,6 +110,7 @@ __all__ = [
     "FourierClassifier",
     "Function",
     "FunctionClass",
+    "FunctionStream",
     "HardInput",
     "Hypothesis",
     "Interrupted",
@@ -133,6 +137,7 @@ __all__ = [
     "RoundFailed",
     "Rounds",
     "Schema",
+    "SearchResult",
     "Settings",
     "Span",
     "Spectrum",
@@ -148,6 +153,8 @@ __all__ = [
     "TreeSize",
     "TreeSum",
     "TruthTable",
+    "TruthTables",
+    "all_functions",
     "analyze",
     "banzhaf",
     "birnbaum",
@@ -199,6 +206,7 @@ __all__ = [
     "restrict_in_rounds",
     "sample",
     "save",
+    "search",
     "shapley",
     "spectra",
     "spectrum",

@@ -106,23 +106,30 @@ cdef int certify(const uint8_t* entries, int inputs, const int32_t* costs, int32
 
 def minimal_blocks(const uint8_t[::1] table, uint32_t row, uint32_t among):
     """The sets within the mask `among` whose flip changes this row's value, and that hold no smaller such set."""
-    cdef uint32_t count = 1u << popcount(among), number, members, block = 0
-    cdef uint8_t[::1] holds_block = np.zeros(count, np.uint8)
-    cdef uint32_t[::1] blocks = np.empty(count, np.uint32)
-    cdef Py_ssize_t found = 0
+    cdef uint8_t[::1] holds_block = np.empty(1u << popcount(among), np.uint8)
+    cdef uint32_t[::1] blocks = np.empty(holds_block.shape[0], np.uint32)
+    cdef Py_ssize_t found
     with nogil:
-        for number in range(1, count):
-            block = (block - among) & among
-            members = number
-            while members and not holds_block[number ^ (members & -members)]:
-                members &= members - 1
-            if members:
-                holds_block[number] = True
-            elif table[row ^ block] != table[row]:
-                holds_block[number] = True
-                blocks[found] = block
-                found += 1
+        found = list_minimal_blocks(&table[0], row, among, &holds_block[0], &blocks[0])
     return copy_out(&blocks[0], found, np.uint32)
+
+
+cdef Py_ssize_t list_minimal_blocks(const uint8_t* table, uint32_t row, uint32_t among, uint8_t* holds_block,
+                                    uint32_t* blocks) noexcept nogil:
+    """Lists them in rising order, and returns their number. `holds_block` is scratch, with a byte for each set."""
+    cdef uint32_t number, members, block = 0
+    cdef Py_ssize_t found = 0
+    holds_block[0] = False
+    for number in range(1, 1u << popcount(among)):
+        block = (block - among) & among
+        members = number
+        while members and not holds_block[number ^ (members & -members)]:
+            members &= members - 1
+        holds_block[number] = members != 0 or table[row ^ block] != table[row]
+        if holds_block[number] and not members:
+            blocks[found] = block
+            found += 1
+    return found
 
 
 @cython.final

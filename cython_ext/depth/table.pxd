@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport uint64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from lmn_dsl.engine._kernels.workspace cimport Buffer, Meter, Workspace
 
@@ -36,3 +36,7 @@ cdef class SubcubeSearch(Workspace):
     cdef uint64_t* table(self, int inputs) except NULL nogil
     cdef int solve_if_easy(self, int* inputs, Depth* depth) except -1 nogil
     cdef int solve(self, int inputs, Depth* depth) except -1 nogil
+
+
+cdef int count_deeper(SubcubeSearch search, const uint64_t* table, int inputs, int64_t* deeper,
+                      size_t stride) except -1 nogil

@@ -252,14 +252,19 @@ def count_by_depth(const uint64_t[::1] table, int inputs, int64_t[:, ::1] deeper
     assert <size_t>table.shape[0] >= table_words(inputs)
     assert deeper.shape[1] > inputs
     cdef SubcubeSearch search = SubcubeSearch(Meter(checkpoint))
-    cdef uint32_t* marks
-    cdef int depth
     with nogil:
-        marks = mark_constant(search, &table[0], inputs)
-        for depth in range(inputs):
-            loops.count_unmarked_subcubes(marks, inputs, True, &deeper[depth, 0])
-            if deepen(search, marks, inputs):
-                break
+        count_deeper(search, &table[0], inputs, &deeper[0, 0], deeper.shape[1])
+
+
+cdef int count_deeper(SubcubeSearch search, const uint64_t* table, int inputs, int64_t* deeper,
+                      size_t stride) except -1 nogil:
+    cdef uint32_t* marks = mark_constant(search, table, inputs)
+    cdef int depth
+    for depth in range(inputs):
+        loops.count_unmarked_subcubes(marks, inputs, True, deeper + depth * stride)
+        if deepen(search, marks, inputs):
+            break
+    return 0
 
 
 def visit_by_depth(const uint64_t[::1] table, int inputs, visit, checkpoint):

@@ -13,6 +13,8 @@ enum {
     TILE_WORDS = 96,   /* 81 words of 27 bits, padded to whole vectors */
     SUMMARY_ROW = 256, /* coefficients that summarise_walsh treats as one row */
     WALSH_ROW = 1 << 15, WALSH_STRIP = 256,
+    WALSH_TABLES = 16, /* the small tables that walsh_across transforms at once */
+    MOST_ACROSS_INPUTS = 8, /* of tables whose subcubes get a lane each */
     PAIR_HEADER = 3    /* the numbers in a pair's entry that come before its levels */
 };
 
@@ -74,6 +76,12 @@ typedef struct {
     void (*pair_rows)(const PairLayer *, size_t, size_t, double *);
     void (*sum_by_column)(const uint64_t *, size_t, const Member *, size_t, int32_t *);
     void (*split_gains)(const int32_t *, size_t, double, double, double, double, double *);
+    void (*walsh_across)(const uint64_t *, size_t, int, int32_t *);
+    void (*count_edges)(const uint64_t *, size_t, int, int, int32_t *);
+    void (*sensitivities)(const uint64_t *, size_t, int, int, uint64_t *, int64_t *);
+    size_t (*list_low_degree)(const uint64_t *, size_t, int, int32_t *);
+    void (*mark_constant_across)(const uint64_t *, int, uint64_t *);
+    void (*mark_sparing_across)(const uint64_t *, int, int, uint64_t *);
 } Loops;
 
 extern const Loops baseline_loops, avx2_loops, avx512_loops;

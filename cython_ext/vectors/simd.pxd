@@ -6,6 +6,7 @@ from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint32_t, uint64_t
 cdef extern from "loops.h" nogil:
     cpdef enum:
         LANE_INPUTS, LANE_WORDS, BLOCK_LANES, TILE_INPUTS, TILE_WORDS, SUMMARY_ROW, PAIR_HEADER, WALSH_ROW, WALSH_STRIP
+        WALSH_TABLES, MOST_ACROSS_INPUTS
     cpdef enum Opcode:
         OP_ZERO, OP_LOAD, OP_STORE, OP_STORE_NOT
         OP_AND, OP_AND_NOT, OP_OR, OP_XOR, OP_MUX, OP_MUX_NOT, OP_MAJ, OP_MAJ_NOT
@@ -55,6 +56,12 @@ cdef extern from "loops.h" nogil:
         void (*pair_rows)(const PairLayer*, size_t, size_t, double*) noexcept nogil
         void (*sum_by_column)(const uint64_t*, size_t, const Member*, size_t, int32_t*) noexcept nogil
         void (*split_gains)(const int32_t*, size_t, double, double, double, double, double*) noexcept nogil
+        void (*walsh_across)(const uint64_t*, size_t, int, int32_t*) noexcept nogil
+        void (*count_edges)(const uint64_t*, size_t, int, bint, int32_t*) noexcept nogil
+        void (*sensitivities)(const uint64_t*, size_t, int, int, uint64_t*, int64_t*) noexcept nogil
+        size_t (*list_low_degree)(const uint64_t*, size_t, int, int32_t*) noexcept nogil
+        void (*mark_constant_across)(const uint64_t*, int, uint64_t*) noexcept nogil
+        void (*mark_sparing_across)(const uint64_t*, int, int, uint64_t*) noexcept nogil
 
     int find_loops(const char* name, Loops* loops)
     void fill_lookup_tables()

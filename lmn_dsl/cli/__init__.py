@@ -27,6 +27,7 @@ SUMMARIES = {
     "predict": "Print a saved hypothesis's label for each row, one a line.",
     "restrict": "Fix some inputs, and print what is left as .circ text.",
     "sample": "Print labelled random examples, as CSV.",
+    "search": "Find the function that meets a condition and is best by an objective.",
     "switching": "Measure how random restrictions collapse the circuit, beside the theorems.",
     "table": "Print the truth table, as CSV. The first input changes fastest.",
     "threshold": "Show Pr[true] against the inputs' bias, with its critical point.",

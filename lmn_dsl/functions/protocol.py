@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ..base import limits
+from ..base.arguments import whole_number
 from ..base.caching import cached_property
 from ..base.errors import ArgumentError
 from ..base.names import FreshNames, input_names
@@ -255,6 +256,29 @@ class TruthTable(Function):
         self._inputs = input_names(inputs, count)
         lane = bits if bits.size >= LANE_BITS else np.resize(bits, LANE_BITS)
         self.words: Words = np.packbits(lane, bitorder="little").view(np.uint64)
+
+    @staticmethod
+    def from_int(number: int, n: int) -> TruthTable:
+        """The table of n inputs whose row r is bit r of a number.
+
+        Examples
+        --------
+        >>> list(lmn.TruthTable.from_int(0b1000, 2)), hex(lmn.TruthTable.from_int(0xe8, 3).to_int())
+        ([False, False, False, True], '0xe8')
+        """
+        number, n = whole_number("number", number), whole_number("n", n)
+        limits.require_at_most(n, limits.TABLE_INPUTS, "inputs in a truth table")
+        rows = 1 << n
+        if number.bit_length() > rows:
+            raise ArgumentError(f"the number has {number.bit_length():,} bits, and the table only {rows:,} rows")
+        for copied in range(n, LANE_BITS.bit_length() - 1):
+            number |= number << (1 << copied)
+        data = bytearray(number.to_bytes(max(rows, LANE_BITS) // 8, "little"))
+        return TruthTable.of_words(np.frombuffer(data, np.uint64), input_names(None, n))
+
+    def to_int(self) -> int:
+        """The number whose bit r is row r."""
+        return int.from_bytes(self.packed.tobytes(), "little")
 
     @staticmethod
     def of_words(words: Words, inputs: tuple[str, ...]) -> TruthTable:

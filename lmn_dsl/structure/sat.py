@@ -1,25 +1,28 @@
 """Finds an input on which a circuit has a given value, or proves that there is none, with the SAT solver CaDiCaL."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from ..base.meter import Meter
+from ..base.threads import checkpoint
 from ..engine.bits import Bytes
 from ..engine.evaluator import Evaluator, Opcode
 from ..engine.netlist import Subcircuit
 from ..engine.stacks import with_large_stack
 
-_WORK_PER_CLAUSE = 3000  # of writing it down, in Python
+WORK_PER_CLAUSE = 3000  # of writing it down, in Python
 _CLAUSES_PER_INSTRUCTION = 4
 _WORK_PER_CONFLICT = 30_000
 _CONFLICT_WORK_PER_CLAUSE = 10  # a conflict takes longer in a larger formula
 _CONFLICTS_BETWEEN_CHECKPOINTS = 2000
+_CLAUSES_BETWEEN_CHECKPOINTS = 100_000
 _WORK_BETWEEN_CHECKPOINTS = 3 * 10**8
 
 
 class Verdict(NamedTuple):
-    row: Bytes | None  # a value for each input of the subcircuit
+    row: Bytes | None  # a value for each input of the subcircuit, or for each variable that is shown
     is_settled: bool  # with no row, whether it is proved that there is none
 
 
@@ -31,30 +34,51 @@ def find_row(subcircuit: Subcircuit, value: bool, meter: Meter) -> Verdict:
     inputs = subcircuit.netlist.inputs
     evaluator = Evaluator(subcircuit)
     size = _CLAUSES_PER_INSTRUCTION * evaluator.work_per_lane
-    conflict_work = _WORK_PER_CONFLICT + _CONFLICT_WORK_PER_CLAUSE * size
-    if meter.left < _WORK_PER_CLAUSE * size + conflict_work:
+    if meter.left < WORK_PER_CLAUSE * size + _conflict_work(size):
         return Verdict(None, False)
-    meter.spend(_WORK_PER_CLAUSE * size)
+    meter.spend(WORK_PER_CLAUSE * size)
     clauses, root = _tseitin(evaluator.listing(), inputs)
     clauses.append([root if value else -root])
-    # On the main thread, the library would turn Ctrl-C into an error of its own.
-    return with_large_stack(lambda: _solve(clauses, inputs, meter, conflict_work))
+    return solve_clauses(clauses, inputs, meter)
 
 
-def _solve(clauses: list[list[int]], inputs: int, meter: Meter, conflict_work: int) -> Verdict:
-    from pysat.solvers import Cadical195  # slow to import
+def solve_clauses(
+    clauses: list[list[int]], shown: int, meter: Meter, objections: Callable[[Bytes], list[list[int]]] | None = None
+) -> Verdict:
+    """A solution's first `shown` variables. One stands unless `objections` gives further clauses against it."""
 
-    with Cadical195(bootstrap_with=clauses) as solver:
+    def solve() -> Verdict:
+        from pysat.solvers import Cadical195  # slow to import
+
+        conflict_work = _conflict_work(len(clauses))
         step = min(_CONFLICTS_BETWEEN_CHECKPOINTS, 1 + _WORK_BETWEEN_CHECKPOINTS // conflict_work)
-        while conflicts := min(meter.left // conflict_work, step):
-            meter.spend(conflicts * conflict_work)
-            solver.conf_budget(conflicts)
-            is_satisfiable = solver.solve_limited()
-            if is_satisfiable:
-                return Verdict((np.array(solver.get_model()[:inputs]) > 0).astype(np.uint8), True)
-            if is_satisfiable is not None:
-                return Verdict(None, True)
-    return Verdict(None, False)
+        charged = 0
+        with Cadical195() as solver:
+            for first in range(0, len(clauses), _CLAUSES_BETWEEN_CHECKPOINTS):
+                checkpoint()
+                solver.append_formula(clauses[first : first + _CLAUSES_BETWEEN_CHECKPOINTS])
+            solver.add_clause([shown, -shown] if shown else [1, -1])  # or the solution might stop short
+            while conflicts := min(meter.left // conflict_work, step):
+                checkpoint()
+                solver.conf_budget(conflicts)
+                is_satisfiable = solver.solve_limited()
+                so_far = max(solver.accum_stats()["conflicts"], charged + 1)
+                meter.charge((so_far - charged) * conflict_work)
+                charged = so_far
+                if is_satisfiable is False:
+                    return Verdict(None, True)
+                if is_satisfiable:
+                    row = (np.array(solver.get_model()[:shown]) > 0).astype(np.uint8)
+                    if not (further := objections and objections(row)):
+                        return Verdict(row, True)
+                    solver.append_formula(further)
+        return Verdict(None, False)
+
+    return with_large_stack(solve)  # on the main thread, the library would turn Ctrl-C into an error of its own
+
+
+def _conflict_work(clauses: int) -> int:
+    return _WORK_PER_CONFLICT + _CONFLICT_WORK_PER_CLAUSE * clauses
 
 
 def _tseitin(instructions: list[list[int]], inputs: int) -> tuple[list[list[int]], int]:

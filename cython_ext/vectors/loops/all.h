@@ -16,6 +16,7 @@
 #include "subcubes.h"
 #include "census.h" /* after subcubes.h */
 #include "walsh.h" /* after polynomial.h */
+#include "many.h" /* after subcubes.h and walsh.h */
 
 const Loops LOOPS = {
     .evaluate = evaluate,
@@ -38,4 +39,10 @@ const Loops LOOPS = {
     .pair_rows = pair_rows,
     .sum_by_column = sum_by_column,
     .split_gains = split_gains,
+    .walsh_across = walsh_across,
+    .count_edges = count_edges,
+    .sensitivities = sensitivities,
+    .list_low_degree = list_low_degree,
+    .mark_constant_across = mark_constant_across,
+    .mark_sparing_across = mark_sparing_across,
 };
