@@ -16,7 +16,7 @@ from ..measures.depth import DepthFinder
 from ..restriction.depth_distribution import CountedSwitching, Switching
 from ..restriction.exact import exact_runs
 from ..restriction.models import RestrictionModel
-from ..restriction.survey import COMMON_RATE, Pilot
+from ..restriction.survey import COMMON_RATE, PilotStudy
 from ..restriction.switching import switching_sweep
 from ..theory.switching_lemma import hastad_bounds
 from .consistency import Evidence
@@ -93,7 +93,7 @@ class Survey:
         self._trials = trials
         self._outputs = outputs
         self._executor = executor
-        self._pilot = Pilot(f, settings)
+        self._pilot = PilotStudy(f, settings)
 
     def evidence(self, rates: Sequence[float], spectrum: Spectrum | None, summary_only: bool) -> Evidence:
         """A summary needs the common run, and that at the highest rate only where it might prove a greater depth."""

@@ -53,25 +53,6 @@ class Netlist(NamedTuple):
     def gate_count(self) -> int:
         return len(self.kinds) - 1 - self.inputs
 
-    def values_by_count(self) -> NDArray[np.bool_] | None:
-        """The last gate's value for each number of true operands. None unless it weighs them all alike."""
-        kind = self.kinds[-1]
-        weights = self.weights[self.starts[-2] :]
-        counts = np.arange(len(weights) + 1)
-        if kind == Kind.AND:
-            return np.equal(counts, len(weights))
-        if kind == Kind.OR:
-            return np.greater(counts, 0)
-        if kind == Kind.XOR:
-            return np.equal(counts % 2, 1)
-        if kind != Kind.COUNT or np.ptp(weights):
-            return None
-        low, high, modulus = self.rules[-1].tolist()
-        offsets = counts * weights[0] - low
-        if modulus:
-            offsets %= modulus  # the range may wrap around, so that `high` passes the modulus
-        return np.asarray((offsets >= 0) & (offsets <= high - low))
-
     def depths(self) -> Indices:
         """For each node, the most gates on a path from an input to it."""
         return node_depths(self)

@@ -14,7 +14,7 @@ from ..engine.bits import Words
 from ..engine.cones import Cone
 from ..engine.solvers import visit_by_depth, visit_high_degree
 from ..functions.distribution import Coins
-from .census import Census, Row, all_restrictions
+from .census import Census, CensusRow, all_restrictions
 
 
 def census_of(cone: Cone, coins: Coins) -> Census:
@@ -29,7 +29,7 @@ class BiasedCensus(Census):
     biases: tuple[Fraction, ...]
 
     @cached_property
-    def at_least(self) -> tuple[Row, ...]:
+    def at_least(self) -> tuple[CensusRow, ...]:
         scale = SubcubeScale(self._weights)
         rows = [all_restrictions(self.inputs)]
         visit_by_depth(
@@ -38,12 +38,12 @@ class BiasedCensus(Census):
         return *rows, *[(0,) * (self.inputs + 1)] * (self.inputs + 2 - len(rows))
 
     @cached_property
-    def false_row(self) -> Row:
+    def false_row(self) -> CensusRow:
         # The AND with one more input, which stays free, has a degree above 0 unless this is false.
         scale = SubcubeScale([*self._weights, (0, 0, 1)])
         return self._others(self._high_degree_weights(self._with_one_more(), scale, 1)[1:])
 
-    def _low_degree_row(self, t: int) -> Row:
+    def _low_degree_row(self, t: int) -> CensusRow:
         return self._others(self._high_degree_weights(self._words, SubcubeScale(self._weights), t))
 
     @property
@@ -57,7 +57,7 @@ class BiasedCensus(Census):
         visit_high_degree(table, scale.inputs, degree, lambda marks: weights.extend(scale.weigh(marks)), checkpoint)
         return weights
 
-    def _others(self, weights: Sequence[int]) -> Row:
+    def _others(self, weights: Sequence[int]) -> CensusRow:
         """The row of all restrictions but those that have these weights."""
         denominator = math.prod(bias.denominator for bias in self.biases)
         totals = enumerate(zip(all_restrictions(self.inputs), weights, strict=True))

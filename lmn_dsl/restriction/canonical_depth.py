@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ..base.quantity import Quantity
-from .depth_distribution import SampledSwitching, Switching, Tree
+from .depth_distribution import SampledSwitching, Switching, TreeKind
 
 
 @dataclass(frozen=True, repr=False)
 class CanonicalSwitching(SampledSwitching):
     @property
-    def tree(self) -> Tree:
+    def tree(self) -> TreeKind:
         return "canonical"
 
     def given_depth(self, depth: Quantity) -> Switching:

@@ -11,8 +11,8 @@ from ..functions.restriction import Fixing, Restriction
 from ..network.builder import NetworkBuilder
 from ..network.gates import FALSE, TRUE, Kind, image_of
 
-_Term = tuple[int, ...]  # literals of the tree's own network
-_Terms = tuple[_Term, ...]
+_OrderedTerm = tuple[int, ...]  # literals of the tree's own network
+_OrderedDnf = tuple[_OrderedTerm, ...]
 
 
 def canonical_tree(f: Circuit, fixed: Fixing | None = None) -> Circuit:
@@ -55,10 +55,10 @@ def canonical_tree(f: Circuit, fixed: Fixing | None = None) -> Circuit:
     image = [FALSE, *(restriction[each] if each in restriction else builder.add_input(each) for each in f.inputs)]
     is_dual = f.structure.circuit_class.name == "CNF"  # its tree has the opposite leaves to that of its negation
     live = _live_terms(written, image)
-    grown: dict[tuple[_Term, _Terms], int] = {}
+    grown: dict[tuple[_OrderedTerm, _OrderedDnf], int] = {}
     held = 0
 
-    def grow(to_ask: _Term, terms: _Terms) -> Steps[int]:
+    def grow(to_ask: _OrderedTerm, terms: _OrderedDnf) -> Steps[int]:
         nonlocal held
         if not to_ask:
             if not terms or not terms[0]:
@@ -79,7 +79,7 @@ def canonical_tree(f: Circuit, fixed: Fixing | None = None) -> Circuit:
     return Circuit(builder.finish({name: run_steps(grow((), live))}, [name], trees=[name]))
 
 
-def written_terms(f: Function) -> _Terms:
+def written_terms(f: Function) -> _OrderedDnf:
     """The terms of a DNF, or of a CNF's negation, in their order. None is false or has an input twice."""
     circuit = as_circuit(f)
     output = circuit.network.outputs[circuit.only_output()]
@@ -91,7 +91,7 @@ def written_terms(f: Function) -> _Terms:
     return _live_terms(view.terms(view.unbuffered(output) ^ (kind.name == "CNF")), unchanged)
 
 
-def _live_terms(written: Iterable[_Term], image: list[int]) -> _Terms:
+def _live_terms(written: Iterable[_OrderedTerm], image: list[int]) -> _OrderedDnf:
     """The terms that can still be true, each with just its free literals."""
     live = []
     for term in written:
@@ -101,7 +101,7 @@ def _live_terms(written: Iterable[_Term], image: list[int]) -> _Terms:
     return tuple(live)
 
 
-def _given(terms: _Terms, true: int) -> _Terms:
+def _given(terms: _OrderedDnf, true: int) -> _OrderedDnf:
     """The terms that are left once a literal is known to be true."""
     return tuple(
         tuple(each for each in term if each != true) if true in term else term for term in terms if true ^ 1 not in term

@@ -18,7 +18,7 @@ from ..engine.cones import Cone
 from ..engine.solvers import count_by_depth, count_low_degree
 from .models import RestrictionModel
 
-Row = tuple[int | Fraction, ...]  # entry j counts restrictions that leave j inputs free
+CensusRow = tuple[int | Fraction, ...]  # entry j counts restrictions that leave j inputs free
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ class Census:
 
     inputs: int
     table: bytes = field(repr=False)
-    _degree_rows: dict[int, Row] = field(default_factory=dict, compare=False, repr=False)
+    _degree_rows: dict[int, CensusRow] = field(default_factory=dict, compare=False, repr=False)
 
     @staticmethod
     def of(cone: Cone) -> Census:
@@ -35,16 +35,16 @@ class Census:
         return Census(len(cone.inputs), cone.table().tobytes())
 
     @cached_property
-    def at_least(self) -> tuple[Row, ...]:
+    def at_least(self) -> tuple[CensusRow, ...]:
         """Row t counts the restrictions that leave a depth of at least t. The last row is 0."""
         deeper = np.zeros((self.inputs + 1, self.inputs + 1), np.int64)
         count_by_depth(self._words, self.inputs, deeper, checkpoint)
         return all_restrictions(self.inputs), *map(tuple, deeper.tolist())
 
-    def row(self, t: int) -> Row:
+    def row(self, t: int) -> CensusRow:
         return self.at_least[min(t, len(self.at_least) - 1)]
 
-    def degree_row(self, t: int) -> Row:
+    def degree_row(self, t: int) -> CensusRow:
         """The restrictions that leave a degree of at least t."""
         if t <= 1 or not any(self.row(t)):
             return self.row(t)
@@ -54,7 +54,7 @@ class Census:
         return self._degree_rows[t]
 
     @cached_property
-    def false_row(self) -> Row:
+    def false_row(self) -> CensusRow:
         """The restrictions that leave the constant false."""
         # The AND with one more input is constant if that input is 0, if it is 1 and this is constant, or if it is free
         # and this is false.
@@ -62,7 +62,7 @@ class Census:
         constant[:-1] -= 2 * np.array(self.row(0)) - np.array(self.row(1))
         return tuple(constant[1:].tolist())
 
-    def _low_degree_row(self, t: int) -> Row:
+    def _low_degree_row(self, t: int) -> CensusRow:
         return _low_degree_row(self._words, self.inputs, t)
 
     def _with_one_more(self) -> Words:
@@ -86,12 +86,12 @@ def chance_of(counts: Sequence[int | Fraction], model: RestrictionModel) -> Frac
     return Fraction(sum(count * chance for count, chance in zip(counts, chances, strict=True)), denominator)
 
 
-def _low_degree_row(table: Words, inputs: int, t: int) -> Row:
+def _low_degree_row(table: Words, inputs: int, t: int) -> CensusRow:
     """The restrictions that leave a degree below t."""
     lower = np.zeros(inputs + 1, np.int64)
     count_low_degree(table, inputs, t, lower, checkpoint)
     return tuple(lower.tolist())
 
 
-def all_restrictions(inputs: int) -> Row:
+def all_restrictions(inputs: int) -> CensusRow:
     return tuple(math.comb(inputs, free) << (inputs - free) for free in range(inputs + 1))

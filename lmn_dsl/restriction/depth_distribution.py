@@ -23,7 +23,7 @@ from .models import FixedCountModel, IndependentModel, RestrictionModel
 from .random import draw_restriction
 from .trials import Tally
 
-Tree = Literal["optimal", "canonical"]
+TreeKind = Literal["optimal", "canonical"]
 
 
 class Doubt(NamedTuple):
@@ -84,7 +84,7 @@ class Switching(ABC, Interruptible, Displayed):
         return "trials"
 
     @property
-    def tree(self) -> Tree:
+    def tree(self) -> TreeKind:
         """The decision tree whose depth is measured."""
         return "optimal"
 

@@ -21,7 +21,7 @@ from ..base.text import shorten
 from ..base.threads import checkpoint, result_of, use_threads, worker_pool
 
 Result = TypeVar("Result")
-Arguments = tuple[Any, ...]
+TaskArguments = tuple[Any, ...]
 
 _TASKS_IN_FLIGHT = 512
 _TASKS_IN_FLIGHT_PER_WORKER = 4  # where a worker that lacks the task would turn down every call that is waiting
@@ -79,7 +79,7 @@ class _Delivery:
     def is_lost(self) -> bool:
         return self._on_cluster is not None and self._on_cluster.cancelled()  # as when a cluster is restarted
 
-    def submit(self, executor: Executor, pickled: bytes, arguments: Arguments, was_missed: bool) -> Future[Any]:
+    def submit(self, executor: Executor, pickled: bytes, arguments: TaskArguments, was_missed: bool) -> Future[Any]:
         contents = self._on_cluster
         if contents is None and (was_missed or self._carriers_left > 0):
             contents = pickled
@@ -104,14 +104,14 @@ class _Results(Generic[Result]):
     """Iterating gives each call's result, in the order of the calls."""
 
     def __init__(
-        self, task: Callable[..., Result], arguments: Iterable[Arguments], pool: Executor, is_foreign: bool
+        self, task: Callable[..., Result], arguments: Iterable[TaskArguments], pool: Executor, is_foreign: bool
     ) -> None:
         self._task = task
         self._unsent = iter(arguments)
         self._pool = pool
         self._pickled = pickle.dumps(task) if is_foreign else b""
         self._delivery = _delivery_of(self._pickled, pool) if is_foreign else None
-        self._in_flight: deque[tuple[Future[Result], Arguments]] = deque()
+        self._in_flight: deque[tuple[Future[Result], TaskArguments]] = deque()
 
     def __iter__(self) -> Iterator[Result]:
         most = self._delivery.calls_in_flight if self._delivery else _TASKS_IN_FLIGHT
@@ -141,14 +141,14 @@ class _Results(Generic[Result]):
             with _receiving:  # the workers may be threads of this process
                 _received_tasks.pop(self._delivery.digest, None)
 
-    def _result_of(self, future: Future[Result], arguments: Arguments) -> Result:
+    def _result_of(self, future: Future[Result], arguments: TaskArguments) -> Result:
         client = _dask_client(self._pool)
         if client is None:
             return result_of(future, partial(self._task, *arguments))
         _wait_on_cluster(future, client)
         return future.result()
 
-    def _submit(self, arguments: Arguments, was_missed: bool = False) -> Future[Result]:
+    def _submit(self, arguments: TaskArguments, was_missed: bool = False) -> Future[Result]:
         if self._delivery is None:
             return self._pool.submit(self._task, *arguments)
         return self._delivery.submit(self._pool, self._pickled, arguments, was_missed)
@@ -162,7 +162,7 @@ class _Results(Generic[Result]):
 @contextmanager
 def results_in_order(
     task: Callable[..., Result],
-    arguments: Iterable[Arguments],
+    arguments: Iterable[TaskArguments],
     executor: Executor | None,
     keep_early: Callable[[Result], None] | None = None,
 ) -> Iterator[Iterator[Result]]:

@@ -23,10 +23,10 @@ _WORK_PER_HIGH_RATE = 3 * 10**8  # above the common rate, where trials are hard 
 
 
 def chosen_rates(f: Function, settings: Settings) -> list[float]:
-    return within_time(lambda rung: Pilot(f, replace(settings, budget=rung)).choose_rates(), settings.budget)
+    return within_time(lambda rung: PilotStudy(f, replace(settings, budget=rung)).choose_rates(), settings.budget)
 
 
-class Pilot:
+class PilotStudy:
     """A pilot study: a few trials at each p that is asked about."""
 
     def __init__(self, f: Function, settings: Settings) -> None:

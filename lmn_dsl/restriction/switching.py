@@ -19,7 +19,7 @@ from ..functions.protocol import Function, as_boolean, cone_of
 from ..functions.settings import Settings
 from .canonical_depth import CanonicalSwitching
 from .canonical_tree import written_terms
-from .depth_distribution import SampledSwitching, Switching, Tree
+from .depth_distribution import SampledSwitching, Switching, TreeKind
 from .exact import exact_runs
 from .models import RestrictionModel
 from .remote import checked_executor
@@ -43,7 +43,7 @@ def switching(
     bias: Bias = None,
     exact: bool = False,
     to_depth: int | None = None,
-    tree: Tree = "optimal",
+    tree: TreeKind = "optimal",
     executor: Executor | None = None,
     confidence: float = DEFAULT_CONFIDENCE,
     budget: Budget | int = DEFAULT_BUDGET,
@@ -145,7 +145,7 @@ def switching_sweep(
     bias: Bias = None,
     exact: bool = False,
     to_depth: int | None = None,
-    tree: Tree = "optimal",
+    tree: TreeKind = "optimal",
     executor: Executor | None = None,
     confidence: float = DEFAULT_CONFIDENCE,
     budget: Budget | int = DEFAULT_BUDGET,
@@ -246,7 +246,7 @@ def _goals(trials: int) -> list[int]:
 
 
 def _check_tree(tree: object, exact: bool, to_depth: int | None) -> None:
-    if not isinstance(tree, str) or tree not in get_args(Tree):
+    if not isinstance(tree, str) or tree not in get_args(TreeKind):
         raise ArgumentError(f"tree must be 'optimal' or 'canonical', not {reprlib.repr(tree)}")
     if tree == "canonical" and exact:
         raise ArgumentError("the canonical depth is always sampled; drop `exact`")

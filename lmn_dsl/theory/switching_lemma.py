@@ -10,7 +10,7 @@ from ..functions.protocol import Function
 from ..functions.settings import Settings
 from ..measures.depth import written_depth
 from ..network.and_or import LayeredForm
-from ..restriction.depth_distribution import Switching, Tree, require_run_of
+from ..restriction.depth_distribution import Switching, TreeKind, require_run_of
 from ..restriction.models import FixedCountModel, IndependentModel, RestrictionModel
 from .bounds import Bound, kept_positive
 from .theorem import Claim, Theorem, for_layers, for_tree, for_width
@@ -27,7 +27,7 @@ class Restricted:
     settings: Settings
     model: RestrictionModel
     explained_depth: int = 2  # the t for which a hypothesis that depends on t is spelled out
-    tree: Tree = "optimal"
+    tree: TreeKind = "optimal"
 
     @staticmethod
     def of(run: Switching, explained_depth: int = 2) -> "Restricted":

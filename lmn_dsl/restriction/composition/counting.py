@@ -16,10 +16,10 @@ from ...base.threads import checkpoint
 from ...engine.outcomes import Join
 from .outcomes import (
     Convolver,
-    Integers,
+    Int64s,
+    LogRounding,
     Logs,
     Outcomes,
-    Rounding,
     alike,
     log_factorials,
     log_power,
@@ -89,12 +89,12 @@ def _of_alike_operands(convolver: Convolver, accepts: bytes, operand: Outcomes) 
 
     # Horner's rule, in the distribution of an operand's depth given that it is undecided.
     if_undecided = operand.where(operand.states >= _UNDECIDED)
-    if_undecided = replace(if_undecided, logs=if_undecided.logs - if_undecided.log_total(), rounding=Rounding())
-    total = Outcomes.of([1], 0, -np.inf, Rounding())
+    if_undecided = replace(if_undecided, logs=if_undecided.logs - if_undecided.log_total(), rounding=LogRounding())
+    total = Outcomes.of([1], 0, -np.inf, LogRounding())
     for log in logs[:0:-1, _UNDECIDED].tolist():
-        total = convolver.collected(total, Outcomes.of([1], 0, log, Rounding()))
+        total = convolver.collected(total, Outcomes.of([1], 0, log, LogRounding()))
         total = convolver.joined(Join.BY_AND, total, if_undecided)
-    total = replace(total, rounding=Rounding.of_product((total.rounding, rounding)))
+    total = replace(total, rounding=LogRounding.of_product((total.rounding, rounding)))
     return convolver.collected(total, Outcomes.of([0, 1], 0, logs[:, :_UNDECIDED], rounding))
 
 
@@ -108,7 +108,7 @@ def _of_any_operands(convolver: Convolver, accepts: bytes, groups: Counter[Outco
     per_undecided = fan_in + 1  # the place values of the upper two digits
     per_extra = per_undecided * (convolver.most_undecided(fan_in) + 2)
 
-    def digits(tally: Outcomes) -> tuple[Integers, Integers, Integers]:
+    def digits(tally: Outcomes) -> tuple[Int64s, Int64s, Int64s]:
         extra, lower = np.divmod(tally.states, per_extra)
         undecided, true = np.divmod(lower, per_undecided)
         return true, undecided, extra
@@ -187,11 +187,11 @@ def _verdict_logs(accepts: bytes, shares: tuple[float, float], most_undecided: i
     return np.array(rows)
 
 
-def _accepted_before(accepts: bytes) -> Integers:
+def _accepted_before(accepts: bytes) -> Int64s:
     return np.concatenate([[0], np.cumsum(np.frombuffer(accepts, np.uint8), dtype=np.int64)])
 
 
-def _verdicts(accepted_before: Integers, true: Integers, undecided: Integers | int) -> NDArray[np.int64]:
+def _verdicts(accepted_before: Int64s, true: Int64s, undecided: Int64s | int) -> NDArray[np.int64]:
     """0 where the gate is false, 1 where it is true, and 2 where it is undecided."""
     accepted = accepted_before[true + undecided + 1] - accepted_before[true]
     return np.where(accepted == 0, 0, np.where(accepted > undecided, 1, _UNDECIDED))

@@ -18,7 +18,7 @@ from ...functions.protocol import Function, cone_of
 from ...functions.settings import Settings
 from ..depth_distribution import ExactSwitching, Switching
 from ..models import FixedCountModel, RestrictionModel
-from .outcomes import Convolver, Outcomes, Rounding, log_factorials
+from .outcomes import Convolver, LogRounding, Outcomes, log_factorials
 from .plan import CompositionPlan
 
 _FIRST_CAP = 8
@@ -82,8 +82,8 @@ class ComposedDepth:
         own_chance = outcomes.free * free + (self.plan.inputs - outcomes.free) * np.logaddexp(false, true)
         logs = outcomes.logs + ways - all_ways - own_chance
         # The logarithms that went in are larger than those that come out, by at most that of Pr[k are free].
-        rounding = Rounding.of_product(
-            (outcomes.rounding.after_sum(model.inputs), Rounding().after_binomials(model.inputs))
+        rounding = LogRounding.of_product(
+            (outcomes.rounding.after_sum(model.inputs), LogRounding().after_binomials(model.inputs))
         )
         return Outcomes.of(outcomes.states, 0, logs, rounding)
 

@@ -22,7 +22,7 @@ from ...base.meter import Meter, TooCostly
 from ...base.threads import checkpoint
 from ...engine.outcomes import Join, convolve
 
-Integers = NDArray[np.int64]
+Int64s = NDArray[np.int64]
 Logs = NDArray[np.float64]
 
 _WORK_PER_CALL = 30_000
@@ -31,39 +31,41 @@ _WORK_PER_CELL = 25
 _MOST_CELLS = 1 << 24  # of any one array, which bounds the memory
 
 
-class Rounding(NamedTuple):
+class LogRounding(NamedTuple):
     """A computed logarithm x is at most `fixed + relative * |x|` from the truth."""
 
     fixed: float = 4 * ROUNDOFF
     relative: float = 4 * ROUNDOFF
 
     @staticmethod
-    def of_product(factors: Iterable[Rounding]) -> Rounding:
+    def of_product(factors: Iterable[LogRounding]) -> LogRounding:
         fixed, relative = zip(*factors, strict=True)
-        return Rounding(sum(fixed), max(relative) + len(relative) * ROUNDOFF)
+        return LogRounding(sum(fixed), max(relative) + len(relative) * ROUNDOFF)
 
-    def after_sum(self, terms: int) -> Rounding:
+    def after_sum(self, terms: int) -> LogRounding:
         """A sum has the weighted mean of its terms' errors, and their mean size passes its own by their entropy."""
         entropy = math.log(terms + 1)
-        return Rounding(self.fixed + (self.relative + 2 * ROUNDOFF) * entropy + 4 * ROUNDOFF, self.relative + ROUNDOFF)
+        return LogRounding(
+            self.fixed + (self.relative + 2 * ROUNDOFF) * entropy + 4 * ROUNDOFF, self.relative + ROUNDOFF
+        )
 
-    def after_binomials(self, power: int) -> Rounding:
+    def after_binomials(self, power: int) -> LogRounding:
         """For products of so many factors, with binomial coefficients that come from logarithms of factorials."""
         coefficients = 16 * ROUNDOFF * (math.lgamma(power + 1) + power)
-        return Rounding(power * self.fixed + coefficients, self.relative + 8 * ROUNDOFF).after_sum(2**power)
+        return LogRounding(power * self.fixed + coefficients, self.relative + 8 * ROUNDOFF).after_sum(2**power)
 
 
 @dataclass(frozen=True, eq=False)
 class Outcomes:
     """Each possible pair of a state and a number of free inputs, with the logarithm of its probability."""
 
-    states: Integers
-    free: Integers  # all 0 where free inputs are not counted
+    states: Int64s
+    free: Int64s  # all 0 where free inputs are not counted
     logs: Logs
-    rounding: Rounding
+    rounding: LogRounding
 
     @staticmethod
-    def of(states: ArrayLike, free: ArrayLike, logs: ArrayLike, rounding: Rounding) -> Outcomes:
+    def of(states: ArrayLike, free: ArrayLike, logs: ArrayLike, rounding: LogRounding) -> Outcomes:
         """The arrays are broadcast, and what is impossible is left out."""
         states, free, logs = np.broadcast_arrays(states, free, logs)
         possible = logs > -np.inf
@@ -71,7 +73,7 @@ class Outcomes:
 
     @staticmethod
     def certain(state: int) -> Outcomes:
-        return Outcomes.of([state], 0, 0.0, Rounding(0.0, 0.0))
+        return Outcomes.of([state], 0, 0.0, LogRounding(0.0, 0.0))
 
     def __len__(self) -> int:
         return len(self.logs)
@@ -88,7 +90,7 @@ class Outcomes:
         return int(self.free.max(initial=0))
 
     @cached_property
-    def depths(self) -> Integers:
+    def depths(self) -> Int64s:
         return np.maximum(self.states - 1, 0)
 
     @cached_property
@@ -142,7 +144,7 @@ class Convolver:
     def most_undecided(self, operands: int) -> int:
         return min(operands, self.most_free) if self.counts_free else operands
 
-    def counted(self, free: Integers) -> Integers | int:
+    def counted(self, free: Int64s) -> Int64s | int:
         """Numbers of free inputs, as outcomes hold them."""
         return free if self.counts_free else 0
 
@@ -158,7 +160,7 @@ class Convolver:
         logs = convolve(join, first, second, last_state, most_free, checkpoint)
         (cells,) = (logs > -np.inf).nonzero()
         states, free = np.divmod(cells, most_free + 1)
-        rounding = Rounding.of_product((first.rounding, second.rounding)).after_sum(pairs)
+        rounding = LogRounding.of_product((first.rounding, second.rounding)).after_sum(pairs)
         return Outcomes(states, free, logs[cells], rounding)
 
     def collected(self, *parts: Outcomes) -> Outcomes:
@@ -166,7 +168,7 @@ class Convolver:
         states = np.concatenate([part.states for part in parts])
         free = np.concatenate([part.free for part in parts])
         logs = np.concatenate([part.logs for part in parts])
-        rounding = Rounding(*map(max, zip(*(part.rounding for part in parts), strict=True)))
+        rounding = LogRounding(*map(max, zip(*(part.rounding for part in parts), strict=True)))
         return self.joined(Join.BY_SUM, _ZERO, Outcomes(states, free, logs, rounding))
 
     def gate(self, join: Join, operands: Counter[Outcomes]) -> Outcomes:
@@ -200,7 +202,7 @@ def log_sum(logs: Logs) -> float:
     return largest if largest == -math.inf else largest + math.log(np.exp(logs - largest).sum())
 
 
-def log_power(log: float, exponents: Integers) -> Logs:
+def log_power(log: float, exponents: Int64s) -> Logs:
     """With 0^0 = 1."""
     return np.asarray(exponents * log) if log > -math.inf else np.where(exponents == 0, 0.0, -np.inf)
 

@@ -15,11 +15,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...base.threads import checkpoint
-from .outcomes import Convolver, Outcomes, Rounding
+from .outcomes import Convolver, LogRounding, Outcomes
 
-Measure = Literal["depth", "degree"]
+ComposedMeasure = Literal["depth", "degree"]
 Table = NDArray[np.int32]
-Costs = tuple[tuple[int, ...], ...]  # for each child, the depths or degrees that it can have while undecided
+ChildCosts = tuple[tuple[int, ...], ...]  # for each child, the depths or degrees that it can have while undecided
 
 _WORK_PER_STEP = 20_000
 _MOST_STATES_REMEMBERED = 1 << 20
@@ -30,7 +30,9 @@ def table_work(children: int, states: int) -> int:
     return children * (4 + children // 2) * (_WORK_PER_STEP + states)
 
 
-def outer_function(convolver: Convolver, rows: bytes, children: Sequence[Outcomes], measure: Measure) -> Outcomes:
+def outer_function(
+    convolver: Convolver, rows: bytes, children: Sequence[Outcomes], measure: ComposedMeasure
+) -> Outcomes:
     """`rows` is the outer function's truth table, in which the first child is the lowest bit of a row's number."""
     costs = tuple(tuple(sorted(set(child.depths.tolist()) - {0})) for child in children)
     states = math.prod(2 + len(each) for each in costs)
@@ -52,11 +54,11 @@ def outer_function(convolver: Convolver, rows: bytes, children: Sequence[Outcome
         if convolver.counts_free:
             possible = free <= convolver.most_free
             places, free, logs = places[possible], free[possible], logs[possible]
-    rounding = Rounding.of_product(child.rounding for child in children)
+    rounding = LogRounding.of_product(child.rounding for child in children)
     return convolver.collected(Outcomes(table[places].astype(np.int64), free, logs, rounding))
 
 
-def _states(rows: bytes, costs: Costs, measure: Measure) -> Table:
+def _states(rows: bytes, costs: ChildCosts, measure: ComposedMeasure) -> Table:
     """The module's state for each joint state of its children. A child's digit is 0, 1, or 2 + its cost's place."""
     values = np.frombuffer(rows, np.uint8).reshape((2,) * len(costs)).T.astype(np.int32).ravel()
     top_coefficients = values
@@ -79,7 +81,7 @@ def _states(rows: bytes, costs: Costs, measure: Measure) -> Table:
 _remembered_states = lru_cache(16)(_states)  # a table serves every p
 
 
-def _least_depths(depths: Table, costs: Costs) -> Table:
+def _least_depths(depths: Table, costs: ChildCosts) -> Table:
     """Lowers upper bounds until no first question improves any, as in the Bellman-Ford algorithm."""
     while True:
         total = depths.sum(dtype=np.int64)
@@ -89,7 +91,7 @@ def _least_depths(depths: Table, costs: Costs) -> Table:
             return depths
 
 
-def _along_each_child(table: Table, costs: Costs) -> Iterator[tuple[Table, Table, Table]]:
+def _along_each_child(table: Table, costs: ChildCosts) -> Iterator[tuple[Table, Table, Table]]:
     """A view of the entries where the child is undecided, the larger of the two where it is fixed, and its costs."""
     before = 1
     for each in costs:

@@ -17,17 +17,18 @@ from ...base.caching import cached_property
 from ...base.meter import TooCostly
 from ...engine.bits import unpack_row
 from ...engine.cones import NetlistCone
-from ...engine.netlist import Netlist, Subcircuit
+from ...engine.netlist import Subcircuit
 from ...engine.outcomes import Join
 from ...functions.distribution import Coins
 from ...network.gates import Kind
+from ...structure.lone_gate import LoneGate
 from ...structure.modules import Module, ModuleTree, regrouped
 from ..biased_census import census_of
 from ..census import Census, census_work
 from ..models import InputChances, log_of
 from .counting import and_gate, counting_gate, parity_gate
-from .outcomes import Convolver, Outcomes, Rounding, log_power
-from .outer import Measure, outer_function, table_work
+from .outcomes import Convolver, LogRounding, Outcomes, log_power
+from .outer import ComposedMeasure, outer_function, table_work
 
 _MOST_OUTER_INPUTS = 15  # 3^16 states would not fit the memory that a composition may take
 _MOST_KINDS_MERGED = 8  # a longer list of operands is not copied into its reader's, which could take quadratic time
@@ -69,12 +70,12 @@ class _Input(Step):
 
     def outcomes(self, convolver: Convolver, operands: Sequence[Outcomes], chances: InputChances) -> Outcomes:
         return Outcomes.of(
-            [0, 1, 2], convolver.counted(np.array([0, 0, 1])), chances.biased(self.bias).logs, Rounding()
+            [0, 1, 2], convolver.counted(np.array([0, 0, 1])), chances.biased(self.bias).logs, LogRounding()
         )
 
 
 @dataclass(frozen=True)
-class _Gate(Step):
+class _JoiningGate(Step):
     join: Join
 
     def outcomes(self, convolver: Convolver, operands: Sequence[Outcomes], chances: InputChances) -> Outcomes:
@@ -93,7 +94,7 @@ class _CountingGate(Step):
 @dataclass(frozen=True)
 class _OuterFunction(Step):
     rows: bytes
-    measure: Measure
+    measure: ComposedMeasure
 
     def outcomes(self, convolver: Convolver, operands: Sequence[Outcomes], chances: InputChances) -> Outcomes:
         return outer_function(convolver, self.rows, operands, self.measure)
@@ -104,7 +105,7 @@ class _CountedModule(Step):
     """A small module, through its count of all restrictions."""
 
     census: Census
-    measure: Measure
+    measure: ComposedMeasure
 
     def outcomes(self, convolver: Convolver, operands: Sequence[Outcomes], chances: InputChances) -> Outcomes:
         census = self.census
@@ -120,12 +121,12 @@ class _CountedModule(Step):
             count_logs = np.vectorize(log_of, [float])(counts) if counts.dtype == object else np.log(counts)
         logs = count_logs + log_power(free_log, free) + log_power(fixed_log, census.inputs - free)
         states = np.arange(last + 2)[:, None]
-        rounding = Rounding().after_binomials(census.inputs)
+        rounding = LogRounding().after_binomials(census.inputs)
         return convolver.collected(Outcomes.of(states, convolver.counted(free), logs, rounding))
 
 
 class CompositionPlan:
-    def __init__(self, tree: ModuleTree, coins: Coins, measure: Measure, budget: Budget) -> None:
+    def __init__(self, tree: ModuleTree, coins: Coins, measure: ComposedMeasure, budget: Budget) -> None:
         self._measure = measure
         self._budget = budget
         self._steps: list[Step] = []
@@ -181,27 +182,24 @@ class CompositionPlan:
         return Operand(self._numbers[step])
 
     def _operand_for(self, module: Module, children: list[Operand]) -> Operand:
-        netlist = module.outer.netlist
-        if netlist.gate_count == 1 and len(netlist.operands) == len(children):
-            operands = [children[(literal >> 1) - 1].negated(literal & 1) for literal in netlist.operands.tolist()]
-            symmetric = self._symmetric_gate(netlist, operands)
+        gate = LoneGate.of(module.outer)
+        if gate and gate.is_symmetric:
+            operands = list(map(Operand.negated, children, gate.negated.tolist()))
+            symmetric = self._symmetric_gate(gate, operands)
             if symmetric is not None:
                 return symmetric
         return self._added(self._small_module(module, children))
 
-    def _symmetric_gate(self, netlist: Netlist, operands: list[Operand]) -> Operand | None:
-        """None unless the measure adds up under the netlist's one gate."""
-        kind = netlist.kinds[-1]
-        if kind == Kind.AND:
+    def _symmetric_gate(self, gate: LoneGate, operands: list[Operand]) -> Operand | None:
+        """None unless the measure adds up under the gate."""
+        if gate.kind == Kind.AND:
             return self._gate(Join.BY_AND, operands)
-        if kind == Kind.OR:
+        if gate.kind == Kind.OR:
             return self._gate(Join.BY_AND, [operand.negated() for operand in operands]).negated()
-        if kind == Kind.XOR:
+        if gate.kind == Kind.XOR:
             negations = sum(operand.is_negated for operand in operands)
             return self._gate(Join.BY_XOR, [Operand(operand.step) for operand in operands]).negated(negations & 1)
-        accepts = netlist.values_by_count()
-        if accepts is None:
-            return None
+        accepts = gate.values_by_count()
         if self._measure == "degree" and np.count_nonzero(np.diff(accepts)) > 1:
             return None  # only a threshold has full degree under every restriction
         return self._added(_CountingGate(tuple(sorted(Counter(operands).items())), accepts.tobytes()))
@@ -211,12 +209,12 @@ class CompositionPlan:
         counts = Counter[Operand]()
         for operand, count in Counter(operands).items():
             step = self._steps[operand.step]
-            is_like = isinstance(step, _Gate) and step.join == join and not operand.is_negated
+            is_like = isinstance(step, _JoiningGate) and step.join == join and not operand.is_negated
             if is_like and len(step.operands) <= _MOST_KINDS_MERGED:
                 counts.update({inner: count * its_count for inner, its_count in step.operands})
             else:
                 counts[operand] += count
-        return self._added(_Gate(tuple(sorted(counts.items())), join))
+        return self._added(_JoiningGate(tuple(sorted(counts.items())), join))
 
     def _small_module(self, module: Module, children: list[Operand]) -> Step:
         """Counted whole, or by the composition rule, whichever is likely to be quicker."""
@@ -235,7 +233,7 @@ class CompositionPlan:
         return _OuterFunction(tuple((child, 1) for child in children), rows, self._measure)
 
 
-def _plan_if_any(tree: ModuleTree, coins: Coins, measure: Measure, budget: Budget) -> CompositionPlan | None:
+def _plan_if_any(tree: ModuleTree, coins: Coins, measure: ComposedMeasure, budget: Budget) -> CompositionPlan | None:
     try:
         return CompositionPlan(tree, coins, measure, budget)
     except TooCostly:

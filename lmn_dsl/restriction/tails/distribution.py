@@ -20,7 +20,7 @@ _SKEW_ALLOWANCE = 1.2  # repeats that happen to have no large one among them als
 _ROUNDING = 1e-9  # of a binomial tail, relative to it
 
 
-class Witness(NamedTuple):
+class DeepRestriction(NamedTuple):
     """A restriction that splitting found, and the bounds on its depth."""
 
     low: int
@@ -34,7 +34,7 @@ class EstimatedSwitching(SampledSwitching):
     lows: tuple[tuple[float, ...], ...]
     highs: tuple[tuple[float, ...], ...]
     population: int  # of each repeat
-    witness: Witness
+    witness: DeepRestriction
     is_out_of_work: bool  # whether that is why the estimates end early
     guards: int  # the rare conditions on gates towards which the population was tilted
     known_doubt: Doubt | None  # apart from what the estimates themselves show

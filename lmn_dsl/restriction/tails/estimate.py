@@ -15,7 +15,7 @@ from ...functions.restriction import pattern_of
 from ...measures.depth import searched_depth
 from ..depth_distribution import Doubt, Switching
 from ..remote import results_in_order
-from .distribution import EstimatedSwitching, Witness
+from .distribution import DeepRestriction, EstimatedSwitching
 from .plan import PILOT_SHARE, plan_route
 from .splitting import Repeat, Splitting
 
@@ -103,7 +103,7 @@ def _most_population(inputs: int) -> int:
     return max(min(_MOST_POPULATION, _MOST_VALUES // max(inputs, 1)), _LEAST_POPULATION)
 
 
-def _witness(splitting: Splitting, repeats: Sequence[Repeat]) -> Witness:
+def _witness(splitting: Splitting, repeats: Sequence[Repeat]) -> DeepRestriction:
     """A restriction from the last depth that was reached, and no deeper than that if one of the first few will do."""
     depth = max(repeat.reached for repeat in repeats)
     rows = [repeat.example for repeat in repeats if repeat.reached == depth]
@@ -111,7 +111,7 @@ def _witness(splitting: Splitting, repeats: Sequence[Repeat]) -> Witness:
     tried = []
     for row in rows[:_WITNESSES_TRIED]:
         low, high = walker.depth(row)
-        tried.append(Witness(max(low, depth), high, _pattern(splitting.cone, splitting.model.inputs, row)))
+        tried.append(DeepRestriction(max(low, depth), high, _pattern(splitting.cone, splitting.model.inputs, row)))
         if high == depth:
             break
     return min(tried)
