@@ -13,6 +13,7 @@ import pytest
 from conftest import ROOT
 
 import lmn_dsl as lmn
+from lmn_dsl.base.caching import cached_property
 
 NAMES = [*lmn.__all__, "FourierClassifier"]
 CLASSES = [name for name in NAMES if inspect.isclass(getattr(lmn, name))]
@@ -49,7 +50,7 @@ def own_bases(cls):
 def function_behind(member):
     if isinstance(member, property):
         return member.fget
-    if isinstance(member, functools.cached_property):
+    if isinstance(member, cached_property):
         return member.func
     return getattr(member, "__func__", member)
 

@@ -93,7 +93,7 @@ def _starts(
             return [found.get(0), found.get(1)]
         found[rare] = point
     prefixes = np.tri(inputs + 1, inputs, -1, dtype=np.uint8)
-    path: Bytes = np.where(prefixes, found[1], found[0])  # from the false point to the true one, input by input
+    path: Bytes = found[0] ^ (prefixes & (found[0] ^ found[1]))  # from the false point to the true, input by input
     first_true = int(np.argmax(values_at(cone, path)))
     return [path[first_true - 1].copy(), path[first_true].copy()]
 
