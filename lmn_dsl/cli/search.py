@@ -60,7 +60,7 @@ def search_command(
         raise ArgumentError("a search has one objective; give --maximize or --minimize once")
     if not where + maximize + minimize:
         raise ArgumentError("a search needs --where, --maximize or --minimize")
-    asked = {
+    asked: dict[str, Any] = {
         "where": " and ".join(f"({each})" if len(where) > 1 else each for each in where) if where else None,
         "maximize": maximize[0] if maximize else None,
         "minimize": minimize[0] if minimize else None,

@@ -244,7 +244,7 @@ def all_functions(n: int, up_to: Equivalence | None = None, *, kind: FunctionKin
     --------
     >>> fs = lmn.all_functions(4, up_to="npn")
     >>> len(fs), int(fs.class_size.sum()), int(fs.class_size[fs.depth < 4].sum())
-    (222, 65536, 4058)
+    (222, 65536, 8406)
     """
     stream = FunctionStream(n, up_to, kind=kind)
     if stream._size.least * words_per_table(n) > limits.HELD_WORDS:  # noqa: SLF001

@@ -139,7 +139,7 @@ class ExactReal:
             limits.require_at_most(size * abs(times), _MOST_POWER_BITS, "bits in a power")
             return ExactReal.of(number ** abs(times))
         limits.require_at_most(abs(times), _MOST_POWER_OF_A_SUM, "factors in a power of an irrational number")
-        return math.prod([base] * abs(times), start=ExactReal.of(1))  # type: ignore[call-overload, no-any-return]
+        return math.prod([base] * abs(times), start=ExactReal.of(1))
 
 
 def largest_root(coefficients: Sequence[int]) -> ExactReal:

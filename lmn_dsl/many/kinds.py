@@ -29,6 +29,7 @@ from .words import (
 
 _WORDS_PER_CHUNK = 1 << 20
 _LARGEST_WEIGHT = (0, 1, 1, 2, 3, 5, 9, 18)  # that a threshold function needs; the tests count the functions found
+_CANONISING_COST = 256  # beside that of listing a table
 _WEIGHTS_AT_ONCE = 1 << 12
 MOST_THRESHOLD_INPUTS = len(_LARGEST_WEIGHT) - 1
 
@@ -105,8 +106,8 @@ def threshold_functions(inputs: int, up_to: Equivalence | None) -> Chunks:
         return Chunks(
             1, lambda _: TruthTables.of_words(positive.words, inputs, positive.class_size << positive.junta_size)
         )
-    rearrangements = [] if up_to else moved_rows(np.array(list(permutations(range(inputs))), np.intp))
-    step = max((_WORDS_PER_CHUNK >> inputs) // (len(rearrangements) or 32), 1)
+    rearrangements = moved_rows(np.array(list(permutations(range(inputs))), np.intp))
+    step = max((_WORDS_PER_CHUNK >> inputs) // (_CANONISING_COST if up_to else len(rearrangements)), 1)
 
     def make(chunk: int) -> TruthTables:
         words = regular[chunk * step : (chunk + 1) * step]

@@ -181,7 +181,7 @@ def _best_trees(tables: Words, inputs: int, for_average: bool) -> Array:
     costs = np.empty(len(tables), np.float64 if for_average else np.int64)
     for place, values in enumerate(unpacked(tables, inputs)):
         tests = CheapestTree(values, inputs, for_average, scratch, checkpoint).nodes.tolist()
-        costs[place] = Tree(tests, len(tests) + 1).costs(inputs).of(for_average)
+        costs[place] = float(Tree(tests, len(tests) + 1).costs(inputs).of(for_average))
     return costs
 
 
@@ -190,7 +190,7 @@ def _deep_restrictions(tables: Words, inputs: int, t: int, p: Fraction) -> Array
     from ..restriction.census import all_restrictions  # slow to import
 
     if t == 0:
-        return np.tile(all_restrictions(inputs), (len(tables), 1))
+        return np.tile(np.array(all_restrictions(inputs)), (len(tables), 1))
     return kernels.deep_restrictions(tables, inputs, checkpoint)[:, min(t - 1, inputs)]
 
 
@@ -255,7 +255,7 @@ _BY_VALUE = Invariance.NEGATING_INPUTS
 MEASURES: dict[str, Measure] = {
     "probability_true": Measure(lambda tables, n: true_rows(tables, n) / 2**n, word_work, _BY_VALUE),
     "is_monotone": Measure(
-        lambda tables, n: ~kernels.edge_counts(tables, n, True).any(axis=0), word_work, Invariance.PERMUTING
+        lambda tables, n: kernels.edge_counts(tables, n, True).sum(axis=0) == 0, word_work, Invariance.PERMUTING
     ),
     "is_unate": Measure(_is_unate, word_work),
     "junta_size": Measure(lambda tables, n: np.count_nonzero(_edges(tables, n), axis=0), word_work),

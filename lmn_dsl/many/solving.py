@@ -53,7 +53,7 @@ class RowSolver:
         if np.prod(self._shape) > _MOST_PROFILES:
             raise TooCostly
         values = np.indices(self._shape, np.int8).reshape(len(self._shape), -1)
-        self._profiles: Any = np.rec.fromarrays(list(values), names=self._names)
+        self._profiles: Any = np.rec.fromarrays(list(values), [(name, np.int8) for name in self._names])
         self._is_empty = ~_obeys_relations(self._profiles, problem.inputs)
         self._is_wanted = ~self._is_empty
         for condition in filter(has_encoding, problem.conditions):

@@ -63,7 +63,7 @@ class TruthTables:
         array = as_numbers(bits, "bits")
         if array.ndim != 2 or array.shape[1].bit_count() != 1:
             raise ArgumentError(f"truth tables are an array of shape (m, 2**n), not one of shape {array.shape}")
-        self._input_count = array.shape[1].bit_length() - 1
+        self._input_count: int = array.shape[1].bit_length() - 1
         require_few_inputs(self._input_count)
         self.words: Words = packed(as_bits(array, "bits"))
         self._class_size: NDArray[np.int64] | None = None
@@ -146,7 +146,7 @@ class TruthTables:
     @overload
     def __getitem__(self, chosen: slice | list[int] | Array) -> TruthTables: ...
     def __getitem__(self, chosen: Any) -> TruthTable | TruthTables:
-        if isinstance(chosen, SupportsIndex) and not np.ndim(chosen) and not isinstance(chosen, bool):
+        if np.ndim(chosen) == 0 and isinstance(chosen, SupportsIndex) and not isinstance(chosen, bool):
             if not -len(self) <= chosen.__index__() < len(self):
                 raise _NoSuchFunction(f"there is no function number {chosen} among {len(self):,}")
             return single(self.words[chosen], self._input_count)

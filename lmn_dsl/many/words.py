@@ -17,11 +17,11 @@ def words_per_table(inputs: int) -> int:
 def packed(bits: Bytes | NDArray[np.bool_]) -> Words:
     count, rows = bits.shape
     if rows < 8:
-        bits = np.tile(bits, 8 // rows)
+        return packed(np.tile(bits.astype(np.uint8), 8 // rows))
     data = np.packbits(bits.ravel(), bitorder="little")
     if rows >= 64:
         return data.view(np.uint64).reshape(count, rows // 64)
-    return repeated(data.view(f"u{bits.shape[1] // 8}"), bits.shape[1])
+    return repeated(data.view(f"u{rows // 8}"), rows)
 
 
 def repeated(numbers: NDArray[np.integer], rows: int) -> Words:
@@ -50,7 +50,7 @@ def with_negated_input(tables: Words, position: int) -> Words:
     if position >= WORD_INPUTS:
         return tables.take(np.arange(tables.shape[1]) ^ 1 << (position - WORD_INPUTS), axis=1)
     where_true, distance = input_table(position, WORD_INPUTS), np.uint64(1 << position)
-    return (tables & where_true) >> distance | (tables & ~where_true) << distance
+    return np.asarray((tables & where_true) >> distance | (tables & ~where_true) << distance, np.uint64)
 
 
 def joined(lowers: Words, uppers: Words, half_inputs: int) -> Words:
