@@ -116,7 +116,8 @@ def composition_of(cone: Cone, budget: Budget, divides_small: bool = False) -> C
     """The cone taken apart as far as its wiring allows, or None if some outer function is neither kind."""
     subcircuit = cone.subcircuit
     is_small = not divides_small and len(cone.inputs) <= min(_SMALL_INPUTS, budget.table_inputs)
-    if subcircuit is None or is_small or not 0 < subcircuit.netlist.gate_count <= budget.structured_inputs:
+    gates = 0 if subcircuit is None else subcircuit.netlist.gate_count
+    if subcircuit is None or is_small or not gates or not budget.allows_structure(gates):
         return undivided(cone, budget)
     return _by_modules(regrouped(subcircuit), cone, budget)
 
