@@ -21,7 +21,7 @@ from .learners.tree import TREE
 from .model import Model
 from .naming import VOTE_OF_TREES
 from .sample import Sample
-from .trees import Grower, Growth
+from .trees import Grower, TreeGrowth
 
 _MOST_EXAMPLES = 1 << 15
 _COPIES = 3  # made-up rows for each example
@@ -104,8 +104,8 @@ def _largest_that_fits(family: ModelsBySize, max_gates: int) -> Model:
 
 def _grower(lessons: Sample, task: Task, leaves: int) -> Grower:
     if task.most_degree is not None:
-        return Grower(task.features, [], [lessons], Growth(leaves, task.most_degree))
-    return Grower(task.features, sorted(set(task.hints)), [lessons], Growth(leaves, leaves, gate_preference=0.9))
+        return Grower(task.features, [], [lessons], TreeGrowth(leaves, task.most_degree))
+    return Grower(task.features, sorted(set(task.hints)), [lessons], TreeGrowth(leaves, leaves, gate_preference=0.9))
 
 
 def _pruned_trees(lessons: Sample, task: Task) -> ModelsBySize:

@@ -84,7 +84,7 @@ class GrownTree(NamedTuple):
         return list(zip(nodes.tolist(), self.tests[nodes].tolist(), self.children[nodes].tolist(), strict=True))
 
 
-class Growth(NamedTuple):
+class TreeGrowth(NamedTuple):
     """How a tree is grown. The defaults give CART's trees, if the gradients are the labels and the hessians 1."""
 
     most_leaves: int
@@ -100,7 +100,7 @@ class Growth(NamedTuple):
 class Grower:
     """Learns from the first of some samples, and finds the leaves that the rows of all of them reach."""
 
-    def __init__(self, features: Features, gates: Sequence[int], samples: Sequence[Sample], growth: Growth) -> None:
+    def __init__(self, features: Features, gates: Sequence[int], samples: Sequence[Sample], growth: TreeGrowth) -> None:
         self._growth = growth
         self._literals = np.array([*features.input_literals, *gates, TRUE], np.int32)  # the last is for LEAF
         rows = np.vstack([each.packed_rows for each in samples]) if not gates else self._rows(features, samples)

@@ -10,7 +10,7 @@ import lmn_dsl as lmn
 from lmn_dsl.engine.growing import LEAF
 from lmn_dsl.learning.features import Features
 from lmn_dsl.learning.sample import Sample
-from lmn_dsl.learning.trees import Grower, Growth
+from lmn_dsl.learning.trees import Grower, TreeGrowth
 
 MULTIPLEXER = "input s[5], d[32] output f = OR(d[i] & (sum(2**k * s[k] for k in range(5)) == i) for i in range(32))"
 COMPOUND = "a tree with AND or XOR tests"
@@ -87,7 +87,7 @@ def test_the_kernel_splits_as_cart_does(instruction_set, inputs):
     X = (random.random((1500, inputs)) < 0.4).view(np.uint8)
     y = (X[:, -1] & X[:, 2] | X[:, 0] & ~X[:, -2] & 1) ^ (random.random(1500) < 0.1)
     sample = Sample.of(X, y)
-    tree, leaves = Grower(Features(inputs), [], [sample], Growth(8, 3)).grow(sample.targets, np.ones(1500), 0)
+    tree, leaves = Grower(Features(inputs), [], [sample], TreeGrowth(8, 3)).grow(sample.targets, np.ones(1500), 0)
     theirs = DecisionTreeClassifier(max_depth=3).fit(X, y)
     assert (tree.children[leaves] == LEAF).all()
     assert (tree.gradients / tree.hessians)[leaves] == pytest.approx(1 - 2 * theirs.predict_proba(X)[:, 1])

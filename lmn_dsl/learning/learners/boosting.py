@@ -12,7 +12,7 @@ from ...engine.terms import Reals
 from ..model import Model
 from ..naming import SUM_OF_TREES
 from ..sample import Sample
-from ..trees import Grower, GrownTree, Growth
+from ..trees import Grower, GrownTree, TreeGrowth
 from .interface import Learner, Stage, Task
 
 _TREES_PER_STAGE = 20
@@ -23,7 +23,7 @@ _STEP = 2.0**-12  # leaves are multiples of this, so that sums of them are exact
 
 
 class _BoostingStyle(NamedTuple):
-    growth: Growth
+    growth: TreeGrowth
     rate: float
     takes_hints: bool = False
 
@@ -79,12 +79,12 @@ def _learner(style: _BoostingStyle) -> Learner:
 
 
 # Greedy trees suit logic, where a few inputs decide. Random ones suit measurements, where many say a little each.
-GREEDY = _learner(_BoostingStyle(Growth(48, 12, ridge=0.3, least_hessian=0.1), rate=0.1))
+GREEDY = _learner(_BoostingStyle(TreeGrowth(48, 12, ridge=0.3, least_hessian=0.1), rate=0.1))
 RANDOM = _learner(
-    _BoostingStyle(Growth(32, 8, ridge=3.0, least_hessian=0.1, row_share=0.5, column_share=0.3), rate=0.07)
+    _BoostingStyle(TreeGrowth(32, 8, ridge=3.0, least_hessian=0.1, row_share=0.5, column_share=0.3), rate=0.07)
 )
 HINTED = _learner(
     _BoostingStyle(
-        Growth(64, 12, ridge=1.0, least_hessian=0.1, column_share=0.7, gate_preference=0.7), 0.1, takes_hints=True
+        TreeGrowth(64, 12, ridge=1.0, least_hessian=0.1, column_share=0.7, gate_preference=0.7), 0.1, takes_hints=True
     )
 )

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..model import Model
 from ..sample import Sample
-from ..trees import Grower, GrownTree, Growth
+from ..trees import Grower, GrownTree, TreeGrowth
 from .interface import Learner, Stage, Task
 from .tree import TREE
 
@@ -33,7 +33,7 @@ def _stages(task: Task) -> Iterator[Stage]:
 
 
 def _shortest(task: Task, sample: Sample) -> GrownTree:
-    grower = Grower(task.features, [], [sample], Growth(_MOST_ROWS, _MOST_ROWS, column_share=_COLUMN_SHARE))
+    grower = Grower(task.features, [], [sample], TreeGrowth(_MOST_ROWS, _MOST_ROWS, column_share=_COLUMN_SHARE))
     trees = (grower.grow(sample.targets, np.ones(sample.size), task.key ^ number)[0] for number in range(_TRIES))
     return min(trees, key=lambda tree: (_mistakes(tree), len(tree.tests)))
 

@@ -18,7 +18,7 @@ from ..features import Features
 from ..model import Model
 from ..naming import DECISION_TREE
 from ..sample import Sample
-from ..trees import Grower, GrownTree, Growth
+from ..trees import Grower, GrownTree, TreeGrowth
 from .interface import Learner, Stage, Task
 
 _MOST_LEAVES = 1 << 13
@@ -73,11 +73,11 @@ def full_tree(sample: Sample, most_depth: int | None) -> Model:
     return _finish(task, _growth(most_depth), compound_tests=[], leaf_cost=0, sample=sample)
 
 
-def _growth(most_depth: int | None, first_tests: tuple[int, ...] = ()) -> Growth:
-    return Growth(_MOST_LEAVES, _MOST_LEAVES if most_depth is None else most_depth, first_tests=first_tests)
+def _growth(most_depth: int | None, first_tests: tuple[int, ...] = ()) -> TreeGrowth:
+    return TreeGrowth(_MOST_LEAVES, _MOST_LEAVES if most_depth is None else most_depth, first_tests=first_tests)
 
 
-def _stage(task: Task, growth: Growth, grown: _Grown, leaf_cost: float, compound_handicap: float) -> Stage:
+def _stage(task: Task, growth: TreeGrowth, grown: _Grown, leaf_cost: float, compound_handicap: float) -> Stage:
     pruned = _pruned(grown.tree, leaf_cost, task.training.is_real)
     used = _compound_tests_in(pruned.tree, task.features)
     handicap = _HANDICAP_PER_TEST * (len(pruned.tree.decisions) + len(used) / 2)
@@ -93,7 +93,7 @@ def _stage(task: Task, growth: Growth, grown: _Grown, leaf_cost: float, compound
     )
 
 
-def _regrowths(task: Task, growth: Growth, compound_tests: list[int], samples: list[Sample]) -> Iterator[_Grown]:
+def _regrowths(task: Task, growth: TreeGrowth, compound_tests: list[int], samples: list[Sample]) -> Iterator[_Grown]:
     """Unpruned trees for the first of the samples, until the fringe offers no new test or the work is spent."""
     training = samples[0]
     new_pairs = min(max(training.size // _ROWS_PER_NEW_PAIR, _LEAST_NEW_PAIRS), _MOST_NEW_PAIRS)
@@ -142,7 +142,7 @@ def _node_values(tree: GrownTree, is_real: bool) -> Reals:
     return tree.gradients / tree.hessians if is_real else np.where(tree.gradients < 0, -1.0, 1.0)
 
 
-def _finish(task: Task, growth: Growth, compound_tests: list[int], leaf_cost: float, sample: Sample) -> Model:
+def _finish(task: Task, growth: TreeGrowth, compound_tests: list[int], leaf_cost: float, sample: Sample) -> Model:
     """The smallest of a few more trees, which are grown on all of the sample."""
     regrowths = islice(_regrowths(task, growth, compound_tests, [sample]), _LAST_REGROWTHS if compound_tests else 1)
     trees = (_pruned(grown.tree, leaf_cost, sample.is_real).tree for grown in regrowths)
