@@ -72,6 +72,8 @@ def as_fraction(number: SupportsFloat) -> Fraction:
 
     This is the one rule for every float that a user passes.
     """
+    if type(number) is float:  # the usual case, which the checks below would slow
+        return _simplest_spelling(number, _SIMPLE_IN_DOUBLE_PRECISION)
     number = _plain(number)
     if isinstance(number, _RoundedFraction):
         return number.fraction

@@ -79,7 +79,7 @@ class Function(ABC):
     @property
     def outputs(self) -> tuple[str, ...]:
         """The names of the outputs. Only a circuit can have several."""
-        return (FreshNames(self.inputs).claim("f"),)
+        return (FreshNames(self.inputs).claim("f") if "f" in self.inputs else "f",)
 
     @property
     def is_real(self) -> bool:
