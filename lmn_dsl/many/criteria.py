@@ -15,7 +15,7 @@ from ..base.errors import ArgumentError
 from ..engine.bits import Words
 from .exact import ExactReal, Undefined
 from .formulas import CONNECTIVES, RELATIONS, Formula, Operation, Reading, exact_value, readings_of
-from .measures import MEASURES, Array, Invariance, in_bulk
+from .measures import MEASURES, Array, Invariance
 from .tables import TruthTables
 
 _SLACK = 2.0**-48  # relative; several times what NumPy's power and logarithm may be off by
@@ -166,8 +166,7 @@ def _evidence(reading: Reading, fs: TruthTables) -> Array:
     """Each row starts with the number of its other entries."""
     measure = MEASURES[reading.name]
     if measure.exactness:
-        work = measure.work(fs.input_count)
-        rows = in_bulk(measure.exactness.evidence, work, fs.words, fs.input_count, *reading.arguments).astype(np.int64)
+        rows = measure.run(measure.exactness.evidence, fs.words, fs.input_count, *reading.arguments).astype(np.int64)
     else:
         rows = read(reading, fs).astype(float).view(np.int64)[:, None]
     return np.column_stack([np.full(len(fs), rows.shape[1]), rows])

@@ -7,26 +7,27 @@ from dataclasses import dataclass
 from enum import IntEnum
 from fractions import Fraction
 from functools import lru_cache
+from importlib import import_module
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..base.arguments import correlation, exact_probability, whole_number
-from ..base.errors import LimitError
 from ..base.threads import checkpoint, for_each
 from ..engine import many as kernels
 from ..engine.bits import Words, allocate
 from ..engine.query_measures import CheapestTree
 from ..functions.protocol import TruthTable
 from .exact import ExactReal
-from .words import input_table, packed, single, true_rows, unpacked, with_negated_input
+from .words import first_of_each, input_table, packed, true_rows, unpacked, with_negated_input
 
 Array = NDArray[Any]
 Compute = Callable[..., Array]  # of some tables' words, their number of inputs, and the measure's own arguments
 
 _WORK_PER_TASK = 5_000_000
 _MOST_TABLES_PER_TASK = 1 << 16
+_MOST_CLASSIFIED_INPUTS = 7  # beyond, the canonical form of a table with many symmetries costs more than it saves
 _ENTROPY_UNIT = 2.0**-58  # terms are added as whole numbers, so that their order cannot break a tie
 
 
@@ -55,6 +56,15 @@ class Measure:
     arguments: Callable[..., tuple[Any, ...]] | None = None  # checks them, and gives them their names
     exactness: Exactness | None = None  # None where the array holds the numbers exactly
     of_one: Callable[..., Any] | None = None  # the ordinary code, unless `Complexity` or `Spectrum` has this name
+    by_class: bool = False  # whether it costs so much that each NPN class is solved only once
+
+    def run(self, compute: Compute, tables: Words, inputs: int, *arguments: Any) -> Array:
+        """Its own `compute`, or its evidence."""
+        if not self.by_class or inputs > _MOST_CLASSIFIED_INPUTS:
+            return in_bulk(compute, self.work(inputs), tables, inputs, *arguments)
+        least = in_bulk(_least_of_class, 200 << inputs, tables, inputs)
+        firsts, classes = first_of_each(least)
+        return in_bulk(compute, self.work(inputs), least[firsts], inputs, *arguments)[classes]
 
 
 def in_bulk(compute: Compute, work: int, tables: Words, inputs: int, *arguments: Any) -> Array:
@@ -84,16 +94,21 @@ def of_one(name: str, f: TruthTable, *arguments: Any) -> Any:
     return member(*arguments) if callable(member) else member
 
 
-def one_by_one(name: str, dtype: type[np.generic]) -> Compute:
-    """For a measure that has no bulk method."""
+def _least_of_class(tables: Words, inputs: int) -> Words:
+    return kernels.least_tables(tables, inputs, True, checkpoint)[0]
 
-    def compute(tables: Words, inputs: int, *arguments: Any) -> Array:
-        found = [of_one(name, single(table, inputs), *arguments) for table in tables]
-        if any(each.method != "exact" for each in found):
-            raise LimitError(f"{name} is not known exactly for one of these functions; lmn.complexity bounds it")
-        return np.array([each.value for each in found], dtype)
 
-    return compute
+def _programmes(name: str) -> Callable[..., Any]:
+    """A function of that module, which is slow to import."""
+    return lambda *arguments: getattr(import_module(".programmes", __package__), name)(*arguments)
+
+
+def _rational(ratios: Compute, work: Callable[[int], int]) -> Measure:
+    def compute(tables: Words, inputs: int) -> Array:
+        numerators, denominators = ratios(tables, inputs).T
+        return np.asarray(numerators / denominators)
+
+    return Measure(compute, work, exactness=Exactness(ratios, lambda ratio, _: Fraction(*ratio)), by_class=True)
 
 
 def _edges(tables: Words, inputs: int) -> Array:
@@ -246,6 +261,10 @@ def _depth_work(inputs: int) -> int:
     return 10 + int(3**inputs) // (50 if inputs <= 8 else 4)
 
 
+def _interior_point_work(inputs: int) -> int:
+    return 1_500_000 + 50 * int(4**inputs)
+
+
 def _tree_work(inputs: int) -> int:
     return 30_000 + 2 * inputs * int(3**inputs)
 
@@ -305,7 +324,16 @@ MEASURES: dict[str, Measure] = {
     "nonlinearity": Measure(_nonlinearity, row_work),
     "algebraic_degree": Measure(_algebraic_degree, row_work),
     "sensitivity": Measure(lambda tables, n: kernels.sensitivities(tables, n, 0b11), word_work),
+    "sensitivity_0": Measure(lambda tables, n: kernels.sensitivities(tables, n, 0b01), word_work, _BY_VALUE),
+    "sensitivity_1": Measure(lambda tables, n: kernels.sensitivities(tables, n, 0b10), word_work, _BY_VALUE),
+    "spectral_sensitivity": Measure(
+        _programmes("spectral_sensitivities"),
+        lambda n: 2000 + min(20 * 4**n, 10**7 + (5000 << n)),
+        exactness=Exactness(unpacked, _programmes("exact_spectral_sensitivity"), error=1e-8),
+        by_class=True,
+    ),
     "block_sensitivity": Measure(lambda tables, n: kernels.block_sensitivities(tables, n, checkpoint), subcube_work),
+    "fractional_block_sensitivity": _rational(_programmes("fractional_blocks"), lambda n: 10 * subcube_work(n)),
     "certificate": Measure(lambda tables, n: kernels.certificates(tables, n, checkpoint).max(axis=1), subcube_work),
     "certificate_0": Measure(
         lambda tables, n: kernels.certificates(tables, n, checkpoint)[:, 0], subcube_work, _BY_VALUE
@@ -314,9 +342,11 @@ MEASURES: dict[str, Measure] = {
         lambda tables, n: kernels.certificates(tables, n, checkpoint)[:, 1], subcube_work, _BY_VALUE
     ),
     "depth": Measure(lambda tables, n: kernels.depths(tables, n, checkpoint), _depth_work),
+    "randomized_depth": _rational(_programmes("randomized_depths"), lambda n: 500_000 + 20 * 10**n),
     "tree_size": Measure(lambda tables, n: _best_trees(tables, n, for_average=False), _tree_work),
     "average_depth": Measure(lambda tables, n: _best_trees(tables, n, for_average=True), _tree_work),
-    "approximate_degree": Measure(one_by_one("approximate_degree", np.int64), lambda n: 5_000_000 + 1000 * 4**n),
+    "approximate_degree": Measure(_programmes("approximate_degrees"), _interior_point_work, by_class=True),
+    "threshold_degree": Measure(_programmes("threshold_degrees"), _interior_point_work, by_class=True),
     "tail": _weighted_sum(
         _deep_restrictions,
         _chances_of_one,

@@ -133,7 +133,7 @@ class TruthTables:
     def _measure(self, name: str, /, *arguments: Any, **keywords: Any) -> Array:
         measure, inputs = MEASURES[name], self._input_count
         checked = checked_arguments(name, *arguments, **keywords)
-        return in_bulk(measure.compute, measure.work(inputs), self.words, inputs, *checked)
+        return measure.run(measure.compute, self.words, inputs, *checked)
 
     def __dir__(self) -> Iterable[str]:
         return [*super().__dir__(), *MEASURES]

@@ -34,17 +34,17 @@ def approximate_degree(cone: Cone, composition: Composition | None, epsilon: Fra
     if whole is None and inputs <= chebyshev.MOST_INPUTS:
         whole = undivided(cone, budget)
     if whole:
-        return _of_outer(whole.top.outer, epsilon, meter)._replace(gate=whole.top)
+        return outer_approximate_degree(whole.top.outer, epsilon, meter)._replace(gate=whole.top)
     # Each outer function is a restriction of the whole, up to negations.
     outers = sorted(dict.fromkeys(gate.outer for gate in composition.gates.values()), key=lambda outer: -outer.arity)
     low = 0
     for outer in outers:
         if outer.arity > low:
-            low = max(low, _of_outer(outer, epsilon, meter).low)
+            low = max(low, outer_approximate_degree(outer, epsilon, meter).low)
     return DegreeBounds(low, inputs)
 
 
-def _of_outer(outer: Outer, epsilon: Fraction, meter: Meter) -> DegreeBounds:
+def outer_approximate_degree(outer: Outer, epsilon: Fraction, meter: Meter) -> DegreeBounds:
     values = outer.values
     decide: Decide
     if isinstance(outer, Symmetric):

@@ -39,7 +39,7 @@ class _Iterate(NamedTuple):
     duals: Reals
 
 
-_Check = Callable[[Sets, _Iterate], DegreeVerdict | None]
+_Judge = Callable[[Sets, _Iterate], DegreeVerdict | None]
 
 
 def decide_table(table: Bytes, epsilon: Fraction, degree: int, meter: Meter) -> DegreeVerdict | None:
@@ -66,7 +66,7 @@ def decide_sign(table: Bytes, degree: int, meter: Meter) -> DegreeVerdict | None
     return _decide(table, degree, meter, check, lambda sets, last: _exact_sign_dual(signs, sets, last, meter))
 
 
-def _decide(table: Bytes, degree: int, meter: Meter, check: _Check, on_the_boundary: _Check) -> DegreeVerdict | None:
+def _decide(table: Bytes, degree: int, meter: Meter, check: _Judge, on_the_boundary: _Judge) -> DegreeVerdict | None:
     sets = np.flatnonzero(np.bitwise_count(np.arange(len(table))) <= degree).astype(np.int32)
     work = len(sets) ** 3 // 100 + 10 * len(sets) ** 2 + 1000 * len(table)
     if len(sets) > _MOST_TERMS or work > meter.left:
@@ -172,7 +172,7 @@ def _checked_sign_dual(signs: NDArray[np.int64], dual: NDArray[Any]) -> DegreeVe
 
 
 def _characters(rows: NDArray[np.intp], sets: Sets) -> NDArray[np.int64]:
-    return 1 - 2 * (np.bitwise_count(rows[:, None] & sets) & 1).astype(np.int64)
+    return np.where(np.bitwise_count(rows[:, None] & sets) & 1, -1, 1)
 
 
 def _exactly_epsilon(table: Bytes, epsilon: Fraction, sets: Sets, last: _Iterate, meter: Meter) -> DegreeVerdict | None:

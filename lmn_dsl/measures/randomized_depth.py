@@ -17,19 +17,19 @@ from .composition import Composition, Outer, Symmetric, Tabulated
 from .linear_programmes import SparseMatrix, maximum
 from .relations import Interval, MeasureValue
 
-Pair: TypeAlias = tuple[MeasureValue, MeasureValue]  # over the false points, and over the true ones
+ByValue: TypeAlias = tuple[MeasureValue, MeasureValue]  # over the false points, and over the true ones
 
 MOST_INPUTS = 10  # the programme then has 200,000 unknowns
 _WORK_PER_SUBCUBE = 15_000
 _FREE = 2  # a subcube's number has one ternary digit for each input
 
 
-class _Module(NamedTuple):
+class _PartDepth(NamedTuple):
     """What is known of the expected questions that a part takes."""
 
-    most: Pair  # one algorithm attains both
-    least: Pair  # of any algorithm that must finish the part
-    as_input: Pair  # no composition gets harder if one input with these costs replaces the part
+    most: ByValue  # one algorithm attains both
+    least: ByValue  # of any algorithm that must finish the part
+    as_input: ByValue  # no composition gets harder if one input with these costs replaces the part
     hardest: MeasureValue  # the part's randomised depth is at least this
 
 
@@ -37,10 +37,10 @@ def randomized_depth(composition: Composition, meter: Meter) -> Interval:
     if not composition.top.children:
         return Interval(0, 0)
 
-    def compose(outer: Outer, parts: list[_Module]) -> _Module:
+    def compose(outer: Outer, parts: list[_PartDepth]) -> _PartDepth:
         return _of_symmetric(outer, parts) if isinstance(outer, Symmetric) else _of_table(outer, parts, meter)
 
-    whole = composition.solve(_Module((1, 1), (1, 1), (1, 1), 1), compose)[composition.root]
+    whole = composition.solve(_PartDepth((1, 1), (1, 1), (1, 1), 1), compose)[composition.root]
     return Interval(whole.hardest, max(whole.most))
 
 
@@ -60,7 +60,7 @@ def table_depth(table: Bytes, meter: Meter) -> Fraction | None:
         matters[:, at] = _somewhere(cube != np.flip(cube, inputs - 1 - at))
     digits = np.arange(3**inputs)[:, None] // powers % 3
     matters &= digits == _FREE
-    is_mixed = matters.any(axis=1)
+    is_mixed = np.count_nonzero(matters, axis=1) > 0
     if not is_mixed[-1]:
         return Fraction(0)
     free, ones = ((digits == digit) @ (1 << np.arange(inputs)) for digit in (_FREE, 1))
@@ -100,7 +100,7 @@ def _somewhere(cube: NDArray[np.bool_]) -> NDArray[np.bool_]:
     return cube.ravel()
 
 
-def _of_table(outer: Tabulated, parts: list[_Module], meter: Meter) -> _Module:
+def _of_table(outer: Tabulated, parts: list[_PartDepth], meter: Meter) -> _PartDepth:
     plain = table_depth(outer.values, meter)
     most: MeasureValue = sum(max(part.most) for part in parts)
     if plain is not None:
@@ -108,10 +108,10 @@ def _of_table(outer: Tabulated, parts: list[_Module], meter: Meter) -> _Module:
     least = _sensitive_parts(outer, [part.least for part in parts], meter)
     cheapest, dearest = (extreme(min(part.as_input) for part in parts) for extreme in (min, max))
     hardest = max(*least, (plain or 0) * cheapest, *(part.hardest for part in parts))
-    return _Module((most, most), least, (dearest, dearest), hardest)
+    return _PartDepth((most, most), least, (dearest, dearest), hardest)
 
 
-def _sensitive_parts(outer: Tabulated, costs: Sequence[Pair], meter: Meter) -> Pair:
+def _sensitive_parts(outer: Tabulated, costs: Sequence[ByValue], meter: Meter) -> ByValue:
     """A part whose value decides the whole must be finished. Floats only choose the row."""
     table = outer.values
     if not meter.try_spend(30 * outer.arity * len(table)):
@@ -128,7 +128,7 @@ def _sensitive_parts(outer: Tabulated, costs: Sequence[Pair], meter: Meter) -> P
     return best(0), best(1)
 
 
-def _of_symmetric(outer: Symmetric, parts: list[_Module]) -> _Module:
+def _of_symmetric(outer: Symmetric, parts: list[_PartDepth]) -> _PartDepth:
     """The parts are finished one at a time, in a random order. For plain inputs that is best, by symmetry."""
     arity = outer.arity
     most_each = outer.by_literal([part.most for part in parts])
@@ -163,20 +163,20 @@ def _of_symmetric(outer: Symmetric, parts: list[_Module]) -> _Module:
         costs = other + Fraction(arity - 1, 2) * lone, arity * lone
         as_input = costs if outer.values[-1 if is_and else 0] else costs[::-1]
     hardest = max(*least, *(part.hardest for part in parts))
-    return _Module((most[0], most[1]), (least[0], least[1]), as_input, hardest)
+    return _PartDepth((most[0], most[1]), (least[0], least[1]), as_input, hardest)
 
 
-def _swapped(costs: Sequence[Pair]) -> list[Pair]:
+def _swapped(costs: Sequence[ByValue]) -> list[ByValue]:
     return [(true, false) for false, true in costs]
 
 
-def _one_side(costs: Sequence[Pair], count: int, chance: MeasureValue) -> MeasureValue:
+def _one_side(costs: Sequence[ByValue], count: int, chance: MeasureValue) -> MeasureValue:
     """The most that so many true literals cost, together with this share of what the false ones do."""
     gains = sorted((true - chance * false for false, true in costs), reverse=True)
     return chance * sum(false for false, _ in costs) + sum(gains[:count])
 
 
-def _dearest_by_count(costs: Sequence[Pair]) -> list[MeasureValue]:
+def _dearest_by_count(costs: Sequence[ByValue]) -> list[MeasureValue]:
     totals: list[MeasureValue] = [sum(false for false, _ in costs)]
     for gain in sorted((true - false for false, true in costs), reverse=True):
         totals.append(totals[-1] + gain)
@@ -193,4 +193,6 @@ def _plain_range(first: int, last: int, arity: int) -> Interval:
         return arity - Fraction(others, arity - others + 1) * (1 - whole_stretch)
 
     at_the_ends = max(asked(arity - first), asked(last))
-    return Interval(at_the_ends, max(at_the_ends, arity - 1) if spare > 1 else at_the_ends)  # between, one is spared
+    return Interval(
+        at_the_ends, max(at_the_ends, Fraction(arity - 1)) if spare > 1 else at_the_ends
+    )  # between, one is spared

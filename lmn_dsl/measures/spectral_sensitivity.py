@@ -87,13 +87,13 @@ def spectral_square(composition: Composition, meter: Meter) -> Interval:
     return composition.solve(Interval(1, 1), compose)[composition.root]
 
 
-def spectral_sensitivities(tables: Bytes) -> Reals:
+def spectral_squares(tables: Bytes) -> Reals:
     """Of many small tables, in floats. Every edge joins an even row to an odd one, which halves the matrices."""
     rows = np.arange(tables.shape[1])
     is_odd = np.bitwise_count(rows) % 2 == 1
     is_edge = np.bitwise_count(rows[~is_odd, None] ^ rows[is_odd]) == 1
     changes = ((tables[:, ~is_odd, None] != tables[:, None, is_odd]) & is_edge).astype(np.float64)
-    return np.asarray(np.sqrt(np.linalg.eigvalsh(changes @ changes.transpose(0, 2, 1))[:, -1]))
+    return np.linalg.eigvalsh(changes @ changes.transpose(0, 2, 1))[:, -1]
 
 
 def _rounded_up(number: MeasureValue) -> Fraction:

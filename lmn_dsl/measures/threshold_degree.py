@@ -39,7 +39,7 @@ def threshold_degree(composition: Composition, meter: Meter) -> Interval:
             low, high = sum(lows), sum(part.high for part in parts)
         else:
             # Sherstov's composition of duals; and the parts' exact polynomials, put into the outer one.
-            low, high = max(plain.low * min(lows), *lows), sum(degrees[: int(plain.high)])
+            low, high = max(int(plain.low) * min(lows), *lows), sum(degrees[: int(plain.high)])
         if not isinstance(outer, Symmetric):
             return _SignedPart(low, high, sum(degrees[:degree]))
         if _has_two_terms(outer, parts):
@@ -60,7 +60,8 @@ def table_threshold_degree(table: Bytes, meter: Meter, known: Interval | None = 
     if agreements in (0, len(table)):
         return Interval(inputs, inputs)
     possible = Interval(1, inputs - 1)  # the only dual of full degree is the parity
-    found = DegreeBounds(*map(int, possible.meet(known or possible)))
+    low, high = possible.meet(known or possible)
+    found = DegreeBounds(int(low), int(high))
     if inputs <= chebyshev.MOST_INPUTS:
         found = least_degree(partial(chebyshev.decide_sign, table), found, meter)
     return Interval(found.low, found.high)
