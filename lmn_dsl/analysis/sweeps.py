@@ -6,10 +6,11 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice, starmap
-from typing import Any
+from typing import Any, TypeVar
 
 from ..base import limits
 from ..base.arguments import several, whole_number
+from ..base.caching import cached_property
 from ..base.display import Displayed
 from ..base.errors import ArgumentError, LmnError, TimeLimitError
 from ..base.files import FilePath, InputFile
@@ -19,14 +20,20 @@ from ..base.stopping import long_job, until_stopped
 from ..base.text import printable
 from ..base.threads import checkpoint
 from ..functions.protocol import Function
+from ..functions.settings import Settings
 from ..io.loading import read_circuit
+from ..measures.complexity import Complexity
 from ..restriction.remote import checked_executor, results_in_order
+from .facts.complexity import COMPLEXITY
 from .facts.sections import SECTIONS
 from .laws import Law, find_law
 from .outputs import Analysis, analyze
 
+Result = TypeVar("Result")
+
 MAIN_MEASURE = "total influence"
 MEASURES = {fact.measure: (section.name, fact) for section in SECTIONS for fact in section.facts if fact.measure}
+_QUERY_MEASURES = {fact.measure: (COMPLEXITY.name, fact) for fact in COMPLEXITY.facts if fact.measure}
 
 
 @dataclass(frozen=True, repr=False)
@@ -63,13 +70,16 @@ class Sweep(Displayed):
         return tuple(dict.fromkeys(name for analysis in self.analyses for name in analysis.outputs))
 
     def series(self, measure: str = MAIN_MEASURE, output: str | None = None) -> dict[int, Quantity]:
-        """A measure for each value at which it was taken. By default, of the last member's last output."""
-        section, fact = look_up(measure, MEASURES, "measure")
+        """A measure for each value at which it was taken. By default, of the last member's last output.
+
+        The measures of `complexity`, such as "block sensitivity", are computed when they are first asked for.
+        """
+        section, fact = look_up(measure, MEASURES | _QUERY_MEASURES, "measure")
         name = list(self.analyses[-1].outputs)[-1] if output is None else output
         look_up(name, dict.fromkeys(self.outputs), "output")
         series = {}
         for value, analysis in zip(self.values, self.analyses, strict=True):
-            summary = getattr(analysis.outputs[name], section) if name in analysis.outputs else None
+            summary = self._summary(value, analysis, name, section) if name in analysis.outputs else None
             measured = None if summary is None else fact.value(summary)
             if isinstance(measured, Quantity):
                 series[value] = measured
@@ -85,6 +95,18 @@ class Sweep(Displayed):
         """The a for which the measure follows value^a, or None unless its `law` is a power."""
         law = self.law(measure, output)
         return law.rate if law and law.name == "power" else None
+
+    def _summary(self, value: int, analysis: Analysis, output: str, section: str) -> Any:
+        if section != COMPLEXITY.name:
+            return getattr(analysis.outputs[output], section)
+        if (value, output) not in self._complexities:
+            settings = Settings(analysis.seed, budget=analysis.settings.budget)
+            self._complexities[value, output] = Complexity(analysis.function.select(output), settings)
+        return self._complexities[value, output]
+
+    @cached_property
+    def _complexities(self) -> dict[tuple[int, str], Complexity]:
+        return {}
 
     def __repr__(self) -> str:
         span = f"from {self.values[0]} to {self.values[-1]}"
@@ -132,20 +154,32 @@ def sweep(
     >>> lmn.sweep(lambda n: lmn.parse(f"input x[{n}]  output f = MAJ(x)"), "n", [3, 5, 7], only="spectrum")
     <Sweep: n from 3 to 7, 3 values>
     """
+    make = family if callable(family) else partial(_member, InputFile.at(family), parameter)
+    # An iterator would serve the first member alone.
+    options = {key: tuple(each) if isinstance(each, Iterator) else each for key, each in options.items()}
+    finished, unfinished = over_family(partial(analyze, **options), make, str(parameter), values, executor, on_value)
+    return Sweep(str(parameter), tuple(finished), tuple(finished.values()), unfinished)
+
+
+def over_family(
+    task: Callable[[Function], Result],
+    make: Callable[[int], Function],
+    parameter: str,
+    values: Iterable[int],
+    executor: Executor | None,
+    on_value: Callable[[int], None] | None,
+) -> tuple[dict[int, Result], tuple[int, ...]]:
+    """The task's result for each member that is finished before a stop, and the values of the others."""
     given = list(islice(values, limits.SWEEP_VALUES + 1)) if isinstance(values, Iterable) else several(values)
     if not 0 < len(given) <= limits.SWEEP_VALUES:
         raise ArgumentError(f"a sweep takes from 1 to {limits.SWEEP_VALUES:,} values")
     listed = tuple(dict.fromkeys(whole_number("a value", value, -(10**18)) for value in given))
-    make = family if callable(family) else partial(_member, InputFile.at(family), parameter)
-    name = str(parameter)
-    # An iterator would serve the first member alone.
-    options = {key: tuple(each) if isinstance(each, Iterator) else each for key, each in options.items()}
-    task = partial(_analyze_member, name, options)
-    members = ((value, _built(make, name, value)) for value in listed)
-    finished: dict[int, Analysis] = {}
-    running: AbstractContextManager[Iterator[dict[int, Analysis]]] = nullcontext(starmap(task, members))
+    on_member = partial(_on_member, task, parameter)
+    members = ((value, _built(make, parameter, value)) for value in listed)
+    finished: dict[int, Result] = {}
+    running: AbstractContextManager[Iterator[dict[int, Result]]] = nullcontext(starmap(on_member, members))
     if checked_executor(executor):  # without one, each member in turn has all the threads
-        running = results_in_order(task, members, executor, finished.update)
+        running = results_in_order(on_member, members, executor, finished.update)
     with until_stopped(), running as results:
         for value in listed:
             if on_value:
@@ -155,9 +189,8 @@ def sweep(
             finished.update(next(results))
     if not finished:
         raise TimeLimitError
-    done = tuple(value for value in listed if value in finished)
     unfinished = tuple(value for value in listed if value not in finished)
-    return Sweep(name, done, tuple(finished[value] for value in done), unfinished)
+    return {value: finished[value] for value in listed if value in finished}, unfinished
 
 
 def _built(make: Callable[[int], Function], parameter: str, value: int) -> Function:
@@ -165,9 +198,9 @@ def _built(make: Callable[[int], Function], parameter: str, value: int) -> Funct
         return make(value)
 
 
-def _analyze_member(parameter: str, options: dict[str, Any], value: int, member: Function) -> dict[int, Analysis]:
+def _on_member(task: Callable[[Function], Result], parameter: str, value: int, member: Function) -> dict[int, Result]:
     with _naming_failures(parameter, value):
-        return {value: analyze(member, **options)}
+        return {value: task(member)}
 
 
 @contextmanager

@@ -1,7 +1,6 @@
 """`lmndsl analyze`."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,19 +11,14 @@ from ..analysis.outputs import SECTION_NAMES, Analysis, analyze, idle_settings, 
 from ..analysis.sweeps import Sweep, sweep
 from ..analysis.switching_summary import common_rate
 from ..base.arguments import argument_text
-from ..base.assignments import parse_assignments
-from ..base.errors import ArgumentError
-from ..base.text import quoted, shorten
+from ..base.text import shorten
 from ..base.writing import OutputFile
-from ..functions.protocol import Function
-from ..io.loading import read_circuit
 from ..report.json_report import analysis_json, sweep_json
 from .bias import BIAS_FLAGS, Biases, bias_options
 from .cluster import cluster_executor
 from .notes import note_idle
 from .options import (
     Job,
-    chosen_outputs,
     circuit_command,
     exact_number,
     print_json,
@@ -33,12 +27,9 @@ from .options import (
 from .origin import page_origin
 from .progress import progress_bar
 from .sorting import chosen_order, sort_options
+from .sweeping import ShowProgress, SweptParam, sweep_option
 from .targets import drawing_options, drawing_targets, note_written, report_stream, require_one_output
 from .work import Work, work_options
-
-_NUMBER = r"\s*([-+]?[0-9]{1,18})\s*"
-
-ShowProgress = Callable[[str, int, int], None]
 
 
 @click.command("analyze")
@@ -48,7 +39,7 @@ ShowProgress = Callable[[str, int, int], None]
 @click.option("--full", is_flag=True, help="Show every section in full, or a row for every output.")
 @sort_options
 @drawing_options(page="plots", plot="the main plots")
-@click.option("--sweep", "swept", metavar="n=3:101:2", help="Run over a param's values: FIRST:LAST[:STEP], or a list.")
+@sweep_option
 @click.option(
     "--epsilon",
     type=exact_number,
@@ -178,19 +169,8 @@ def _analyze(job: Job, settings: dict[str, Any], show: ShowProgress) -> Analysis
 
 
 def _sweep(job: Job, text: str, settings: dict[str, Any], show: ShowProgress) -> Sweep:
-    name, values = _parse_sweep(text)
-    fixed = parse_assignments(job.settings, "--set")
-    if name in fixed:
-        raise ArgumentError(f"{quoted(name)} cannot be both set and swept")
-
-    def member(value: int) -> Function:
-        circuit = read_circuit(job.file, fixed | {name: value})
-        return chosen_outputs(circuit, job.chosen)
-
-    def on_value(value: int) -> None:
-        show(f"Analysing {shorten(name, 30)} = {value}", values.index(value), len(values))
-
-    return sweep(member, name, values, on_value=on_value, **settings)
+    param = SweptParam.parsed(job, text)
+    return sweep(param.member, param.name, param.values, on_value=param.progress("Analysing", show), **settings)
 
 
 def _draw(job: Job, work: Work, result: Analysis | Sweep, page: OutputFile | None, plot: OutputFile | None) -> None:
@@ -213,14 +193,3 @@ def _draw(job: Job, work: Work, result: Analysis | Sweep, page: OutputFile | Non
         if plot:
             figures = sweep_figures(result) if isinstance(result, Sweep) else main_figures(*shown.values())
             plot.write(image([figure.draw for figure in figures], plot.format))
-
-
-def _parse_sweep(text: str) -> tuple[str, Sequence[int]]:
-    name, _, values = text.rpartition("=")
-    if name.strip() and re.fullmatch(f"{_NUMBER}(,{_NUMBER})*", values):
-        return name.strip(), [int(value) for value in values.split(",")]
-    if name.strip() and (match := re.fullmatch(f"{_NUMBER}:{_NUMBER}(?::{_NUMBER})?", values)):
-        first, last, step = int(match[1]), int(match[2]), int(match[3] or 1)
-        if step:
-            return name.strip(), range(first, last + (1 if step > 0 else -1), step)
-    raise ArgumentError(f"--sweep takes NAME=FIRST:LAST, NAME=FIRST:LAST:STEP or NAME=1,2,4, not {quoted(text)}")

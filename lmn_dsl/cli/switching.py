@@ -1,18 +1,23 @@
 """`lmndsl switching`."""
 
 import shlex
+from collections.abc import Mapping
 from functools import partial
-from typing import TextIO
+from typing import Any, NamedTuple, TextIO
 
 import click
 
+from ..analysis.facts.fact import Style
+from ..analysis.facts.switching import RUN
+from ..analysis.growth import MemberResult, growths
 from ..analysis.switching_study import SwitchingStudy, default_rates, study_interrupted_runs, study_runs
-from ..base.errors import TimeLimitError
+from ..base.errors import ArgumentError, TimeLimitError
 from ..base.quantity import DEFAULT_CONFIDENCE
 from ..base.stopping import in_full, until_stopped
 from ..base.text import counted, shorten
 from ..base.threads import checkpoint
 from ..base.writing import OutputFile
+from ..functions.circuit import Circuit
 from ..functions.distribution import Distribution
 from ..functions.settings import Settings
 from ..report.json_report import study_json
@@ -22,12 +27,23 @@ from ..restriction.switching import switching_sweep
 from ..theory.switching_lemma import checked_depth
 from .bias import Biases, bias_options
 from .cluster import cluster_executor
-from .notes import print_notes
+from .notes import note_idle, print_notes
 from .options import Job, circuit_command, exact_number, print_json
 from .origin import circuit_arguments, page_origin
 from .progress import progress_bar
+from .sweeping import SweptParam, report_growth, sweep_option
 from .targets import drawing_options, drawing_targets, note_written, report_stream, require_one_output
 from .work import Work, work_options
+
+_SWEPT_MEASURES = {"probability_constant": "Pr[depth = 0]", "mean": "mean depth", "deepest": "greatest depth"}
+
+
+class _Studied(NamedTuple):
+    """One circuit's outputs, as far as there was time for them."""
+
+    circuit: Circuit
+    distribution: Distribution
+    studies: dict[str, SwitchingStudy]
 
 
 @click.command("switching")
@@ -46,6 +62,7 @@ from .work import Work, work_options
 @click.option("--to-depth", type=int, metavar="T", help="Estimate every tail up to depth T, however rare.")
 @click.option("--canonical", is_flag=True, help="Measure the canonical tree of a DNF or CNF, as in Håstad's proof.")
 @click.option("-t", default=2, show_default=True, metavar="T", help="The depth at which the LMN argument is shown.")
+@sweep_option
 @click.option("--scheduler", metavar="ADDRESS", help="Run the trials on this Dask cluster.")
 @drawing_options(page="plots", plot="the plots of the depths")
 @bias_options
@@ -60,6 +77,7 @@ def switching_command(
     to_depth: int | None,
     canonical: bool,
     t: int,
+    swept: str | None,
     scheduler: str | None,
     page_name: str | None,
     plot_name: str | None,
@@ -71,19 +89,23 @@ def switching_command(
     the trials that have finished.
 
     \b
-    Example:
+    Examples:
       lmndsl switching examples/tribes.circ --set count=64 -p 0.02 --trials 100000
+      lmndsl switching examples/majority.circ --sweep n=11:101:10 -p 0.1
     """
     t = checked_depth(t)
     page, plot = drawing_targets(page_name, plot_name, [job.path])
     report = report_stream(page, plot, as_json=job.as_json)
-    require_one_output(plot, job.circuit.outputs)
-    distribution = biases.distribution(job.circuit.inputs, job.file)
-    settings = Settings(job.seed, budget=work.budget, distribution=distribution)
-    studies: dict[str, SwitchingStudy] = {}
+    param = None if swept is None else SweptParam.parsed(job, swept)
+    if param is None:
+        require_one_output(plot, job.circuit.outputs)
+    elif not p and not k:
+        raise ArgumentError("--sweep needs -p or -k, so that every member of the family is restricted alike")
+    elif not job.as_json:
+        note_idle("-t", since="a sweep has the LMN argument only in its JSON")
 
-    def study(name: str) -> None:
-        f = job.circuit[name]
+    def study(f: Circuit, distribution: Distribution) -> SwitchingStudy:
+        settings = Settings(job.seed, budget=work.budget, distribution=distribution)
         rates = p if p or k else default_rates(f, t, settings)
         runs = switching_sweep(
             f,
@@ -97,29 +119,71 @@ def switching_command(
             tree="canonical" if canonical else "optimal",
             executor=executor,
             budget=work.budget,
-            progress=partial(show, f"Restricting {shorten(name, 30)}"),
+            progress=partial(show, f"Restricting {shorten(f.outputs[0], 30)}"),
         )
-        with until_stopped() as stop:
+        with until_stopped():
             checkpoint()
-            studies[name] = in_full(partial(study_runs, f, runs, t, executor))
-        if stop.interrupted:
-            studies[name] = study_interrupted_runs(f, runs, t)
+            return in_full(partial(study_runs, f, runs, t, executor))
+        return study_interrupted_runs(f, runs, t)
 
-    def study_all() -> None:
+    def study_all(circuit: Circuit) -> _Studied:
+        distribution = biases.distribution(circuit.inputs, job.file)
+        studies = {}
         with until_stopped() as stop:
-            for name in job.circuit.outputs:
+            for name in circuit.outputs:
                 if not stop.interrupted:
-                    study(name)
+                    studies[name] = study(circuit[name], distribution)
         if not studies:
             raise TimeLimitError
+        return _Studied(circuit, distribution, studies)
 
     with cluster_executor(scheduler) as executor, progress_bar() as show:
-        work.run(study_all)
-    work.cover("output", job.circuit.outputs, list(studies))
+        members = param.run(work, study_all) if param else {0: work.run(partial(study_all, job.circuit))}
+    if param:
+        _report_sweep(param, work, members, page, plot, report)
+        return
+    (studied,) = members.values()
+    work.cover("output", job.circuit.outputs, list(studied.studies))
     with work.reporting():
-        _print(job, work, distribution, studies, report)
+        _print(job, work, studied, report)
         if page or plot:
-            _draw(job, studies, page, plot)
+            _draw(job, studied.studies, page, plot)
+
+
+def _report_sweep(
+    param: SweptParam,
+    work: Work,
+    members: Mapping[int, _Studied],
+    page: OutputFile | None,
+    plot: OutputFile | None,
+    report: TextIO,
+) -> None:
+    from ..report.growth import GrowthReport, result_rows  # slow to import
+
+    def records() -> dict[int, dict[str, Any]]:
+        return {value: _record(param.job, work, studied) for value, studied in members.items()}
+
+    results = [
+        MemberResult(value, name, each.run, each.run.model.label())
+        for value, studied in members.items()
+        for name, study in studied.studies.items()
+        for each in study.runs
+    ]
+    with work.reporting():
+        rows = result_rows(param.name, results, RUN, Style())
+        growth = GrowthReport(param.name, rows, growths(results, RUN, _SWEPT_MEASURES))
+    report_growth(param.job, work, growth, records, page, plot, report)
+
+
+def _record(job: Job, work: Work, studied: _Studied) -> dict[str, Any]:
+    return {
+        "seed": job.seed,
+        "confidence": DEFAULT_CONFIDENCE,
+        "interrupted": work.interrupted,
+        "inputs": studied.circuit.inputs,
+        **distribution_json(studied.distribution),
+        "outputs": {name: study_json(study) for name, study in studied.studies.items()},
+    }
 
 
 def _draw(job: Job, studies: dict[str, SwitchingStudy], page: OutputFile | None, plot: OutputFile | None) -> None:
@@ -137,20 +201,12 @@ def _draw(job: Job, studies: dict[str, SwitchingStudy], page: OutputFile | None,
     note_written(page, plot)
 
 
-def _print(
-    job: Job, work: Work, distribution: Distribution, studies: dict[str, SwitchingStudy], report: TextIO
-) -> None:
+def _print(job: Job, work: Work, studied: _Studied, report: TextIO) -> None:
     print_notes(*job.circuit.notes)
     if job.as_json:
-        fields = {
-            "seed": job.seed,
-            "confidence": DEFAULT_CONFIDENCE,
-            "interrupted": work.interrupted,
-            "inputs": job.circuit.inputs,
-            **distribution_json(distribution),
-        }
-        print_json({**fields, "outputs": {name: study_json(study) for name, study in studies.items()}})
+        print_json(_record(job, work, studied))
         return
+    _, distribution, studies = studied
     from ..report.layout import print_blocks, sentence  # rich is slow to import
     from ..report.switching_text import switching_blocks
 

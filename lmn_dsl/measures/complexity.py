@@ -19,7 +19,7 @@ from ..base.stopping import Interruptible, long_job, unhurried, until_stopped
 from ..base.text import counted, quoted
 from ..functions.protocol import Function
 from ..functions.settings import Settings
-from .methods import COSTLY, MeasureMethods, Witness
+from .methods import Found, MeasureMethods, Witness
 from .relations import SYMBOLS, USUAL_EPSILON, inequalities
 from .statements import Relation, quantity_of, relation_of, statement_of
 
@@ -171,20 +171,25 @@ class Complexity(Interruptible, Displayed):
         return below and statement_of(below), above and statement_of(above)
 
     @long_job
-    def compacted(self) -> Complexity:
-        """A copy with every measure computed, and without the tables behind them. Its witnesses are found anew.
+    def compacted(self, *measures: str) -> Complexity:
+        """A copy with these measures computed, and without the tables behind them. Its witnesses are found anew.
 
-        Spectral sensitivity, fractional block sensitivity, threshold degree and randomised depth get a fiftieth of
-        their work, unless they have been asked for already.
+        With none named, it has them all. Spectral sensitivity, fractional block sensitivity, threshold degree and
+        randomised depth then get only a fiftieth of their work, unless they have been asked for already.
         """
 
         def witness(name: str) -> Witness | None:
             return Complexity(copy.function, copy.settings, copy.epsilon).witness(name)
 
+        def computed(methods: MeasureMethods) -> dict[str, Found]:
+            for name in map(_checked, measures):
+                methods.interval(name)
+            return methods.found if measures else {name: methods.glance(name) for name in SYMBOLS}
+
         copy = Complexity(self.function, self.settings, self.epsilon)
-        found = self._in_time(lambda methods: {name: methods.glance(name) for name in SYMBOLS})
+        found = self._in_time(computed)
         for name, each in found.items():
-            copy._methods.found[name] = each._replace(witness=None if name in COSTLY else partial(witness, name))
+            copy._methods.found[name] = each._replace(witness=each.witness and partial(witness, name))
         return copy
 
     def __repr__(self) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING
 
 from ..analysis.facts.complexity import MEASURE_NAMES, log2_tree_size
@@ -36,9 +37,14 @@ def plot_complexity(c: Complexity, ax: Axes | None = None) -> Axes:
     """
     if not isinstance(c, Complexity):
         raise ArgumentError(f"expected what complexity returned, not a {type(c).__name__}")
-    c = c.compacted()
-    shown = {name: getattr(c, key) for key, name in MEASURE_NAMES.items() if key != "tree_size"}
-    shown["log₂ of the least tree size"] = log2_tree_size(c)
+    return plot_measures(c.compacted(), MEASURE_NAMES, ax)
+
+
+@without_latex
+def plot_measures(c: Complexity, keys: Collection[str], ax: Axes | None = None) -> Axes:
+    shown = {MEASURE_NAMES[key]: getattr(c, key) for key in keys if key != "tree_size"}
+    if "tree_size" in keys:
+        shown["log₂ of the least tree size"] = log2_tree_size(c)
     ax = prepared(ax, "Query measures", "inputs")
     places = range(len(shown))
     ax.barh(places, [each.high for each in shown.values()], color=BLUE, alpha=0.25)

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from ..analysis.laws import Law
 from ..analysis.sweeps import MAIN_MEASURE, Sweep
 from ..base.errors import ArgumentError
+from ..base.quantity import Quantity
 from ..base.text import shorten
 from ..learning.result import CurvePoint, LearningCurve
 from .canvas import BLUE, COLOURS, GREY, curve, legend, prepared, whole_ticks, without_latex
@@ -83,14 +85,20 @@ def plot_sweep(sweep: Sweep, measure: str = MAIN_MEASURE, output: str | None = N
     """
     if not isinstance(sweep, Sweep):
         raise ArgumentError(f"expected what sweep returned, not a {type(sweep).__name__}")
-    series = sweep.series(measure, output)
+    return plot_series(sweep.series(measure, output), sweep.law(measure, output), measure, sweep.parameter, ax)
+
+
+@without_latex
+def plot_series(
+    series: Mapping[int, Quantity], law: Law | None, measure: str, parameter: str, ax: Axes | None = None
+) -> Axes:
     values = sorted(series)
-    name = shorten(sweep.parameter, 20)
+    name = shorten(parameter, 20)
     ax = prepared(ax, measure[0].upper() + measure[1:], name)
     curve(ax, values, [series[value] for value in values], BLUE)
-    law = sweep.law(measure, output)
     if law and law.rate:
-        judged = [value for value in values[len(values) // 3 :] if value > 0]
+        known = [value for value in values if series[value].value is not None]
+        judged = [value for value in known[len(known) // 3 :] if value > 0]
         ax.plot(judged, law.predict(judged), color=GREY, linestyle="--", label=f"{law.formula(name)}, a fit")
     ax.set_ylim(0, 1.1 * max((each.high for each in series.values()), default=1) or 1)
     whole_ticks(ax)

@@ -1,9 +1,10 @@
 """Which plots a report has, and what their captions say."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from ..analysis.facts.complexity import MEASURE_NAMES
 from ..analysis.illustrations import Illustration
 from ..analysis.spectrum_summary import SpectrumSummary
 from ..analysis.sweeps import MAIN_MEASURE, MEASURES, Sweep
@@ -11,7 +12,7 @@ from ..functions.circuit import Circuit
 from ..measures.complexity import Complexity
 from ..plots.canvas import Drawing
 from ..plots.circuit import is_drawn_in_full, plot_circuit
-from ..plots.complexity import plot_complexity
+from ..plots.complexity import plot_measures
 from ..plots.curves import plot_learning, plot_sweep
 from ..plots.spectrum import plot_influences, plot_levels, plot_noise, plot_tail
 from ..plots.switching import plot_collapse, plot_depths
@@ -33,9 +34,9 @@ def circuit_figure(f: Circuit) -> CaptionedPlot:
     return CaptionedPlot(partial(plot_circuit, f, None), caption)
 
 
-def complexity_figure(c: Complexity) -> CaptionedPlot:
+def complexity_figure(c: Complexity, keys: Collection[str] = tuple(MEASURE_NAMES)) -> CaptionedPlot:
     caption = "None of these exceeds the decision-tree depth. A pale stretch is an interval that holds the measure."
-    return CaptionedPlot(partial(plot_complexity, c), caption)
+    return CaptionedPlot(partial(plot_measures, c, keys), caption)
 
 
 def section_figures(section: str, shown: Illustration) -> list[CaptionedPlot]:

@@ -59,11 +59,11 @@ def sweep_findings(sweep: Sweep) -> list[str]:
     sentences.append(f"The total influence of {shorten(output)} goes from {start} to {end}.")
     law = sweep.law("total influence", output)
     if law:
-        sentences.append(f"Over the upper half of that range it {_law_text(law, name)}.")
+        sentences.append(f"Over the upper half of that range it {law_text(law, name)}.")
     return sentences
 
 
-def _law_text(law: Law, parameter: str) -> str:
+def law_text(law: Law, parameter: str) -> str:
     if law.name == "power":
         return f"follows {parameter}^{law.rate:z.2f}"
     if not law.rate:

@@ -34,7 +34,9 @@ def test_several_outputs_get_a_row_each_and_names_stay_text(tmp_path):
     source = tmp_path / "two.circ"
     source.write_text('input "<b>", c  output "<i>" = "<b>" & c  output never = c & ~c')
     lines = run("complexity", source, "--witnesses", "--html", tmp_path / "page.html").stdout.splitlines()
-    assert "<i> 2 1 2 1.414 2 2 1 2 2 2 2 1.5 3 2 1 1".split() in [line.split() for line in lines]
+    assert ["<i>", "2", "1", "2", "1.414", "2", "2", "1", "2", "2", "2", "2", "1.5", "3", "2", "1", "1"] in [
+        line.split() for line in lines
+    ]
     page = (tmp_path / "page.html").read_text()
     assert "lmndsl complexity" in page
     assert "&lt;b&gt;" in page
@@ -55,3 +57,18 @@ def test_a_tree_size_with_thousands_of_digits_is_reported(examples):
     (found,) = run_json(*arguments)["outputs"].values()
     assert found["tree_size"] is None
     assert found["log2_tree_size"]["value"] == 5000
+
+
+def test_costly_measures_get_a_glance_unless_they_are_asked_for(tmp_path):
+    source = tmp_path / "vote.circ"
+    source.write_text("input x[5]  output f = 3*x[0] + 2*x[1] + sum(x[2:]) >= 4")
+    words = "complexity", source, "--effort", 0.02
+    assert "Add --full to work harder on" in " ".join(run(*words).stdout.split())
+    for asked in (["--full"], ["--only", "randomized_depth", "--html", tmp_path / "page.html"]):
+        assert run_json(*words, *asked)["outputs"]["f"]["randomized_depth"]["method"] == "exact"
+
+
+def test_the_approximate_degree_says_its_epsilon(examples):
+    text = " ".join(run("complexity", examples / "and.circ", "--epsilon", "0.01", "--witnesses").stdout.split())
+    assert "approximate degree within 1/100, adeg 7" in text
+    assert "degree 7 is within 1/100" in text

@@ -32,10 +32,12 @@ OBEYED = {
     "analyze real.json": {"--epsilon", "--rational"},
     "check one.circ": {"--set"},
     "compare one.circ other.circ": {"--seed"},
-    "complexity one.circ": {"--seed"},
+    "complexity one.circ": {"--seed", "--full"},
+    "complexity one.circ --only depth --sweep n=2,3": {"--seed", "--rational"},
     "learn one.circ --plan": {"--seed"},
     "learn train.csv --plan --monotone": {"--dnf-width", "--label"},
     "switching one.circ -p 0.5": {"--exact", "--to-depth"},
+    "switching one.circ -p 0.5 --sweep n=2,3": {"--exact", "--to-depth", "--seed"},
 }
 
 RUNS = [
@@ -50,6 +52,7 @@ RUNS = [
     "check one.circ",
     "compare one.circ other.circ",
     "complexity one.circ",
+    "complexity one.circ --only depth --sweep n=2,3",
     "convert two.circ out.circ",
     "examples",
     "learn one.circ --samples 40",
@@ -65,6 +68,7 @@ RUNS = [
     "sample one.circ --count 30",
     "search -n 3 --maximize entropy",
     "switching one.circ -p 0.5",
+    "switching one.circ -p 0.5 --sweep n=2,3",
     "table two.circ --output f",
     "threshold one.circ",
 ]

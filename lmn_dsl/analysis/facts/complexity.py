@@ -1,6 +1,7 @@
 """The facts about a function's query measures, and about their witnesses."""
 
 import math
+from collections.abc import Collection
 
 from ...base import limits
 from ...base.errors import LimitError
@@ -67,7 +68,7 @@ def _measure_fact(key: str) -> Fact[Complexity]:
         lambda c: _storable(getattr(c, key)),
         row=Row(label, explained),
         column=Column(symbol, text, meaning=f"{symbol}: {name}."),
-        measure=name,
+        measure=None if key == "tree_size" else name,  # which soon outgrows floats
     )
 
 
@@ -82,10 +83,17 @@ COMPLEXITY = Section[Complexity](
     (
         *map(_measure_fact, MEASURE_NAMES),
         Fact("epsilon", lambda c: float(c.epsilon)),
-        Fact("log2_tree_size", log2_tree_size),
+        Fact("log2_tree_size", log2_tree_size, measure="log2 tree size"),
         Fact("relations", _relation_records),
     ),
 )
+
+
+def measures_section(keys: Collection[str]) -> Section[Complexity]:
+    """With just these measures, and without the relations if some are left out."""
+    if set(keys) == set(MEASURE_NAMES):
+        return COMPLEXITY
+    return COMPLEXITY.only(*keys, "epsilon", *(["log2_tree_size"] if "tree_size" in keys else []))
 
 
 def relation_rows(c: Complexity, style: Style) -> list[tuple[str, str, str]]:
@@ -95,10 +103,10 @@ def relation_rows(c: Complexity, style: Style) -> list[tuple[str, str, str]]:
     ]
 
 
-def witnesses(c: Complexity) -> dict[str, Witness]:
+def witnesses(c: Complexity, keys: Collection[str]) -> dict[str, Witness]:
     """Those that exist and can be written out."""
     found = {}
-    for key in MEASURE_NAMES:
+    for key in keys:
         try:
             witness = c.witness(key)
         except LimitError:  # a tree with too many different subtrees, which the report then calls absent
