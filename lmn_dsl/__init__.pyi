@@ -69,7 +69,7 @@ from .plots.switching import plot_collapse, plot_depths
 from .plots.threshold import plot_threshold
 from .report.html_report import html_report
 from .restriction.canonical_tree import canonical_tree
-from .restriction.depth_distribution import Switching
+from .restriction.depth_distribution import Doubt, Switching
 from .restriction.layer_switch import switch
 from .restriction.random import random_restriction
 from .restriction.rounds import Round, RoundFailed, Rounds, restrict_in_rounds
@@ -104,6 +104,7 @@ __all__ = [
     "DepthReason",
     "Diagnostic",
     "Distribution",
+    "Doubt",
     "Encoding",
     "Examples",
     "Expression",

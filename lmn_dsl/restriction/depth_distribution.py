@@ -27,7 +27,21 @@ TreeKind = Literal["optimal", "canonical"]
 
 
 class Doubt(NamedTuple):
-    """From this depth on, splitting may have missed a kind of restriction, so a tail's high end is a bound."""
+    """From this depth on, splitting may have missed a kind of restriction, so a tail's high end is a bound.
+
+    Attributes
+    ----------
+    depth : int
+        The first t whose tail is in doubt.
+    reason : {"no gates", "rare states", "routes disagree", "repeats disagree"}
+        What could not be accounted for.
+
+    Examples
+    --------
+    >>> f = lmn.TruthTable([0, 1, 1, 0])
+    >>> lmn.switching(f, p=0.1, trials=2048, to_depth=2).doubt
+    Doubt(depth=1, reason='no gates')
+    """
 
     depth: int
     reason: Literal["no gates", "rare states", "routes disagree", "repeats disagree"]
