@@ -160,7 +160,7 @@ def _constant(formula: Formula, owner: str) -> Fraction | int:
     return int(number) if number.denominator == 1 else number
 
 
-class _Keyword(NamedTuple):
+class _NamedArgument(NamedTuple):
     name: str
     value: Formula
 
@@ -199,8 +199,8 @@ class _FormulaBuilder(lark.Transformer[lark.Token, Any]):
     def number(self, text: str) -> Formula:
         return Fraction(text)
 
-    def keyword(self, name: str, value: Formula) -> _Keyword:
-        return _Keyword(str(name), value)
+    def keyword(self, name: str, value: Formula) -> _NamedArgument:
+        return _NamedArgument(str(name), value)
 
     def name(self, typed: str) -> Formula:
         return self._constants[typed.lower()] if typed.lower() in self._constants else self.call(typed)
@@ -215,12 +215,12 @@ class _FormulaBuilder(lark.Transformer[lark.Token, Any]):
             raise ArgumentError(f"{name} has {shape[1]} entries here, counted from 0, and so no entry {number}")
         return Reading(name, entry=number % shape[1])
 
-    def call(self, typed: str, *given: Formula | _Keyword) -> Formula:
+    def call(self, typed: str, *given: Formula | _NamedArgument) -> Formula:
         name = self._known(typed)
-        plain = tuple(each for each in given if not isinstance(each, _Keyword))
+        plain = tuple(each for each in given if not isinstance(each, _NamedArgument))
         if name not in MEASURES:
             return _function(name, plain, has_keywords=len(plain) < len(given))
-        keywords = {each.name: _constant(each.value, name) for each in given if isinstance(each, _Keyword)}
+        keywords = {each.name: _constant(each.value, name) for each in given if isinstance(each, _NamedArgument)}
         reading = Reading(name, checked_arguments(name, *(_constant(each, name) for each in plain), **keywords))
         if _form(reading, self._inputs).ndim > 1:
             raise ArgumentError(f"{name} has several entries; choose one, as in {name}[1]")

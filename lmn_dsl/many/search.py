@@ -6,7 +6,7 @@ import math
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
 from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from typing import Any, Literal
@@ -225,8 +225,7 @@ class _Run:
                 return self._exhaust(self._meter(_EXHAUSTIVE_WORK))
         if only is None:
             self.method = "local"
-            with suppress(TooCostly):
-                _offer_seeds(self.contest, self._meter(_SEEDS_WORK))
+            _offer_seeds(self.contest, self.budget.scaled(_SEEDS_WORK))
         if only != "local" and suits_solver(problem) and not self.contest.is_over:
             self.method = "solver"
             with suppress(TooCostly):
@@ -283,16 +282,17 @@ def _padded(fs: TruthTables, inputs: int) -> TruthTables:
     return TruthTables.of_words(np.tile(fs.words, words_per_table(inputs)), inputs)
 
 
-def _offer_seeds(contest: Contest, meter: Meter) -> None:
+def _offer_seeds(contest: Contest, work: int) -> None:
     """Functions of a few inputs, and symmetric ones, are often extreme and are hard to stumble on."""
     problem = contest.problem
-    if problem.kind != "symmetric":
-        few = replace(problem, inputs=min(problem.inputs, _SEED_INPUTS))
-        up_to = _equivalence(few) or "permutation"
-        contest.offer(_padded(all_functions(few.inputs, up_to, kind=few.kind), problem.inputs), meter)  # type: ignore[arg-type]
-    if problem.kind == "any" and problem.work << problem.inputs + 1 <= meter.left:
+    kind: Any = problem.kind
+    affordable = max(work // problem.work, 1)
+    if kind != "symmetric":
+        few = all_functions(min(problem.inputs, _SEED_INPUTS), _equivalence(problem) or "permutation", kind=kind)
+        contest.offer(_padded(few[:: -math.ceil(len(few) / affordable)][::-1], problem.inputs), Meter(_UNLIMITED))
+    if kind == "any" and 2 << problem.inputs <= affordable:
         for chunk in FunctionStream(problem.inputs, kind="symmetric"):
-            contest.offer(chunk, meter)
+            contest.offer(chunk, Meter(_UNLIMITED))
 
 
 def _result(contest: Contest, is_exhausted: bool, method: SearchMethod, is_minimum: bool) -> SearchResult:

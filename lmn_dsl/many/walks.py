@@ -17,7 +17,7 @@ from .tables import TruthTables
 from .words import input_table, packed, unpacked, with_negated_input
 
 _MOST_NEIGHBOURS = 256
-_LEAST_NEIGHBOURS = 4
+_LEAST_NEIGHBOURS = 2
 _WORK_PER_STEP = 300_000  # that of calling NumPy, whatever the number of neighbours
 _NEIGHBOURS_WORK = 2_000_000
 _PATIENCE = 12  # steps without a gain, after which a climb ends
@@ -75,11 +75,10 @@ class _WeightWalk(_Walk):
     """A state has a threshold function's whole weights, on inputs of ±1, and then its constant term."""
 
     def __init__(self, inputs: int) -> None:
-        signs = 2 * (np.arange(1 << inputs) >> np.arange(inputs)[:, None] & 1) - 1
-        self._terms = np.vstack([signs, np.ones(1 << inputs)])
+        self._inputs = inputs
 
     def start(self, random: np.random.Generator) -> Array:
-        return random.integers(2 << random.integers(4), size=len(self._terms))
+        return random.integers(2 << random.integers(4), size=self._inputs + 1)
 
     def neighbours(self, state: Array, count: int, random: np.random.Generator) -> Array:
         shape = count, len(state)
@@ -88,13 +87,17 @@ class _WeightWalk(_Walk):
         return np.asarray(state * (1 + may_double * (random.random((count, 1)) < 0.1)) + steps)
 
     def tables(self, states: Array) -> Words:
-        return packed(states @ self._terms > 0)
+        *weights, constant = states.T.astype(np.int32)
+        sums = constant[None]
+        for weight in weights:
+            sums = np.concatenate([sums - weight, sums + weight])
+        return packed(sums.T > 0)
 
 
 def walk(contest: Contest, key: int, meter: Meter) -> None:
     """It ends with `TooCostly`, unless the contest is over first."""
     problem, random = contest.problem, np.random.default_rng(key)
-    work = problem.work + (2 << problem.inputs)
+    work = problem.work + (6 << problem.inputs)
     count = min(max(_NEIGHBOURS_WORK // work, _LEAST_NEIGHBOURS), _MOST_NEIGHBOURS)
     for each in _walks(contest):
         state, best, stalled = each.start(random), (-np.inf, -np.inf), 0
