@@ -71,7 +71,7 @@ cdef class Canoniser(Workspace):
             self.sources[0] = row
             self.best[0] = self.values[row] ^ self.negation
             self.choose(0, last, 1)
-        for row in range(max(last + 1, 64u)):
+        for row in range(64 * table_words(self.inputs)):
             least[row >> 6] |= <uint64_t>self.best[~row & last] << (row & 63)
         return self.symmetries
 

@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from ..base.errors import ArgumentError
-from ..base.text import printable
 from ..base.threads import use_threads
 from ..io.saving import circuit_target, save_to
 from ..many.enumeration import KINDS
@@ -83,5 +82,4 @@ def search_command(
         print_json({"n": inputs, "kind": kind or "any", **asked, "seed": seed, **search_json(found)})
     else:
         work.announce(report)
-        objective = next((printable(" ".join(each.split())) for each in maximize + minimize), None)
-        report.writelines(f"{line}\n" for line in search_lines(found, objective))
+        report.writelines(f"{line}\n" for line in search_lines(found))

@@ -16,10 +16,10 @@ def search_json(found: SearchResult) -> Json:
     }
 
 
-def search_lines(found: SearchResult, objective: str | None) -> list[str]:
+def search_lines(found: SearchResult) -> list[str]:
     if found.function is None:
         return [found.statement]
-    shown = {**found.measures, **({objective: found.value} if objective else {})}
+    shown = {**found.measures, **({} if found.value is None else {"best value": found.value})}
     rows = {name: f"{value:.10g}" if isinstance(value, float) else str(value).lower() for name, value in shown.items()}
     is_short = len(found.function.inputs) <= _MOST_SHOWN_INPUTS
     rows["truth table"] = str(_table_text(found)) if is_short else "too long to show; use --save or --json"

@@ -2,10 +2,12 @@
 
 import itertools
 import pickle
+import re
 from fractions import Fraction
 
 import numpy as np
 import pytest
+from conftest import ROOT
 
 import lmn_dsl as lmn
 from lmn_dsl.many.measures import MEASURES, of_one
@@ -112,6 +114,11 @@ def test_a_measure_is_as_invariant_as_it_says(name):
         exactness = MEASURES[name].exactness
         difference = 1.0 * in_bulk(lmn.TruthTables(other), name) - in_bulk(lmn.TruthTables(bits), name)
         assert np.abs(difference).max() <= (exactness.error if exactness else 0)
+
+
+def test_the_manual_lists_every_measure():
+    page = (ROOT / "docs" / "many.md").read_text(encoding="utf-8")
+    assert set(MEASURES) - set(re.findall(r"`(\w+)[`(]", page)) == set()
 
 
 def test_choosing_functions():
