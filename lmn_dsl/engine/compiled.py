@@ -33,12 +33,19 @@ class CompiledNetwork:
         """For all these literals at once, over just the inputs that they read."""
         return Evaluator(self.simplified_cone(roots))
 
+    def restricted_literals(self, values: Bytes) -> Indices:
+        """The literal that each node becomes once inputs are fixed. That of a settled node is a constant."""
+        return self._restricted(values)[1]
+
+    def _restricted(self, values: Bytes) -> tuple[Netlist, Indices]:
+        netlist, first_image = self._simplified
+        netlist, second_image = netlist.simplified(values)
+        return netlist, translate(first_image, second_image)
+
     def restrict(self, values: Bytes, outputs: Mapping[str, int]) -> Network:
         """The simplified network over the free inputs. Every output, and every gate that is left, keeps its name."""
         network = self.network
-        netlist, first_image = self._simplified
-        netlist, second_image = netlist.simplified(values)
-        image = translate(first_image, second_image)
+        netlist, image = self._restricted(values)
         subcircuit = netlist.cone(translate(list(outputs.values()), image))
 
         is_free = values == FREE

@@ -19,7 +19,7 @@ _TICK = 3
 _LEGEND_LINE = 12
 _LEGEND_HANDLE = 24
 _DASHES = {"--": "5 2.5", ":": "1.5 2.5"}
-_ANCHORS = {"left": "start", "center": "middle", "right": "end"}
+ANCHORS = {"left": "start", "center": "middle", "right": "end"}
 
 
 class _Frame:
@@ -154,7 +154,7 @@ def _emptiest_place(frame: _Frame, width: float, height: float) -> tuple[float, 
 
 def _text(text: str, x: float, y: float, size: float, alignment: str = "center") -> str:
     """Centred on y."""
-    place = f'x="{x:.1f}" y="{y + 0.35 * size:.1f}" text-anchor="{_ANCHORS[alignment]}"'
+    place = f'x="{x:.1f}" y="{y + 0.35 * size:.1f}" text-anchor="{ANCHORS[alignment]}"'
     return f'<text {place} font-size="{size}">{escape(text)}</text>' if text else ""
 
 
@@ -167,8 +167,12 @@ def _rectangle(x: float, y: float, width: float, height: float, paint: str = "")
 
 
 def _widest(texts: Iterable[str], size: float) -> float:
+    return max((text_width(text, size) for text in texts), default=0)
+
+
+def text_width(text: str, size: float) -> float:
     """An estimate for a wide font, since the viewer chooses it."""
-    return size * max((sum(map(_character_width, text)) for text in texts), default=0)
+    return size * sum(map(_character_width, text))
 
 
 def _character_width(character: str) -> float:

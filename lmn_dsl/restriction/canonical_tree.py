@@ -1,6 +1,7 @@
 """The decision tree of a restricted DNF that the proof of the switching lemma uses."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 from ..base import limits
 from ..base.errors import ArgumentError
@@ -9,10 +10,44 @@ from ..functions.circuit import Circuit, as_circuit
 from ..functions.protocol import Function
 from ..functions.restriction import Fixing, Restriction
 from ..network.builder import NetworkBuilder
-from ..network.gates import FALSE, TRUE, Kind, image_of
+from ..network.gates import FALSE, TRUE, Kind, Network, image_of
 
 _OrderedTerm = tuple[int, ...]  # literals of the tree's own network
 _OrderedDnf = tuple[_OrderedTerm, ...]
+
+
+class TermStage(NamedTuple):
+    """The part of a canonical tree that asks for the free inputs of one term."""
+
+    term: int  # its place among the terms, from 0
+    asked: tuple[str, ...]
+
+
+class CanonicalTree(Circuit):
+    """A canonical tree remembers its terms, so that a drawing can mark its stages."""
+
+    def __init__(self, network: Network, terms: _OrderedDnf, restriction: Restriction, has_clauses: bool) -> None:
+        super().__init__(network)
+        self._terms = terms
+        self._restriction = restriction
+        self.has_clauses = has_clauses
+
+    def term(self, number: int) -> dict[str, int]:
+        """The values that make a term true, or a clause false."""
+        return {self._restriction.inputs[(each >> 1) - 1]: 1 - (each & 1) for each in self._terms[number]}
+
+    def stage(self, answers: Mapping[str, int]) -> TermStage:
+        """The one that follows these answers, which must end a stage and reach no leaf."""
+        known = {**self._restriction, **answers}
+        number, term = next(
+            (number, term)
+            for number, term in enumerate(map(self.term, range(len(self._terms))))
+            if all(known.get(name, bit) == bit for name, bit in term.items())
+        )
+        return TermStage(number, tuple(name for name in term if name not in known))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return CanonicalTree, (self.network, self._terms, self._restriction, self.has_clauses)
 
 
 def canonical_tree(f: Circuit, fixed: Fixing | None = None) -> Circuit:
@@ -32,7 +67,7 @@ def canonical_tree(f: Circuit, fixed: Fixing | None = None) -> Circuit:
     Returns
     -------
     Circuit
-        A decision tree over the free inputs.
+        A decision tree over the free inputs. `draw` marks its stages by term.
 
     Raises
     ------
@@ -76,7 +111,8 @@ def canonical_tree(f: Circuit, fixed: Fixing | None = None) -> Circuit:
 
     if name in restriction.free:  # the output is an input, which cannot also name a tree
         return f.restrict(restriction)
-    return Circuit(builder.finish({name: run_steps(grow((), live))}, [name], trees=[name]))
+    network = builder.finish({name: run_steps(grow((), live))}, [name], trees=[name])
+    return CanonicalTree(network, written, restriction, is_dual)
 
 
 def written_terms(f: Function) -> _OrderedDnf:

@@ -1,0 +1,6 @@
+"""Circuits and decision trees as pictures. One layout serves every restriction and every format."""
+
+from .choice import draw, layout_of
+from .picture import Picture
+
+__all__ = ["Picture", "draw", "layout_of"]
