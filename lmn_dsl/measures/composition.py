@@ -25,7 +25,7 @@ Result = TypeVar("Result")
 Node = TypeVar("Node", bound=Hashable)
 QueryCosts: TypeAlias = NDArray[np.int32]
 
-_SMALL_INPUTS = 12  # a table of so few costs less than looking for modules
+SMALL_INPUTS = 12  # a table of so few costs less than looking for modules
 _MOST_TABLE_INPUTS = 24  # each row takes some tens of bytes
 _WORK_PER_ROW = 100
 _NODES_PER_PAIR = 64  # a symmetric function's diagram has under one node for each pair of inputs; building takes more
@@ -115,7 +115,7 @@ class Composition:
 def composition_of(cone: Cone, budget: Budget, divides_small: bool = False) -> Composition | None:
     """The cone taken apart as far as its wiring allows, or None if some outer function is neither kind."""
     subcircuit = cone.subcircuit
-    is_small = not divides_small and len(cone.inputs) <= min(_SMALL_INPUTS, budget.table_inputs)
+    is_small = not divides_small and len(cone.inputs) <= min(SMALL_INPUTS, budget.table_inputs)
     gates = 0 if subcircuit is None else subcircuit.netlist.gate_count
     if subcircuit is None or is_small or not gates or not budget.allows_structure(gates):
         return undivided(cone, budget)

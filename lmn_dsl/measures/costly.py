@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 
-from ..base.caching import cached_property
 from ..base.meter import Meter
 from ..fourier.choice import spectrum_of
 from ..fourier.votes import Vote
 from ..functions.protocol import Function, class_of, cone_of
 from ..functions.settings import Settings
 from . import chebyshev, randomized_depth
-from .composition import Composition, Tabulated, composition_of, undivided
+from .composition import SMALL_INPUTS, Composition, Tabulated, composition_of, undivided
 from .fractional_blocks import fractional_block_sensitivity
 from .relations import Interval
 from .spectral_sensitivity import spectral_square
@@ -19,11 +18,16 @@ from .threshold_degree import table_threshold_degree, threshold_degree
 class CostlyMethods:
     """Each starts from what the cheaper measures imply, which often leaves nothing to solve."""
 
-    def __init__(self, f: Function, settings: Settings, cheaper: Callable[[str], Interval]) -> None:
+    def __init__(
+        self, f: Function, settings: Settings, composition: Composition | None, cheaper: Callable[[str], Interval]
+    ) -> None:
         self._function = f
         self._cone = cone_of(f)
         self._settings = settings
         self._cheaper = cheaper
+        # The cheaper measures take a small function as one table, but these gain from its parts.
+        is_small = len(self._cone.inputs) <= SMALL_INPUTS
+        self._composition = composition_of(self._cone, settings.budget, divides_small=True) if is_small else composition
 
     def find(self, name: str, meter: Meter) -> Interval:
         methods = {
@@ -33,10 +37,6 @@ class CostlyMethods:
             "randomized_depth": self._randomized_depth,
         }
         return methods[name](meter)
-
-    @cached_property
-    def _composition(self) -> Composition | None:
-        return composition_of(self._cone, self._settings.budget, divides_small=True)
 
     def _by_parts(self, known: Interval, method: Callable[[Composition], Interval]) -> Interval:
         if known.low == known.high or self._composition is None:

@@ -27,7 +27,8 @@ Capacities: TypeAlias = Sequence[
 _MOST_RETABULATED = 14
 _MOST_SCALED = 1 << 24  # the kernels add up to 24 costs in 31 bits
 _WORK_PER_ROW = 60_000  # Python's own
-_WORK_PER_SUBSET = 4
+_WORK_PER_SUBSET = 12
+_WORK_PER_SORTED_ROW = 150
 
 
 def fractional_block_sensitivity(composition: Composition, known: MeasureValue, meter: Meter) -> Interval:
@@ -53,7 +54,7 @@ def _by_value(outer: Outer, capacities: Capacities, floor: MeasureValue, meter: 
         return _of_table(outer, capacities, floor, meter)
     found = [Interval(*(max(end, floor) for end in _of_symmetric(outer, capacities, value))) for value in (0, 1)]
     is_open = any(each.low < each.high for each in found)
-    if is_open and outer.arity <= _MOST_RETABULATED and meter.try_spend(_WORK_PER_SUBSET * 3**outer.arity):
+    if is_open and outer.arity <= _MOST_RETABULATED and meter.try_spend(3**outer.arity):
         return _of_table(outer.tabulated(), capacities, floor, meter)
     return found
 
@@ -100,6 +101,8 @@ def _spread(capacities: list[MeasureValue], size: int) -> MeasureValue:
 def _of_table(outer: Tabulated, capacities: Capacities, floor: MeasureValue, meter: Meter) -> list[Interval]:
     """Solves the programme of each row whose ceiling beats the best so far, the highest ceiling first."""
     table = outer.values
+    if not meter.try_spend(_WORK_PER_SORTED_ROW * len(table)):
+        return [Interval(max(floor, min(map(min, capacities))), sum(map(max, capacities)))] * 2
     denominator = math.lcm(*(each.denominator for pair in capacities for each in pair))
     whole = [[int(each * denominator) for each in pair] for pair in capacities]
     # The kernels see the capacities rounded up, so what they find is still a ceiling.

@@ -85,15 +85,16 @@ def maximum(matrix: SparseMatrix, limits: Sequence[int], gains: Sequence[int], m
     """The most of gains·x, where matrix·x <= limits and x >= 0. None past the budget, or if it is not confirmed."""
     if not meter.try_spend(_WORK_PER_PROGRAMME):
         return None
-    scipy_linalg()
-    from scipy.optimize import linprog  # slow to import
-    from scipy.sparse import csr_array
+    from scipy.sparse import csr_array  # slow to import, as the next is
 
     sparse = csr_array((matrix.entries, (matrix.rows, matrix.columns)), (len(limits), len(gains)))
     if len(gains) > _FEW_UNKNOWNS:
         sparse, limits, gains = _folded(sparse, np.array(limits), np.array(gains), meter)
     if not meter.try_spend(100 * len(limits) ** 2 + 5000 * sparse.nnz):  # as measured, for some thirty steps
         return None
+    scipy_linalg()
+    from scipy.optimize import linprog
+
     options = {"time_limit": max(seconds_left(), _LEAST_SECONDS)}
     result = linprog(-np.array(gains, float), sparse, np.array(limits, float), method="highs-ipm", options=options)
     if "Time limit" in result.message:

@@ -134,7 +134,9 @@ class MeasureMethods:
         return self.found[name]
 
     def _costly(self, name: str, share: float = 1) -> Found:
-        methods = CostlyMethods(self.function, self.settings, lambda cheaper: self.own(cheaper).interval)
+        methods = CostlyMethods(
+            self.function, self.settings, self._composition, lambda cheaper: self.own(cheaper).interval
+        )
         return Found(*methods.find(name, Meter(self._budget.measure_work).share(share)))
 
     @cached_property

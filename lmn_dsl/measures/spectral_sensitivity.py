@@ -24,7 +24,10 @@ _MOST_DENSE_POINTS = 1 << MOST_DENSE_INPUTS
 _MOST_RETABULATED = 16
 _SHIFT = 1 + 1e-11  # from the computed eigenvalue to the ceiling that is then proved
 _ROUNDING = Fraction(1, 10**13)  # more than floats lose in these sums, all of whose terms are positive
-_LEAST_PRODUCTS = 30  # of the matrix with a vector, below which an iteration is not worth starting
+_LEAST_PRODUCTS = 20  # of the matrix with a vector, below which the graph is not worth building
+_USUAL_PRODUCTS = 100  # that the eigenvalue and its proof take
+_SOLVING_SHARE = 0.8
+_LEAST_ENTRY = 1e-100  # whose square does not underflow
 _WORK_PER_PRODUCT = 50_000
 _WORK_PER_POINT = 25
 _WORK_PER_EDGE = 3
@@ -144,9 +147,17 @@ def _enclosed(edges: SensitiveEdges, meter: Meter, is_whole: bool = True) -> Int
         return np.asarray(from_above + np.bincount(edges.upper, weights * vector[edges.lower], points))
 
     try:
-        vector = _dense_vector(edges, meter) if points <= _MOST_DENSE_POINTS else _sparse_vector(edges, meter)
+        is_path = (edges.upper - edges.lower == 1).all()
+        method = _dense_vector if points <= _MOST_DENSE_POINTS else _path_vector if is_path else _sparse_vector
+        vector = method(edges, meter.share(_SOLVING_SHARE))
     except TooCostly:
+        # The power method narrows the bounds with each step. The shift keeps a bipartite graph from oscillating.
         vector = np.sqrt(times(np.ones(points)))
+        for _ in range(_USUAL_PRODUCTS):
+            if not meter.try_spend(2 * _product_work(points, len(weights))):
+                break
+            vector = times(vector) + weights.max() * vector
+            vector = np.maximum(vector / vector.max(), _LEAST_ENTRY)
     image = times(vector)
     low = Fraction((vector * image).sum() / (vector * vector).sum()) ** 2 * (1 - _ROUNDING)
     high = Fraction((image / vector).max()) ** 2 * (1 + _ROUNDING)
@@ -177,11 +188,22 @@ def _dense_vector(edges: SensitiveEdges, meter: Meter) -> Reals:
     return _positive(np.linalg.solve(ceiling * np.eye(points) - matrix, np.ones(points)), ceiling)
 
 
+def _path_vector(edges: SensitiveEdges, meter: Meter) -> Reals:
+    """The same for a tridiagonal matrix, whose eigenvalues crowd too closely for an iteration."""
+    points = edges.points
+    meter.spend(_LEAST_PRODUCTS * _product_work(points, points))
+    linalg = scipy_linalg()
+    weights = np.bincount(edges.upper, np.sqrt(edges.squares), points)
+    last = points - 1, points - 1
+    ceiling = linalg.eigvalsh_tridiagonal(np.zeros(points), weights[1:], select="i", select_range=last)[0] * _SHIFT
+    return _positive(linalg.solveh_banded([-weights, np.full(points, ceiling)], np.ones(points)), ceiling)
+
+
 def _sparse_vector(edges: SensitiveEdges, meter: Meter) -> Reals:
     """The same by Lanczos's method and conjugate gradients."""
     points = edges.points
     work = _product_work(points, len(edges.lower))
-    if meter.left < _LEAST_PRODUCTS * work:
+    if meter.left < _USUAL_PRODUCTS * work:
         raise TooCostly
     scipy_linalg()
     from scipy.sparse import csr_array  # slow to import

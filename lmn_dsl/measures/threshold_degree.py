@@ -59,12 +59,17 @@ def table_threshold_degree(table: Bytes, meter: Meter, known: Interval | None = 
     agreements = np.count_nonzero(table == np.bitwise_count(np.arange(len(table))) % 2)
     if agreements in (0, len(table)):
         return Interval(inputs, inputs)
-    possible = Interval(1, inputs - 1)  # the only dual of full degree is the parity
+    possible = Interval(1 if _is_unate(table) else 2, inputs - 1)  # the only dual of full degree is the parity
     low, high = possible.meet(known or possible)
     found = DegreeBounds(int(low), int(high))
     if inputs <= chebyshev.MOST_INPUTS:
         found = least_degree(partial(chebyshev.decide_sign, table), found, meter)
     return Interval(found.low, found.high)
+
+
+def _is_unate(table: Bytes) -> bool:
+    pairs = (table.reshape(-1, 2, 1 << at) for at in range(len(table).bit_length() - 1))
+    return not any((each[:, 0] < each[:, 1]).any() and (each[:, 0] > each[:, 1]).any() for each in pairs)
 
 
 def _exact_degree(table: Bytes, meter: Meter) -> int:
