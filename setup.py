@@ -66,6 +66,7 @@ if __name__ == "__main__":  # Cython's worker processes may import this file
             "": ["py.typed", "*.pyi"],
             "lmn_dsl.grammar": ["*.lark"],
             "lmn_dsl.examples": ["*.circ"],
+            "lmn_dsl.explorer": ["static/*"],
             "lmn_dsl.report": ["templates/*"],
         },
         include_package_data=False,

@@ -24,7 +24,7 @@ TOPICS = {
     "Theorems": ["theory"],
     "Learning": ["learning"],
     "Whole analyses": ["analysis"],
-    "Plots and pages": ["plots", "report"],
+    "Plots and pages": ["plots", "report", "explorer"],
     "Quantities, budgets and errors": ["base"],
 }
 

@@ -10,6 +10,7 @@ from .base.errors import ArgumentError, LimitError, LmnError, ReadError, TimeLim
 from .base.quantity import Quantity
 from .base.stopping import Interrupted, TimeLimit, time_limit
 from .base.threads import use_threads
+from .explorer.opening import explore
 from .fourier.base import Spectrum, Term
 from .fourier.comparison import Comparison, compare, disagreement
 from .fourier.distance import squared_distance
@@ -64,6 +65,8 @@ from .network.trees import TreeSize
 from .plots.circuit import plot_circuit
 from .plots.complexity import plot_complexity
 from .plots.curves import plot_learning, plot_sweep
+from .plots.estimates import plot_estimates
+from .plots.histogram import plot_histogram
 from .plots.spectrum import plot_influences, plot_levels, plot_noise, plot_tail
 from .plots.switching import plot_collapse, plot_depths
 from .plots.threshold import plot_threshold
@@ -170,6 +173,7 @@ __all__ = [
     "disagreement",
     "estimate_coefficient",
     "explain_depth",
+    "explore",
     "fourier_transform",
     "from_networkx",
     "from_sklearn",
@@ -192,6 +196,8 @@ __all__ = [
     "plot_collapse",
     "plot_complexity",
     "plot_depths",
+    "plot_estimates",
+    "plot_histogram",
     "plot_influences",
     "plot_learning",
     "plot_levels",

@@ -4,7 +4,7 @@ Each result is thus one that some budget would give, so it is proved or unbiased
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial, wraps
@@ -12,7 +12,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from .budget import DEFAULT_BUDGET, Budget, as_budget
 from .errors import LimitError, TimeLimitError
-from .stopping import in_full, is_all_or_nothing, long_job, note_stop, seconds_left
+from .stopping import check_time, in_full, is_all_or_nothing, long_job, note_stop, seconds_left
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -22,6 +22,7 @@ _LEAST_EFFORT = _STEP**-3
 _LEAST_SAMPLES = 512
 _FIRST_TRY = 1 / 10  # of the time. A job that is far from its limit ends within this, and needs no other rung
 _MIDDLE_RUNGS = 1 / 3  # of the time
+_SECONDS_UNWATCHED = 0.1
 
 
 def within_time(compute: Callable[[Budget], Result], budget: Budget, samples: int | None = None) -> Result:
@@ -60,6 +61,24 @@ def _climb(compute: Callable[[Budget], Result], budget: Budget, samples: int | N
     if not results:
         raise TimeLimitError
     return results[-1]
+
+
+def rising_results(
+    compute: Callable[[Budget], Result], is_settled: Callable[[Result], bool], budget: Budget = DEFAULT_BUDGET
+) -> Iterator[tuple[Result, bool]]:
+    """For someone who watches: each rung's result as it comes, and whether it is the last. A quick job has just one."""
+    with suppress(TimeLimitError):
+        yield in_full(partial(compute, budget), _SECONDS_UNWATCHED), True
+        return
+    for rung in _lower_rungs(budget, None):
+        check_time()
+        with suppress(LimitError):
+            result = compute(rung)
+            is_last = is_settled(result)
+            yield result, is_last
+            if is_last:
+                return
+    yield compute(budget), True
 
 
 def samples_at(rung: Budget, budget: Budget, samples: int) -> int:

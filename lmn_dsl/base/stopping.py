@@ -234,6 +234,27 @@ def in_full(task: Callable[[], Result], seconds: float = math.inf, overtime: boo
         _scope.reset(token)
 
 
+class Withdrawal:
+    """Lets another thread end work whose result is no longer wanted, at its next checkpoint."""
+
+    def __init__(self) -> None:
+        self._deadline = _Deadline()
+
+    @property
+    def is_withdrawn(self) -> bool:
+        return self._deadline.at < math.inf
+
+    def withdraw(self) -> None:
+        self._deadline.at = clock()
+
+    def run(self, task: Callable[[], Result]) -> Result:
+        """The task's whole result, or a `TimeLimitError` once it is withdrawn."""
+        outer = _scope.get()
+        with _within(outer._replace(deadlines=(*outer.deadlines, self._deadline), overtime=0, is_whole=True)):
+            check_time()
+            return task()
+
+
 def unhurried() -> AbstractContextManager[None]:
     """For a last, short step that must not fail: its overtime has no end."""
     return _within(_scope.get()._replace(overtime=math.inf))

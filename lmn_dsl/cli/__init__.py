@@ -22,6 +22,7 @@ SUMMARIES = {
     "complexity": "Report sensitivity, certificates, the best trees and approximate degree.",
     "convert": "Write a circuit in another format.",
     "examples": "List the example programs, or print one.",
+    "explore": "Open a page on which to restrict, switch and learn the circuit.",
     "learn": "Learn a circuit from its evaluations, or learn a file of examples.",
     "lsp": "Run the language server for .circ files, on standard input and output.",
     "predict": "Print a saved hypothesis's label for each row, one a line.",

@@ -97,7 +97,7 @@ def outcome(words):
 
 
 def test_every_command_is_tried():
-    assert {line.split()[0] for line in RUNS} == set(SUMMARIES) - {"lsp"}
+    assert {line.split()[0] for line in RUNS} == set(SUMMARIES) - {"explore", "lsp"}
 
 
 @pytest.mark.slow

@@ -1,0 +1,1 @@
+"""The explorer: one front end in `static/`, which a server or a notebook connects to a `Conversation`."""

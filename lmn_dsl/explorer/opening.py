@@ -1,0 +1,72 @@
+"""What the command and `explore` do before there is a page."""
+
+import importlib.util
+import os
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ..base.errors import ArgumentError, LmnError
+from ..base.files import FilePath, path_text
+from ..base.lookup import look_up
+from ..functions.circuit import Circuit, as_circuit
+from ..io.loading import load
+from .sources import FollowedFile, HeldCircuit
+from .state import PageState
+
+
+def explore(f: Circuit | FilePath, /, output: str | None = None, **parameters: Any) -> Any:
+    """Shows the page of `lmndsl explore` in a notebook. It needs the extra ``lmndsl[explore]``.
+
+    Parameters
+    ----------
+    f : Circuit, str or path
+        With a path, the view also offers the file's params, and follows the file when it is saved.
+    output : str, optional
+        The output that is shown first.
+    **parameters
+        Values for the file's params.
+
+    Returns
+    -------
+    anywidget.AnyWidget
+        Leave it as the last value of a cell. Its `state` has all that is chosen in the view.
+
+    Raises
+    ------
+    LmnError
+        If the extra is not installed, or the file cannot be read.
+
+    Examples
+    --------
+    >>> view = lmn.explore(lmn.parse("input a, b, c  output f = a & b | c"))
+    >>> view.close()
+    """
+    require_extra("anywidget")
+    from .widget import ExplorerWidget
+
+    if isinstance(f, str | os.PathLike):
+        source = FollowedFile(path_text(f))
+        return ExplorerWidget(source, first_state(load(f, **parameters), output, parameters))
+    if parameters:
+        raise ArgumentError("a circuit that is built has no params; give the path of its file instead")
+    circuit = as_circuit(f)
+    return ExplorerWidget(HeldCircuit(circuit), first_state(circuit, output, {}))
+
+
+def first_state(f: Circuit, output: str | None, parameters: Mapping[str, Any], seed: int = 0) -> PageState:
+    if not f.outputs:
+        raise ArgumentError("this circuit has no outputs")
+    if output is not None:
+        look_up(output, dict.fromkeys(f.outputs), "output")
+    return PageState(output=output, params=tuple((name, _typed(it)) for name, it in parameters.items()), seed=seed)
+
+
+def require_extra(*modules: str) -> None:
+    if missing := [name for name in modules if not importlib.util.find_spec(name)]:
+        raise LmnError(f"the explorer needs {' and '.join(missing)}; install with: pip install 'lmndsl[explore]'")
+
+
+def _typed(value: Any) -> str:
+    return f"[{','.join(map(_typed, value))}]" if np.iterable(value) else str(value)

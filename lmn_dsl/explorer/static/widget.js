@@ -1,0 +1,18 @@
+// Connects the front end to a notebook's kernel, through anywidget.
+
+export default {
+  render({ model, el }) {
+    const host = el.appendChild(document.createElement("div"));
+    host.dataset.lmSuppressShortcuts = "true"; // or JupyterLab would take digits and arrows as its own commands
+    const explorer = mount(host, {
+      send: request => model.send(request),
+      save: state => {
+        model.set("state", state);
+        model.save_changes();
+      },
+    });
+    model.on("msg:custom", explorer.receive);
+    explorer.start(model.get("state"));
+    return () => model.off("msg:custom", explorer.receive);
+  },
+};

@@ -1,0 +1,30 @@
+"""One module for each view. Its `scene` says what the page shows of one output, and how to compute that again."""
+
+from dataclasses import replace
+
+from ...base.arguments import whole_number
+from ...base.errors import ArgumentError
+from ...functions.circuit import Circuit
+from ...functions.restriction import Restriction
+from ...restriction.replay import trial_of_depth
+from ..cards import PageScene
+from ..recipes import RecipeWriter
+from ..state import PageState
+from . import learn, restrict, switch, trials
+
+
+def scene_of(f: Circuit, state: PageState, wish: object, writer: RecipeWriter) -> PageScene:
+    """A wish is what only the mathematics can turn into a state, or what is not worth keeping in one."""
+    match wish:
+        case None | "play":
+            pass
+        case {"pattern": str(pattern)}:
+            state = replace(state, fixed=tuple(Restriction(f, pattern).items()))
+        case {"depth": depth}:
+            trial = trial_of_depth(f, state.p, state.seed, whole_number("depth", depth), state.trials, state.trial + 1)
+            state = replace(state, view="restrict", fixed=None, trial=trial)
+        case _:
+            raise ArgumentError("a wish must be for a pattern or a depth, or to play the trials")
+    if state.view == "trials":
+        return trials.scene(f, state, writer, is_played=wish == "play")
+    return {"restrict": restrict.scene, "switch": switch.scene, "learn": learn.scene}[state.view](f, state, writer)

@@ -1,0 +1,62 @@
+"""Rounds of restriction, each of which switches a layer away."""
+
+from collections.abc import Iterator
+
+from ...base.arguments import argument_text
+from ...functions.circuit import Circuit
+from ...functions.restriction import Restriction
+from ...plots.drawings import draw
+from ...restriction.layer_switch import require_layers
+from ...restriction.rounds import Round, RoundFailed, restrict_in_rounds
+from ..cards import Card, CardSlot, CardTable, CardTask, PageScene
+from ..recipes import RecipeWriter
+from ..state import PageState
+
+
+def scene(f: Circuit, state: PageState, writer: RecipeWriter) -> PageScene:
+    number = len(state.rounds)
+    slots = [
+        CardSlot("rounds", "Rounds", "table"),
+        *([CardSlot("before", f"Round {number}: restrict", "drawing")] if number else []),
+        CardSlot("after", f"Round {number}: switch" if number else "The circuit", "drawing"),
+    ]
+    if number:
+        options = [*(f"-p{argument_text(p)}" for p in state.rounds), f"--seed={state.seed}", "--switch"]
+        statements = [
+            f"rounds = lmn.restrict_in_rounds(g, p={list(state.rounds)!r}, seed={state.seed}, switch=True)",
+            'print(*rounds, sep="\\n")',
+            "after = lmn.draw(rounds[-1].circuit)",
+        ]
+    else:
+        options, statements = ["-p1"], ["after = lmn.draw(g)"]
+    recipe = writer.recipe([writer.command("restrict", *options)], statements)
+    return PageScene(state, [CardTask(slots, _rounds(f, state))], recipe, {})
+
+
+def _rounds(f: Circuit, state: PageState) -> Iterator[tuple[Card, ...]]:
+    require_layers(f)
+    stages = [Round(Restriction(f, {}), f)]
+    if not state.rounds:
+        yield _summary(stages, state), Card(figure=draw(f))
+        return
+    try:
+        stages += restrict_in_rounds(f, state.rounds, state.seed, switch=True)
+    except RoundFailed as failure:
+        stages += failure.finished
+        last = Card(figure=draw(stages[-1].circuit), note="The circuit before the round that fails.")
+        yield _summary(stages, state), last, Card(refusal=f"{failure}. Undo it, and try a smaller p.")
+        return
+    before, (so_far, after) = stages[-2].circuit, stages[-1]
+    step = {name: so_far[name] for name in before.inputs if name in so_far}
+    caption = "Each bottom subcircuit became a tree, was written the other way round, and merged with the layer above."
+    yield (
+        _summary(stages, state),
+        Card(figure=draw(before, step), note="The circuit before this round, under its restriction."),
+        Card(figure=draw(after), note="A tree is all that is left." if stages[-1].is_tree else caption),
+    )
+
+
+def _summary(stages: list[Round], state: PageState) -> Card:
+    rates = ["–", *map(argument_text, state.rounds)]
+    rows = [[str(number or "start"), rates[number], str(stage)] for number, stage in enumerate(stages)]
+    return Card(table=CardTable(["round", "p", "what is left"], rows), is_dead_end=stages[-1].is_tree)
