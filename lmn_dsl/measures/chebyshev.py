@@ -39,7 +39,7 @@ class _Iterate(NamedTuple):
     duals: Reals
 
 
-_Judge = Callable[[Sets, _Iterate], DegreeVerdict | None]
+_IterateCheck = Callable[[Sets, _Iterate], DegreeVerdict | None]
 
 
 def decide_table(table: Bytes, epsilon: Fraction, degree: int, meter: Meter) -> DegreeVerdict | None:
@@ -66,7 +66,9 @@ def decide_sign(table: Bytes, degree: int, meter: Meter) -> DegreeVerdict | None
     return _decide(table, degree, meter, check, lambda sets, last: _exact_sign_dual(signs, sets, last, meter))
 
 
-def _decide(table: Bytes, degree: int, meter: Meter, check: _Judge, on_the_boundary: _Judge) -> DegreeVerdict | None:
+def _decide(
+    table: Bytes, degree: int, meter: Meter, check: _IterateCheck, on_the_boundary: _IterateCheck
+) -> DegreeVerdict | None:
     sets = np.flatnonzero(np.bitwise_count(np.arange(len(table))) <= degree).astype(np.int32)
     work = len(sets) ** 3 // 100 + 10 * len(sets) ** 2 + 1000 * len(table)
     if len(sets) > _MOST_TERMS or work > meter.left:
