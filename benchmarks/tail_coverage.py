@@ -2,7 +2,7 @@
 
 Half of the circuits have a deep part behind a guard. One in five is rewritten by ABC into two-input gates, so ABC must
 be installed. Exits with 1 unless, in each half, 90% of the intervals hold, none misses by more than a factor of 2,
-and the ends of 90% of the last intervals are within a factor of 3. Arguments: the first and the last seed plus 1.
+and the ends of 90% of the last intervals are within a factor of 3. Two arguments give another range of seeds.
 """
 
 import shutil
@@ -59,7 +59,7 @@ def measured(seed: int, has_guards: bool) -> Outcome:
     return Outcome(misses, ratio, seconds)
 
 
-def main(first: int = 0, end: int = 100) -> int:
+def main(first: int = 100, end: int = 200) -> int:
     has_failed = False
     for has_guards in (True, False):
         outcomes = [measured(seed, has_guards) for seed in range(first, end)]

@@ -17,12 +17,14 @@ from ..depth_distribution import Doubt, Switching
 from ..remote import results_in_order
 from .distribution import DeepRestriction, EstimatedSwitching
 from .plan import PILOT_SHARE, plan_route
-from .splitting import Repeat, Splitting
+from .splitting import Repeat, Route, Splitting
 
 _REPEATS = 64
 _LEAST_REPEATS = 16  # of an interrupted run; fewer say too little about their own spread
 _LEAST_POPULATION = 32
-_TILTED_ROWS = 64  # for the first guard
+_LEAST_TILTED_POPULATION = 64
+_ROWS_PER_STEP = 3
+_MOST_ROWS_FOR_STEPS = 256
 _ROWS_PER_GUARD = 8
 _USUAL_POPULATION = 1024
 _MOST_POPULATION = 4096
@@ -55,9 +57,7 @@ class TailEstimate:
             population = min(affordable, budget.scaled(_USUAL_POPULATION), _most_population(len(f.inputs)))
         else:
             population = math.ceil(trials / self._repeats)
-        route = self._plan.route
-        least = _TILTED_ROWS + _ROWS_PER_GUARD * (len(route.guards) - 1) if len(route.guards) else 0
-        self._population = max(population, min(least, _USUAL_POPULATION), _LEAST_POPULATION)
+        self._population = max(population, _least_population(self._plan.route))
 
     def run_repeats(self, executor: Executor | None, on_progress: Callable[[int], None]) -> None:
         """`on_progress` gets the number of repeats that have finished."""
@@ -97,6 +97,14 @@ class TailEstimate:
         for depth, (tail, plain) in enumerate(zip(tails, self._plan.plain_tails, strict=False)):
             if plain > _FAR_COMMONER * tail > 0:
                 yield Doubt(depth, "routes disagree")
+
+
+def _least_population(route: Route) -> int:
+    """A guard has only a part of the population, and each step towards it adds to the variance."""
+    if not len(route.guards):
+        return _LEAST_POPULATION
+    for_steps = min(max(_ROWS_PER_STEP * len(route.legs), _LEAST_TILTED_POPULATION), _MOST_ROWS_FOR_STEPS)
+    return min(for_steps + _ROWS_PER_GUARD * (len(route.guards) - 1), _USUAL_POPULATION)
 
 
 def _most_population(inputs: int) -> int:

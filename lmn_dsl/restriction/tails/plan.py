@@ -25,7 +25,7 @@ class SplittingPlan(NamedTuple):
     route: Route
     work_per_row: float
     is_out_of_work: bool  # whether that is why the route ends early
-    plain_tails: Sequence[float]  # as a pilot with no tilt found them
+    plain_tails: Sequence[float]  # the least that pilots with no tilt found
     depths_followed: Indices  # of the route's unfollowed conditions
     doubt: Doubt | None
 
@@ -54,6 +54,7 @@ def plan_route(splitting: Splitting, depth: int, ceiling: int, budget: Budget) -
     unfollowed, depths_followed = screening.unfollowed
     return plan._replace(
         route=plan.route._replace(states=screening.states, unfollowed=unfollowed),
+        plain_tails=[min(level.chance for level in levels) for levels in zip(*climbs, strict=False)],
         depths_followed=depths_followed,
         doubt=Doubt(1, "rare states") if screening.has_unseen_values else plan.doubt,
     )
@@ -86,14 +87,15 @@ def _tilted_plan(
     splitting: Splitting, screening: Screening, plain: SplittingPlan, depth: int, most_work: int
 ) -> SplittingPlan:
     """Each guard gets about the share of the population that it will have of a tail."""
-    guards = screening.guard_conditions
+    hidden = [guard for guard in screening.guards if guard.is_hidden]
+    guards = np.array([guard.condition for guard in hidden])
     size = max(2 * PILOT_SIZE, 2 * LEAST_ROWS * len(guards))
     walker = splitting.walker("tilted pilot", most_work)
     pilot = UmbrellaPilot(splitting, walker, size, screening.states, guards, len(guards), LEAST_TAIL)
     levels = pilot.levels(range(depth + 1), pilot.climb)
     if len(levels) < 2:
         return plain._replace(doubt=Doubt(1, "rare states"))
-    wanted = np.maximum([guard.share for guard in screening.guards], 1 / (len(guards) + 1))
+    wanted = np.maximum([guard.share for guard in hidden], 1 / (len(guards) + 1))
     taken = [each for level in levels for each in level.taken]
     legs = [
         leg._replace(guard_shares=pilot.watcher.masses(population.rows, population.shares, guards))
