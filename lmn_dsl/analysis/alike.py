@@ -97,14 +97,13 @@ class Likeness:
         true = summary.probability_true
         assert true is not None
         influences = {self._renaming.inputs[name]: influence for name, influence in summary.influences.items()}
-        draws = summary.spectral_sample
+        draws = tuple(map(self._set, summary.spectral_sample or ()))
         approximation = summary.approximation
         return replace(
-            summary,
+            summary.with_draws(draws),
             probability_true=1 - true if self._renaming.is_negated else true,
             influences={name: influences[name] for name in self._other_cone.inputs},
             largest_coefficients=tuple(map(self._term, summary.largest_coefficients)),
-            spectral_sample=None if draws is None else tuple(map(self._set, draws)),
             expansion=None if summary.expansion is None else self._polynomial(summary.expansion),
             approximation=replace(approximation, polynomial=self._polynomial(approximation.polynomial)),
         )

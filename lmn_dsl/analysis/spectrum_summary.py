@@ -96,8 +96,6 @@ class SpectrumSummary:
         For each input in the cone.
     noise_sensitivity, noise_stability : mapping from float to Quantity
         At three rates of noise, and at the same three as correlations. A real function has only the stability.
-    spectral_sample : tuple of tuples of str, or None
-        A few draws, where the spectrum is exact.
     expansion : Polynomial or None
         The whole expansion, where it is short and the inputs are fair coins.
     approximation : Approximation
@@ -133,7 +131,6 @@ class SpectrumSummary:
     mean_degree: Quantity
     noise_sensitivity: Mapping[float, Quantity]
     noise_stability: Mapping[float, Quantity]
-    spectral_sample: tuple[tuple[str, ...], ...] | None
     expansion: Polynomial | None
     approximation: Approximation
     paths: tuple[Path, ...] | None
@@ -141,6 +138,7 @@ class SpectrumSummary:
     function: Function = field(compare=False, repr=False)
     _settings: Settings = field(compare=False, repr=False)
     _measures: NamedMeasures | None = field(compare=False, repr=False)  # None until they are wanted
+    _draws: tuple[tuple[str, ...], ...] | None = field(compare=False, repr=False)  # likewise
     _for_measures: KeptSpectrum | None = field(default=None, compare=False, repr=False)
 
     @cached_property
@@ -149,6 +147,17 @@ class SpectrumSummary:
         return self._measures or in_full(
             lambda: NamedMeasures.of(spectrum_of(self.function, self._settings)), overtime=True
         )
+
+    @cached_property
+    def spectral_sample(self) -> tuple[tuple[str, ...], ...] | None:
+        """A few draws, where the spectrum is exact and Boolean. They too are made when first asked for."""
+        if self._draws is not None:
+            return self._draws or None
+        return in_full(lambda: _drawn_sets(spectrum_of(self.function, self._settings)), overtime=True) or None
+
+    def with_draws(self, draws: tuple[tuple[str, ...], ...]) -> "SpectrumSummary":
+        """The same summary, with these as its spectral sample."""
+        return replace(self, _draws=draws)
 
     @property
     def weighted_count(self) -> Quantity | None:
@@ -263,7 +272,6 @@ def _outline(spectrum: Spectrum, epsilon: float) -> SpectrumSummary:
         mean_degree=spectrum.mean_degree,
         noise_sensitivity={},
         noise_stability={},
-        spectral_sample=None,
         expansion=None,
         approximation=Approximation(0, Polynomial.of_terms(no_terms, spectrum.inputs), spectrum.weight_above(0), None),
         paths=None,
@@ -271,6 +279,7 @@ def _outline(spectrum: Spectrum, epsilon: float) -> SpectrumSummary:
         function=spectrum.function,
         _settings=spectrum.settings,
         _measures=NamedMeasures(),
+        _draws=(),
     )
 
 
@@ -287,14 +296,19 @@ def _with_details(outline: SpectrumSummary, spectrum: Spectrum, outputs: int) ->
         coefficient_ceiling=spectrum.coefficient_ceiling(_LARGEST_COEFFICIENTS),
         noise_sensitivity={} if is_real else {delta: spectrum.noise_sensitivity(delta) for delta in _NOISE_RATES},
         noise_stability={rho: spectrum.noise_stability(rho) for rho in _STABILITY_RATES},
-        spectral_sample=spectrum.draw_sets(_DRAWS, spectrum.settings.seed) if is_exact and not is_real else None,
         expansion=spectrum.polynomial() if _is_short(spectrum) else None,
         approximation=_approximation(spectrum, int(outline.concentration_degree.high)),
         paths=_paths(spectrum.function),
         _sampled_noise_curve=None if is_exact or is_real else noise_curve(spectrum),
         _measures=measures,
+        _draws=None if measures is None and outputs == 1 else _drawn_sets(spectrum),
         _for_measures=KeptSpectrum(spectrum) if measures is None and may_be_large(spectrum) else None,
     )
+
+
+def _drawn_sets(spectrum: Spectrum) -> tuple[tuple[str, ...], ...]:
+    can_draw = spectrum.method == "exact" and not spectrum.function.is_real
+    return spectrum.draw_sets(_DRAWS, spectrum.settings.seed) if can_draw else ()
 
 
 def _early_measures(spectrum: Spectrum, outputs: int) -> NamedMeasures | None:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
 
 from ..base.stopping import seconds_left, time_limit, unhurried, until_stopped
+from ..fourier.base import Spectrum
 from ..fourier.choice import spectrum_of
 from ..functions.circuit import Circuit
 from ..functions.settings import Settings
@@ -14,9 +16,13 @@ from ..restriction.depth_distribution import Switching
 from ..restriction.survey import chosen_rates
 from ..theory.bounds import Bound
 from ..theory.fourier_tail import tail_bounds_of
-from ..theory.lmn_argument import Argument, argument_of
+from ..theory.lmn_argument import Argument, argument_of, expected_weight
 from ..theory.switching_lemma import hastad_bounds, layered_rate, switching_bounds
 from .consistency import Evidence
+from .switching_summary import common_run
+
+# The runs that get an LMN argument. With none, the bounds on the Fourier tail that it leads to are left out too.
+ArgumentsWanted: TypeAlias = Literal["all", "featured", "none"]
 
 _LEAST_USEFUL_RATE = 1e-6
 _TIME_FOR_LAYERS = 1 / 3  # of a time limit
@@ -27,13 +33,18 @@ class RunStudy:
     run: Switching
     bounds: tuple[Bound, ...]
     hastad_bounds: tuple[float, ...] | None
-    argument: Argument | None
+    argument: Argument | None = None
 
     @staticmethod
-    def of(run: Switching, t: int, argument: Argument | None) -> "RunStudy":
-        if argument is not None and argument.high_weight.method == "exact":
-            run = run.given_tail_floor(t, argument.high_weight.low)  # as the argument has it
-        return RunStudy(run, switching_bounds(run.function, run, t), hastad_bounds(run), argument)
+    def of(run: Switching, t: int, known: Spectrum | None) -> "RunStudy":
+        weight = None if known is None else expected_weight(known, run, t)
+        if weight is not None:
+            run = run.given_tail_floor(t, weight.low)  # as the argument has it
+        return RunStudy(run, switching_bounds(run.function, run, t), hastad_bounds(run))
+
+    def is_bounded_at(self, t: int) -> bool:
+        """Whether some theorem says something about Pr[depth >= t]."""
+        return any(check.at == t and not check.is_vacuous for bound in self.bounds for check in bound.checks)
 
 
 @dataclass(frozen=True)
@@ -42,6 +53,15 @@ class SwitchingStudy:
     tail_bounds: tuple[Bound, ...]
     circuit_class: CircuitClass
     t: int  # the depth that was asked about
+
+    @property
+    def featured(self) -> RunStudy:
+        """The run that best shows the theory: the one that leaves the most inputs free while a bound says something."""
+        bounded = [each for each in self.runs if each.run.model.rate and each.is_bounded_at(self.t)]
+        if bounded:
+            return max(bounded, key=lambda each: each.run.model.rate)
+        common = common_run([each.run for each in self.runs])
+        return next(each for each in self.runs if each.run is common)
 
 
 def default_rates(f: Circuit, t: int, settings: Settings) -> list[float]:
@@ -57,8 +77,10 @@ def default_rates(f: Circuit, t: int, settings: Settings) -> list[float]:
     return sorted(rates)
 
 
-def study_runs(f: Circuit, runs: Sequence[Switching], t: int, executor: Executor | None) -> SwitchingStudy:
-    """The runs of one function, which share their settings."""
+def study_runs(
+    f: Circuit, runs: Sequence[Switching], t: int, executor: Executor | None, arguments: ArgumentsWanted = "all"
+) -> SwitchingStudy:
+    """The runs of one function, which share their settings. An LMN argument may need trials of its own."""
     settings = runs[0].settings
     # The depth only serves to cut sampled runs, so it gets no more work than one of their trials.
     is_counted = all(run.method == "exact" for run in runs)
@@ -66,8 +88,18 @@ def study_runs(f: Circuit, runs: Sequence[Switching], t: int, executor: Executor
     evidence = Evidence(depth, tuple(runs), spectrum_of(f, settings)).reconciled()
     known = evidence.spectrum
     assert known is not None
-    studies = tuple(RunStudy.of(run, t, argument_of(known, run, t, None, executor)) for run in evidence.runs)
-    return SwitchingStudy(studies, tail_bounds_of(known, evidence.runs), f.structure.circuit_class, t)
+    studies = tuple(RunStudy.of(run, t, known) for run in evidence.runs)
+    study = SwitchingStudy(studies, (), f.structure.circuit_class, t)
+    if arguments == "none":
+        return study
+    featured = study.featured
+    argued = tuple(
+        replace(each, argument=argument_of(known, each.run, t, None, executor))
+        if arguments == "all" or each is featured
+        else each
+        for each in studies
+    )
+    return replace(study, runs=argued, tail_bounds=tail_bounds_of(known, evidence.runs))
 
 
 def study_interrupted_runs(f: Circuit, runs: Sequence[Switching], t: int) -> SwitchingStudy:

@@ -17,11 +17,11 @@ from ..base.threads import checkpoint
 from ..base.writing import OutputFile
 from ..functions.circuit import Circuit
 from ..measures.complexity import checked_epsilon, complexity
+from ..plots.images import image
 from ..report.complexity import OutputComplexity, complexity_blocks, complexity_json, complexity_page, glance_hint
 from ..report.figures import complexity_figure
 from ..report.growth import GrowthReport, result_rows
 from ..report.layout import print_blocks
-from .images import image
 from .notes import note_idle, print_notes
 from .options import Job, circuit_command, exact_number, print_json, rational_option
 from .origin import page_origin
@@ -38,7 +38,11 @@ from .work import Work, work_options
 @click.option(
     "--only", metavar="MEASURES", help="Just these, such as sensitivity,randomized_depth, with all their work."
 )
-@click.option("--full", is_flag=True, help="Give the costly measures all their work. By default they get a fiftieth.")
+@click.option(
+    "--full",
+    is_flag=True,
+    help="List the trivial relations too, and give the costly measures all their work. By default they get a fiftieth.",
+)
 @click.option(
     "--epsilon",
     type=exact_number,
@@ -68,7 +72,7 @@ def complexity_command(
 ) -> None:
     """Report the sensitivities, certificates, best trees and degrees.
 
-    One output is shown with the known relations among its measures. Several get one row each.
+    One output is shown with the theorems that relate its measures. Several get one row each.
 
     \b
     Examples:

@@ -10,7 +10,13 @@ import click
 from ..analysis.facts.fact import Style
 from ..analysis.facts.switching import RUN
 from ..analysis.growth import MemberResult, growths
-from ..analysis.switching_study import SwitchingStudy, default_rates, study_interrupted_runs, study_runs
+from ..analysis.switching_study import (
+    ArgumentsWanted,
+    SwitchingStudy,
+    default_rates,
+    study_interrupted_runs,
+    study_runs,
+)
 from ..base.errors import ArgumentError, TimeLimitError
 from ..base.quantity import DEFAULT_CONFIDENCE
 from ..base.stopping import in_full, until_stopped
@@ -62,6 +68,7 @@ class _Studied(NamedTuple):
 @click.option("--to-depth", type=int, metavar="T", help="Estimate every tail up to depth T, however rare.")
 @click.option("--canonical", is_flag=True, help="Measure the canonical tree of a DNF or CNF, as in Håstad's proof.")
 @click.option("-t", default=2, show_default=True, metavar="T", help="The depth at which the LMN argument is shown.")
+@click.option("--full", is_flag=True, help="Show every restriction, every bound and every output in full.")
 @sweep_option
 @click.option("--scheduler", metavar="ADDRESS", help="Run the trials on this Dask cluster.")
 @drawing_options(page="plots", plot="the plots of the depths")
@@ -77,6 +84,7 @@ def switching_command(
     to_depth: int | None,
     canonical: bool,
     t: int,
+    full: bool,
     swept: str | None,
     scheduler: str | None,
     page_name: str | None,
@@ -103,6 +111,15 @@ def switching_command(
         raise ArgumentError("--sweep needs -p or -k, so that every member of the family is restricted alike")
     elif not job.as_json:
         note_idle("-t", since="a sweep has the LMN argument only in its JSON")
+        note_idle("--full", since="a sweep has a row for each value")
+    if job.as_json:
+        note_idle("--full", since="the JSON always has everything")
+
+    arguments: ArgumentsWanted = "none"  # a table of outputs or of a sweep has only the runs
+    if job.as_json or (param is None and (full or page)):
+        arguments = "all"
+    elif param is None and len(job.circuit.outputs) == 1:
+        arguments = "featured"
 
     def study(f: Circuit, distribution: Distribution) -> SwitchingStudy:
         settings = Settings(job.seed, budget=work.budget, distribution=distribution)
@@ -123,7 +140,7 @@ def switching_command(
         )
         with until_stopped():
             checkpoint()
-            return in_full(partial(study_runs, f, runs, t, executor))
+            return in_full(partial(study_runs, f, runs, t, executor, arguments))
         return study_interrupted_runs(f, runs, t)
 
     def study_all(circuit: Circuit) -> _Studied:
@@ -145,7 +162,7 @@ def switching_command(
     (studied,) = members.values()
     work.cover("output", job.circuit.outputs, list(studied.studies))
     with work.reporting():
-        _print(job, work, studied, report)
+        _print(job, work, studied, report, full, has_chosen_runs=bool(p or k) or to_depth is not None)
         if page or plot:
             _draw(job, studied.studies, page, plot)
 
@@ -188,9 +205,9 @@ def _record(job: Job, work: Work, studied: _Studied) -> dict[str, Any]:
 
 def _draw(job: Job, studies: dict[str, SwitchingStudy], page: OutputFile | None, plot: OutputFile | None) -> None:
     # Plots and pages are slow to import.
+    from ..plots.images import image
     from ..report.figures import run_figures
     from ..report.switching_page import switching_page
-    from .images import image
 
     if page:
         summary = f"{counted(len(job.circuit.inputs), 'input')}, {counted(len(job.circuit.outputs), 'output')}"
@@ -201,19 +218,19 @@ def _draw(job: Job, studies: dict[str, SwitchingStudy], page: OutputFile | None,
     note_written(page, plot)
 
 
-def _print(job: Job, work: Work, studied: _Studied, report: TextIO) -> None:
+def _print(job: Job, work: Work, studied: _Studied, report: TextIO, is_full: bool, has_chosen_runs: bool) -> None:
     print_notes(*job.circuit.notes)
     if job.as_json:
         print_json(_record(job, work, studied))
         return
     _, distribution, studies = studied
     from ..report.layout import print_blocks, sentence  # rich is slow to import
-    from ..report.switching_text import switching_blocks
+    from ..report.switching_text import Extent, switching_blocks
 
     title = f"{job.path}: {counted(len(job.circuit.inputs), 'input')}, seed {job.seed}"
     work.announce(report)
     replay = ["lmndsl", "restrict", *circuit_arguments(), f"--seed={job.seed}"]
     replays = {name: shlex.join([*replay, f"--output={name}"]) for name in studies}
-    heading, *rest = switching_blocks(studies, title, replays)
+    heading, *rest = switching_blocks(studies, title, replays, Extent(is_full, is_full or has_chosen_runs))
     print_blocks([heading, *map(sentence, distribution_sentences(distribution, job.circuit.inputs)), *rest], report)
     report.flush()

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..engine.bits import Bytes, Words
-from ..engine.cones import Cone
+from ..engine.cones import Cone, QueryLimits
 from .protocol import Function, evaluate_in_slices
 
 
@@ -26,6 +26,10 @@ class ConeFunction(Function):
     @property
     def work_per_lane(self) -> int:
         return self._cone.work_per_lane
+
+    @property
+    def allowance(self) -> QueryLimits:
+        return self._cone.allowance
 
     def evaluate_rows(self, rows: Bytes) -> NDArray[np.bool_]:
         return evaluate_in_slices(self, rows)

@@ -72,7 +72,8 @@ def learn_and_test(
     Parameters
     ----------
     target : Function or Examples
-        A function is tested on 20,000 random examples. Of given examples, a fifth is held out.
+        A function of up to about 20 inputs is tested on every row, which gives the exact error, and a wider one on
+        20,000 random examples. Of given examples, a fifth is held out.
     method : {"auto", "tree", "lmn", "queries"}
         The learner. `lmn` follows `plan`, or else the theorem's plan for `degree` or for the function's own
         concentration degree. `queries` needs a function.

@@ -62,13 +62,18 @@ class LearningResult(Interruptible, Displayed):
 
     @property
     def test_samples(self) -> int:
-        """The number of test examples."""
+        """The number of test examples, or of all rows where the error is exact."""
         return self.score.examples
 
     @property
     def test_error(self) -> Quantity:
-        """The error on the test examples, which played no part in fitting or choosing."""
+        """The exact error on a function that is small enough to tabulate, and else that on unseen test examples."""
         return self.score.error
+
+    @property
+    def is_error_exact(self) -> bool:
+        """Whether the test covered every row, each with its probability."""
+        return self.test_error.method == "exact"
 
     @property
     def baseline_error(self) -> Quantity:

@@ -5,17 +5,23 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from ..base.budget import Budget
 from ..base.stopping import unhurried
-from ..base.threads import add_up
-from ..engine.bits import Bytes, unpack_row
+from ..base.threads import add_up, for_each
+from ..engine.bits import Bytes, counting_examples, unpack, unpack_row
+from ..functions.distribution import Coins
 from ..functions.protocol import Function
 from ..functions.sampling import draw_labelled, real_examples
 from ..functions.settings import Settings
 from ..io.datasets.examples import Examples, labels_like
 from .hypothesis import Hypothesis
+from .model import Model
 from .score import Score, count_outcomes
 
 TEST_SAMPLES = 20_000
+_MOST_ROWS = 1 << 20
+_MOST_TERMS_ON_ROWS = 1 << 33  # terms times rows: a few tenths of a second
+_MOST_REAL_ROWS = 1 << 16  # real values are not bit-sliced, so each row costs far more
 
 
 def score_on_examples(hypothesis: Hypothesis, test: Examples) -> Score:
@@ -25,7 +31,9 @@ def score_on_examples(hypothesis: Hypothesis, test: Examples) -> Score:
 
 
 def score_on_function(hypothesis: Hypothesis, f: Function, settings: Settings) -> Score:
-    """On random examples that are drawn independently of those for training."""
+    """On every row of a small function, and otherwise on random examples that are independent of those for training."""
+    if _affords_every_row(hypothesis.model, f, settings.budget):
+        return _score_on_every_row(hypothesis, f, settings.distribution.coins(f.inputs))
     if f.is_real:
         rows, values = real_examples(f, settings, "test", TEST_SAMPLES)
         return Score.of(hypothesis.evaluate_rows(rows), values)
@@ -39,6 +47,36 @@ def score_on_function(hypothesis: Hypothesis, f: Function, settings: Settings) -
 
     counts = add_up(count_chunk, range(0, TEST_SAMPLES, step), np.zeros(2, np.int64))
     return Score.of_counts(TEST_SAMPLES, counts)
+
+
+def _affords_every_row(model: Model, f: Function, budget: Budget) -> bool:
+    """A table that is shorter than the random test always pays. An oracle's allowance limits a longer one."""
+    if len(f.inputs) > budget.table_inputs:
+        return False
+    rows = 1 << len(f.inputs)
+    most_rows = min(budget.scaled(_MOST_REAL_ROWS if f.is_real else _MOST_ROWS), f.allowance.samples)
+    is_cheap = rows <= most_rows and rows * model.terms.term_count <= budget.scaled(_MOST_TERMS_ON_ROWS)
+    return rows <= TEST_SAMPLES or is_cheap
+
+
+def _score_on_every_row(hypothesis: Hypothesis, f: Function, coins: Coins) -> Score:
+    inputs = len(f.inputs)
+    count = 1 << inputs
+    if f.is_real:
+        rows = unpack(counting_examples(inputs, 0, count), count)
+        return Score.of_real_table(hypothesis.evaluate_rows(rows), f.evaluate_rows(rows), coins)
+    model = hypothesis.model
+    step = min(model.rows_per_task, f.rows_per_task, count)
+    predicted, labels = np.empty((2, count), np.bool_)
+
+    def fill_chunk(first: int) -> None:
+        size = min(step, count - first)
+        columns = counting_examples(inputs, first, size)
+        predicted[first : first + size] = model.totals(columns)[:size] < 0
+        labels[first : first + size] = unpack_row(f.evaluate_sliced(columns)[0], size)
+
+    for_each(fill_chunk, range(0, count, step))
+    return Score.of_table(predicted, labels, coins)
 
 
 def chance_of_being_drawn(inputs: int, draws: int) -> float:

@@ -46,6 +46,13 @@ def checks_by_bound(bounds: Sequence[Bound]) -> dict[str, dict[int, Check]]:
     return columns
 
 
+def telling_on_tail(bounds: Sequence[Bound]) -> list[Bound]:
+    """Those that say something at some level of `tail_table`."""
+    return [
+        bound for bound in bounds if any(check.at in _SHOWN_LEVELS and not check.is_vacuous for check in bound.checks)
+    ]
+
+
 def tail_table(bounds: Sequence[Bound]) -> Blocks:
     columns = checks_by_bound(bounds)
     first = next(iter(columns.values()), {})

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ..analysis.facts.fact import Style
-from ..analysis.facts.learning import LEARNING, guarantee_text
+from ..analysis.facts.learning import COIN_ERROR, LEARNING, guarantee_text
 from ..analysis.facts.spectrum import SPECTRUM
 from ..analysis.facts.structure import STRUCTURE, class_text
 from ..analysis.facts.switching import SWITCHING
@@ -96,12 +96,14 @@ def _bands(spectrum: SpectrumSummary) -> Iterator[tuple[int, int]]:
 
 def _switching(switching: SwitchingSummary, style: Style) -> Blocks:
     yield section_heading(SWITCHING, switching, style)
+    stated = [bounds for bounds in switching.hastad_bounds if bounds and switching.width]
+    says_something = any(bounds[t] < 1 for bounds in stated for t in _TAILS)
     rows = []
     for run, bounds in zip(switching.experiments, switching.hastad_bounds, strict=True):
         cells: list[tuple[str, object]] = [("p", f"{run.model.rate:.3g}")]
         for t in _TAILS:
             cells.append((f"Pr[depth >= {t}]", run.tail(t)))
-            if bounds and switching.width:
+            if bounds and says_something:
                 cells.append(("Håstad's bound", bound_text(bounds[t], 3)))
         rows.append(cells)
     yield table([title for title, _ in rows[0]], ([cell for _, cell in row] for row in rows), has_space_above=False)
@@ -140,7 +142,7 @@ def _learning(result: LearningResult, style: Style) -> Blocks:
         f"where the best constant has {result.baseline_error}. "
         f"The weight left out is {result.weight_left_out}."
     )
-    if plan and result.guaranteed_error is not None:
+    if plan and result.guaranteed_error is not None and result.guaranteed_error < COIN_ERROR:
         text += f" With probability {1 - plan.delta:g}, the theorem bounds the error by {guarantee_text(result)}."
     elif plan and plan.samples < plan.theorem_samples:
         text += f" For a bound on the error, the theorem would need {plan.theorem_samples:,} examples."

@@ -1,7 +1,6 @@
 """What `lmndsl complexity` shows: as text, as JSON and as a page."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from ..analysis.facts.complexity import (
@@ -21,7 +20,7 @@ from ..functions.circuit import Circuit
 from ..measures.complexity import Complexity
 from ..measures.depth_reason import DepthReason
 from ..measures.methods import Witness
-from ..plots.circuit import plot_circuit
+from ..plots.drawings import draw
 from .depth_reason import depth_reason_json, depth_reason_lines
 from .figures import CaptionedPlot, complexity_figure
 from .json_values import Json, record_json
@@ -37,7 +36,7 @@ class OutputComplexity(NamedTuple):
     measures: Complexity
     witnesses: Mapping[str, Witness] | None  # if they were asked for
     keys: Sequence[str]  # of the measures to show
-    is_glance: bool  # whether the costly measures had only a share of their work
+    is_glance: bool  # whether the costly measures had only a share of their work, and the text is brief
 
     @property
     def section(self) -> Section[Complexity]:
@@ -66,7 +65,8 @@ def complexity_blocks(outputs: Mapping[str, OutputComplexity], title: str, style
         yield from section_blocks(output.section, output.measures, style)
         if output.section is COMPLEXITY:
             yield heading("Relations", RELATIONS_REMARK)
-            yield table(("relation", "here", "due to"), relation_rows(output.measures, style), has_space_above=False)
+            relations = relation_rows(output.measures, style, with_trivial=not output.is_glance)
+            yield table(("relation", "here", "due to"), relations, has_space_above=False)
         legend = _LEGEND
     else:
         rows = _rows(outputs, style)
@@ -115,7 +115,7 @@ def _sections(output: OutputComplexity, style: Style) -> list[PageSection]:
         tree = output.witnesses.get("tree_size")
         figures = []
         if isinstance(tree, Circuit) and 1 < c.tree_size.high <= _MOST_LEAVES_DRAWN:
-            figures.append(CaptionedPlot(partial(plot_circuit, tree, None), "The smallest decision tree found."))
+            figures.append(CaptionedPlot(draw(tree), "The smallest decision tree found."))
         sections.append(
             PageSection("Witnesses", "evidence that can be checked", figures, _witness_rows(output.witnesses))
         )

@@ -27,7 +27,9 @@ def learning_findings(learning: LearningResult) -> Iterator[str]:
 def learning_finding(learning: LearningResult, tested_on: str | None = None) -> str:
     hypothesis = learning.hypothesis
     rows = tested_on or tested_rows(learning)
-    if not learning.baseline_error.value:
+    if learning.is_error_exact and not learning.baseline_error.high:
+        return "It always has the same value, so there is nothing to learn."
+    if not learning.is_error_exact and not learning.baseline_error.value:
         return (
             f"All {learning.test_samples:,} {rows} test examples have one label, so they cannot show that anything "
             "was learned."
@@ -41,15 +43,19 @@ def learning_finding(learning: LearningResult, tested_on: str | None = None) -> 
     if hypothesis.is_real and not learning.test_error.value:
         return f"{learned} {_outcome(learning, rows)}."
     if hypothesis.is_real:
-        return f"{learned} leaves {percent(learning.test_error)} of the variance of {rows} ones unexplained."
-    return f"{learned} {_outcome(learning, rows)}; the best constant gets {percent(learning.baseline_error)} wrong."
+        variance = "the variance" if learning.is_error_exact else f"the variance of {rows} ones"
+        return f"{learned} leaves {percent(learning.test_error)} of {variance} unexplained."
+    baseline = percent(learning.baseline_error)
+    constant = f"is wrong {baseline} of the time" if learning.is_error_exact else f"gets {baseline} wrong"
+    return f"{learned} {_outcome(learning, rows)}; the best constant {constant}."
 
 
 def learning_notes(result: LearningResult) -> Iterator[str]:
     """What limits the result, and what the theorem says of it."""
     plan = result.plan
     if not result.is_test_fresh:
-        yield (f"About {result.seen_share:.0%} of the test rows were also seen in training.")
+        rows = "rows" if result.is_error_exact else "test rows"
+        yield (f"About {result.seen_share:.0%} of the {rows} were also seen in training.")
     if result.non_uniformity:
         unsound = " Plain means are then unsound; the method 'auto' is not." if plan else ""
         yield (f"The inputs are not uniform, so no theorem applies: {result.non_uniformity}.{unsound}")
@@ -58,6 +64,8 @@ def learning_notes(result: LearningResult) -> Iterator[str]:
     if result.has_failed:
         guess = "the labels' mean" if result.hypothesis.is_real else "a coin"
         yield (f"Learning failed: the hypothesis is no better than {guess}.")
+    elif not result.beats_constant and result.is_error_exact:
+        yield ("The hypothesis is no better than a constant.")
     elif not result.beats_constant:
         yield ("The test does not show that the hypothesis is better than a constant.")
 
@@ -92,6 +100,8 @@ def _theorem(result: LearningResult, plan: Plan) -> Iterator[str]:
 def _outcome(learning: LearningResult, rows: str) -> str:
     if learning.has_failed:
         return "predicts it no better than a coin"
+    if learning.is_error_exact:
+        return f"is wrong {percent(learning.test_error)} of the time" if learning.test_error.high else "is never wrong"
     if learning.test_error.value:
         return f"gets {percent(learning.test_error)} of {rows} ones wrong"
     return f"got all {learning.test_samples:,} {rows} ones right"

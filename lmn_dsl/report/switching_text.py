@@ -1,18 +1,19 @@
 """A switching study as tables for the terminal."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from ..analysis.facts.fact import Style
 from ..analysis.facts.switching import RUN, fit_text
 from ..analysis.facts.wording import bound_text
 from ..analysis.switching_study import RunStudy, SwitchingStudy
 from ..base.budget import effort_advice
-from ..base.text import counted, shorten
+from ..base.text import counted, listed, shorten
 from ..restriction.depth_distribution import Doubt, Switching
 from ..restriction.tails.distribution import EstimatedSwitching
 from ..theory.bounds import Bound
 from ..theory.lmn_argument import Argument
-from .bounds_text import check_text, checks_by_bound, hypotheses, tail_table
+from .bounds_text import check_text, checks_by_bound, hypotheses, tail_table, telling_on_tail
 from .layout import Blocks, bar, heading, legend, paragraph, sentence, table, title_line, unbroken
 
 _MOST_ROWS = 20
@@ -23,7 +24,16 @@ _FURTHER_DEPTHS = 4
 _LONGEST_PATTERN = 2000
 
 
-def switching_blocks(studies: Mapping[str, SwitchingStudy], title: str, replays: Mapping[str, str]) -> Blocks:
+class Extent(NamedTuple):
+    """How much the report on one output shows."""
+
+    is_full: bool  # whether it has the bounds that say nothing
+    has_every_run: bool  # whether each run has its table of depths, or only the featured one
+
+
+def switching_blocks(
+    studies: Mapping[str, SwitchingStudy], title: str, replays: Mapping[str, str], extent: Extent
+) -> Blocks:
     """`replays` has, for each output, the start of the command that restricts it."""
     yield title_line(title)
     for name, study in studies.items():
@@ -32,11 +42,14 @@ def switching_blocks(studies: Mapping[str, SwitchingStudy], title: str, replays:
         rows = [RUN.cells(run, Style()) for run in runs]
         yield table(list(rows[0]), ([cell.text for cell in row.values()] for row in rows))
         yield from bracketed_note(runs)
-        if len(studies) == 1:
-            yield from _details(study, replays[name])
-    if len(studies) > 1:
-        yield heading("", "Open one output with --output, for its distributions and the theory beside them.")
-    yield legend()
+        if len(studies) == 1 or extent.is_full:
+            yield from _details(study, replays[name], extent)
+    if extent.is_full:
+        yield legend()
+    elif len(studies) > 1:
+        yield legend("Open one output with --output, for its distributions and the theory beside them.")
+    else:
+        yield legend("Add --full for every restriction and every bound, or --html PAGE for plots.")
 
 
 def bracketed_note(runs: Iterable[Switching]) -> Blocks:
@@ -54,9 +67,33 @@ def stated_bounds(study: SwitchingStudy) -> list[Bound]:
     return list(bounds.values())
 
 
-def _details(study: SwitchingStudy, replay: str) -> Blocks:
+def _details(study: SwitchingStudy, replay: str, extent: Extent) -> Blocks:
+    yield from _depth_bounds(study, extent.is_full)
+    featured = study.featured
+    for each in study.runs:
+        if extent.has_every_run or each is featured:
+            yield from _distribution(each, study.t, replay)
+        if each.argument and (extent.is_full or each is featured):
+            rows = argument_rows(each.argument)
+            shown = rows if extent.is_full or each.is_bounded_at(study.t) else rows[:-1]
+            yield table(("", f"The LMN argument at t = {each.argument.t}", ""), shown)
+    tail_bounds = study.tail_bounds if extent.is_full else telling_on_tail(study.tail_bounds)
+    if tail_bounds:
+        yield from _fourier_tail(tail_bounds)
+
+
+def _depth_bounds(study: SwitchingStudy, is_full: bool) -> Blocks:
     yield heading("Bounds on the depth", "and whether their hypotheses hold")
-    yield hypotheses(stated_bounds(study))
+    stated = stated_bounds(study)
+    applying = [bound for bound in stated if bound.applies]
+    telling = [bound for bound in applying if not _is_vacuous_everywhere(bound.name, study)]
+    if is_full or not applying:
+        yield hypotheses(stated)
+    elif telling:
+        yield hypotheses(telling)
+    else:
+        names = listed([bound.name for bound in applying])
+        yield sentence(f"Those that apply ({names}) say nothing with so many inputs free.")
     fit = fit_text(each.run for each in study.runs)
     if fit:
         yield sentence(f"As a fit to this circuit, {fit}.")
@@ -70,12 +107,12 @@ def _details(study: SwitchingStudy, replay: str) -> Blocks:
             "No bound applies. The proofs rest on AND and OR gates, which one fixed input can settle. Other gates "
             "need not collapse at all: parity keeps a depth equal to its number of free inputs."
         )
-    for each in study.runs:
-        yield from _distribution(each, study.t, replay)
-        if each.argument:
-            yield table(("", f"The LMN argument at t = {each.argument.t}", ""), argument_rows(each.argument))
-    if study.tail_bounds:
-        yield from _fourier_tail(study.tail_bounds)
+
+
+def _is_vacuous_everywhere(name: str, study: SwitchingStudy) -> bool:
+    """A theorem that gives no number at the depth asked about is not, since its hypotheses say which p it needs."""
+    checks = [check for each in study.runs for bound in each.bounds if bound.name == name for check in bound.checks]
+    return any(check.at == study.t for check in checks) and all(check.is_vacuous for check in checks)
 
 
 def _distribution(study: RunStudy, asked: int, replay: str) -> Blocks:

@@ -115,17 +115,14 @@ def lmn_argument(
 
 def argument_of(known: Spectrum, run: Switching, t: int, level: int | None, executor: Executor | None) -> Argument:
     model = run.model
-    survivals = model.chance_of_at_least(t, np.arange(len(known.cone_inputs) + 1)).tolist()
     if level is None:
-        level = _tightest_level(known, survivals, t, model.rate)
+        level = _tightest_level(known, _survivals(known, run, t), t, model.rate)
     level = whole_number("level", level, 1)
     tail = known.weight_above(level - 1)
     survival = float(model.chance_of_at_least(t, min(level, model.inputs)))
 
-    exact_weight = None
-    if known.method == "exact":
-        is_reachable = t <= model.most_free
-        exact_weight = _expected_weight(known, survivals, t, model.rate if is_reachable else 0)
+    exact_weight = expected_weight(known, run, t)
+    if exact_weight is not None:
         run = run.given_tail_floor(t, exact_weight.low)
     high_depth = run.tail(t)
     high_degree, high_weight = _restricted_spectrum(known, run, t, executor)
@@ -140,12 +137,20 @@ def argument_of(known: Spectrum, run: Switching, t: int, level: int | None, exec
     return Argument(t, level, tail, survival, high_weight, high_degree, high_depth, bound, name)
 
 
-def _expected_weight(known: Spectrum, survivals: list[float], t: int, rate: float) -> Quantity:
-    """The weight from level t up that a restriction leaves, on average."""
+def _survivals(known: Spectrum, run: Switching, t: int) -> list[float]:
+    """For each size of a set, the chance that t or more of its inputs stay free."""
+    return list(run.model.chance_of_at_least(t, np.arange(len(known.cone_inputs) + 1)).tolist())
+
+
+def expected_weight(known: Spectrum, run: Switching, t: int) -> Quantity | None:
+    """The weight from level t up that a restriction leaves, on average. None unless the spectrum is exact."""
+    if known.method != "exact":
+        return None
+    rate = run.model.rate if t <= run.model.most_free else 0
     if rate == 1:
         return known.weight_above(t - 1)
     total = Enclosure()
-    for weight, chance in zip(known.level_weights[t:], survivals[t:] if rate else (), strict=False):
+    for weight, chance in zip(known.level_weights[t:], _survivals(known, run, t)[t:] if rate else (), strict=False):
         total += weight.enclosure * Enclosure.around(chance, _SURVIVAL_ERROR * chance + UNDERFLOW).at_least(0)
     return Quantity.exact(total.at_most(1))
 

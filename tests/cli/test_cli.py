@@ -233,7 +233,7 @@ def test_switching_on_every_example(path):
     assert {each["method"] for each in quantities(report)} == {"exact"}
     assert [(each["p"], each["k"]) for each in report["outputs"][name]["switching"]] == [(0.02, None), (None, 3)]
     text = run("switching", path, "--output", name, "--trials", 500).stdout
-    assert all(title in text for title in ("Collapse of", "Bounds on the depth", "The LMN argument", "Fourier tail"))
+    assert all(title in text for title in ("Collapse of", "Bounds on the depth", "The LMN argument"))
 
 
 def test_parity_visibly_fails_to_collapse(examples):

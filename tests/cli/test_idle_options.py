@@ -32,7 +32,7 @@ OBEYED = {
     "analyze real.json": {"--epsilon", "--rational"},
     "check one.circ": {"--set"},
     "compare one.circ other.circ": {"--seed"},
-    "complexity one.circ": {"--seed", "--full"},
+    "complexity one.circ": {"--seed"},
     "complexity one.circ --only depth --sweep n=2,3": {"--seed", "--rational"},
     "learn one.circ --plan": {"--seed"},
     "learn train.csv --plan --monotone": {"--dnf-width", "--label"},

@@ -96,11 +96,10 @@ def measures_section(keys: Collection[str]) -> Section[Complexity]:
     return COMPLEXITY.only(*keys, "epsilon", *(["log2_tree_size"] if "tree_size" in keys else []))
 
 
-def relation_rows(c: Complexity, style: Style) -> list[tuple[str, str, str]]:
-    """Each statement, its numbers and its source."""
-    return [
-        (each.statement, f"{style.show(each.left)} ≤ {style.show(each.right)}", each.source) for each in c.relations
-    ]
+def relation_rows(c: Complexity, style: Style, with_trivial: bool = True) -> list[tuple[str, str, str]]:
+    """Each statement, its numbers and its source. A trivial relation is one that is nobody's theorem."""
+    shown = [each for each in c.relations if with_trivial or each.source]
+    return [(each.statement, f"{style.show(each.left)} ≤ {style.show(each.right)}", each.source) for each in shown]
 
 
 def witnesses(c: Complexity, keys: Collection[str]) -> dict[str, Witness]:

@@ -10,6 +10,8 @@ from ...learning.result import LearningResult
 from ...learning.storage import POLYNOMIAL
 from .fact import Column, Fact, Row, Section, Style
 
+COIN_ERROR = 0.5
+
 _METHODS = {
     "auto": "chosen among several learners by held-out examples",
     "tree": "one tree, pruned as far as held-out examples support it",
@@ -36,7 +38,7 @@ def guarantee_text(result: LearningResult) -> str:
     bound = result.guaranteed_error
     if bound is None:
         return "none"
-    return f"{bound:.3g}" if bound < 0.5 else f"{bound:.3g}, which says nothing"
+    return f"{bound:.3g}" if bound < COIN_ERROR else f"{bound:.3g}, which says nothing"
 
 
 def _if_counted(count: int) -> int | None:
@@ -61,6 +63,8 @@ def _model(result: LearningResult, style: Style) -> str:
 
 def _test_label(result: LearningResult, style: Style) -> str:
     error = "share of the variance left" if result.hypothesis.is_real else "error"
+    if result.is_error_exact:
+        return f"exact {error}, over {counted(result.test_samples, 'row')}"
     return f"{error} on {result.test_samples:,} {style.tested_on or tested_rows(result)} examples"
 
 

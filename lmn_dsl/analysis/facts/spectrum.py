@@ -21,7 +21,7 @@ _CORRELATION = 0.8  # the same noise
 _APPROXIMATION_TERMS = 32
 _BRIEF_COEFFICIENTS = 3
 _PAGE_COEFFICIENTS = 5
-_BRIEF_DRAWS = 2
+_NEARLY_CONSTANT = 0.05  # the chance of the rarer value
 _BRIEF_EXPANSION_CHARACTERS = 300
 
 
@@ -115,14 +115,17 @@ def _largest(spectrum: SpectrumSummary, style: Style, count: int, most_names: in
     return text or "none stands out from chance"
 
 
-def _draws(spectrum: SpectrumSummary, style: Style) -> str:
-    return ", ".join(set_text(names, 3) for names in (spectrum.spectral_sample or ())[:_BRIEF_DRAWS])
+def _compares_with_majority(spectrum: SpectrumSummary) -> bool:
+    """Majority's limit is for fair coins, and a nearly constant function is far below it for no deeper reason."""
+    true = spectrum.probability_true
+    assert true is not None
+    return not spectrum.is_biased and true.high >= _NEARLY_CONSTANT and true.low <= 1 - _NEARLY_CONSTANT
 
 
 def _noise(spectrum: SpectrumSummary, style: Style) -> str:
     if spectrum.is_real:
         return f"stability {style.show(spectrum.noise_stability[_CORRELATION])}"
-    limit = "" if spectrum.is_biased else f" (majority's limit {majority_noise_limit(_NOISE):.3g})"
+    limit = f" (majority's limit {majority_noise_limit(_NOISE):.3g})" if _compares_with_majority(spectrum) else ""
     return (
         f"sensitivity {style.show(spectrum.noise_sensitivity[_NOISE])}{limit}, "
         f"stability {style.show(spectrum.noise_stability[_CORRELATION])}"
@@ -146,12 +149,13 @@ def _approximation(spectrum: SpectrumSummary, style: Style) -> str:
 
 
 def _tail_bounds(spectrum: SpectrumSummary, style: Style) -> str:
-    """At the level nearest to the concentration degree, among those at which the most bounds are stated."""
+    """At the level nearest to the concentration degree, among those at which the most bounds say something."""
     near = max(int(spectrum.concentration_degree.high), 2)
     stated: dict[int, list[str]] = {}
     for bound in spectrum.concentration_bounds:
         for check in bound.checks:
-            stated.setdefault(check.at, []).append(f"{bound.name} {bound_text(check.bound, 2, check.trivial)}")
+            if not check.is_vacuous:
+                stated.setdefault(check.at, []).append(f"{bound.name} {bound_text(check.bound, 2, check.trivial)}")
     if not stated:
         return ""
     level = max(stated, key=lambda each: (len(stated[each]), -abs(each - near)))
@@ -212,7 +216,7 @@ SPECTRUM = Section[SpectrumSummary](
             ),
         ),
         Fact("coefficient_ceiling"),
-        Fact("spectral_sample", brief=Row("spectral draws", _draws)),
+        Fact("spectral_sample"),
         Fact("noise_sensitivity", brief=Row(f"noise {_NOISE}", _noise)),
         Fact(
             "common_noise_sensitivity",
