@@ -4,12 +4,12 @@ A class is named by its least table, read as a number whose highest bit is the l
 """
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
+from libc.stdint cimport INT64_MAX, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from libc.string cimport memset
 
 from lmn_dsl.engine._kernels.simd cimport input_word, lowest_bit
 from lmn_dsl.engine._kernels.table cimport table_words
-from lmn_dsl.engine._kernels.workspace cimport Meter, Workspace, spend
+from lmn_dsl.engine._kernels.workspace cimport Meter, Workspace, affords, grant, spend
 
 import numpy as np
 
@@ -19,18 +19,24 @@ cdef enum:
     NOT_LEAST = -1
 
 
-def least_tables(const uint64_t[:, ::1] tables, int inputs, bint negates, checkpoint):
-    """The least table of each one's class, and how many of the group's members leave it unchanged."""
+def least_tables(const uint64_t[:, ::1] tables, int inputs, bint negates, checkpoint, int64_t work=INT64_MAX // 2):
+    """The least table of each one's class, and how many of the group's members leave it unchanged.
+
+    That number is 0 for a table that takes more than this work, and for all after it.
+    """
     assert <size_t>tables.shape[1] == table_words(inputs)
     assert inputs <= MOST_INPUTS
-    least, symmetries = np.zeros_like(tables), np.empty(tables.shape[0], np.int64)
+    least, symmetries = np.zeros_like(tables), np.zeros(tables.shape[0], np.int64)
     cdef uint64_t[:, ::1] words = least
     cdef int64_t[::1] counts = symmetries
     cdef Canoniser canoniser = Canoniser(inputs, negates, Meter(checkpoint))
     cdef Py_ssize_t f
     with nogil:
         for f in range(tables.shape[0]):
+            grant(canoniser.meter, work)
             counts[f] = canoniser.run(&tables[f, 0], &words[f, 0])
+            if not counts[f]:
+                break
     return least, symmetries
 
 
@@ -73,7 +79,7 @@ cdef class Canoniser(Workspace):
             self.choose(0, last, 1)
         for row in range(64 * table_words(self.inputs)):
             least[row >> 6] |= <uint64_t>self.best[~row & last] << (row & 63)
-        return self.symmetries
+        return self.symmetries if affords(self.meter, 0) else 0
 
     cdef void find_twins(self) noexcept nogil:
         cdef int first, second, is_negated
@@ -99,7 +105,7 @@ cdef class Canoniser(Workspace):
         cdef int input, twin_count
         if not unchosen:
             self.symmetries += ways
-        while untried:
+        while untried and affords(self.meter, 0):
             input = lowest_bit(untried)
             bit = 1u << input
             opposite = ~self.sources[0] if self.sources[0] & bit else self.sources[0]

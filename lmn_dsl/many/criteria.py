@@ -14,7 +14,7 @@ import numpy as np
 from ..base.errors import ArgumentError
 from ..engine.bits import Words
 from .exact import ExactReal, Undefined
-from .formulas import CONNECTIVES, RELATIONS, Formula, Operation, Reading, exact_value, readings_of
+from .formulas import CONNECTIVES, RELATIONS, Formula, MeasureCall, Operation, exact_value, readings_of
 from .measures import MEASURES, Array, Invariance
 from .tables import TruthTables
 
@@ -35,7 +35,7 @@ class Ends(NamedTuple):
 class Criterion(ABC):
     """A condition, whose truth is 0 or 1, or an objective."""
 
-    readings: tuple[Reading, ...] = ()
+    readings: tuple[MeasureCall, ...] = ()
 
     @property
     @abstractmethod
@@ -156,13 +156,13 @@ class _Watched(TruthTables):
         return len(self._tables)
 
 
-def read(reading: Reading, fs: TruthTables) -> Array:
+def read(reading: MeasureCall, fs: TruthTables) -> Array:
     member = getattr(fs, reading.name)
     values: Array = member(*reading.arguments) if callable(member) else member
     return values if reading.entry is None else values[:, reading.entry]
 
 
-def _evidence(reading: Reading, fs: TruthTables) -> Array:
+def _evidence(reading: MeasureCall, fs: TruthTables) -> Array:
     """Each row starts with the number of its other entries."""
     measure = MEASURES[reading.name]
     if measure.exactness:
@@ -172,7 +172,7 @@ def _evidence(reading: Reading, fs: TruthTables) -> Array:
     return np.column_stack([np.full(len(fs), rows.shape[1]), rows])
 
 
-def _read_ends(reading: Reading, fs: TruthTables) -> Ends:
+def _read_ends(reading: MeasureCall, fs: TruthTables) -> Ends:
     found, exactness = read(reading, fs), MEASURES[reading.name].exactness
     values = found.astype(float, copy=False)
     if exactness:
@@ -201,8 +201,8 @@ def _truth(is_true: Array, is_false: Array) -> Ends:
     return Ends(truth, truth)
 
 
-def _ends(formula: Formula, known: dict[Reading, Ends]) -> Ends:
-    if isinstance(formula, Reading):
+def _ends(formula: Formula, known: dict[MeasureCall, Ends]) -> Ends:
+    if isinstance(formula, MeasureCall):
         return known[formula]
     if not isinstance(formula, Operation):
         return _constant_ends(Fraction(formula))
@@ -269,7 +269,7 @@ def _different_ends(ends: Ends) -> tuple[Array, ...]:
     return (ends.low,) if ends.low is ends.high else (ends.low, ends.high)
 
 
-def _miss(formula: Formula, known: dict[Reading, Ends]) -> Array:
+def _miss(formula: Formula, known: dict[MeasureCall, Ends]) -> Array:
     if isinstance(formula, Operation) and formula.symbol in ("and", "or"):
         misses = (_miss(operand, known) for operand in formula.operands)
         return np.asarray(reduce(np.add if formula.symbol == "and" else np.minimum, misses))

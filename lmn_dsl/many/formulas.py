@@ -25,7 +25,7 @@ from .words import words_per_table
 _MOST_NESTING = 100
 
 
-class Reading(NamedTuple):
+class MeasureCall(NamedTuple):
     """A measure, with its arguments, or one entry of a measure that has several."""
 
     name: str
@@ -42,7 +42,7 @@ class Operation(NamedTuple):
     operands: tuple[Formula, ...]
 
 
-Formula = Fraction | bool | Reading | Operation
+Formula = Fraction | bool | MeasureCall | Operation
 
 RELATIONS = {"<": operator.lt, "<=": operator.le, "==": operator.eq, "!=": operator.ne}
 CONNECTIVES = ("and", "or", "not")
@@ -85,8 +85,8 @@ def parse_formula(text: str, inputs: int, is_condition: bool) -> Formula:
     return formula
 
 
-def readings_of(formula: Formula) -> Iterator[Reading]:
-    if isinstance(formula, Reading):
+def readings_of(formula: Formula) -> Iterator[MeasureCall]:
+    if isinstance(formula, MeasureCall):
         yield formula
     elif isinstance(formula, Operation):
         for operand in formula.operands:
@@ -99,9 +99,9 @@ def conjuncts(formula: Formula) -> list[Formula]:
     return [formula]
 
 
-def exact_value(formula: Formula, values: Mapping[Reading, ExactReal]) -> ExactReal:
+def exact_value(formula: Formula, values: Mapping[MeasureCall, ExactReal]) -> ExactReal:
     """True is 1. An undefined part leaves the whole undefined, unless another part settles an `and` or an `or`."""
-    if isinstance(formula, Reading):
+    if isinstance(formula, MeasureCall):
         return values[formula]
     if not isinstance(formula, Operation):
         return ExactReal.of(formula)
@@ -113,7 +113,7 @@ def exact_value(formula: Formula, values: Mapping[Reading, ExactReal]) -> ExactR
     return _EXACTLY[formula.symbol](*operands)
 
 
-def _connected(formula: Operation, values: Mapping[Reading, ExactReal]) -> ExactReal:
+def _connected(formula: Operation, values: Mapping[MeasureCall, ExactReal]) -> ExactReal:
     settling = formula.symbol == "or"
     failure: ArithmeticError | None = None
     for operand in formula.operands:
@@ -133,7 +133,7 @@ def _parser() -> lark.Lark:
     return lark.Lark(grammar, parser="lalr")
 
 
-def _form(reading: Reading, inputs: int) -> Array:
+def _form(reading: MeasureCall, inputs: int) -> Array:
     """The measure of no functions, which shows its type and its shape."""
     return MEASURES[reading.name].compute(np.empty((0, words_per_table(inputs)), np.uint64), inputs, *reading.arguments)
 
@@ -141,7 +141,7 @@ def _form(reading: Reading, inputs: int) -> Array:
 def _is_truth(formula: Formula) -> bool:
     if isinstance(formula, Operation):
         return formula.symbol in (*RELATIONS, *CONNECTIVES)
-    return _form(formula, 1).dtype == np.bool_ if isinstance(formula, Reading) else isinstance(formula, bool)
+    return _form(formula, 1).dtype == np.bool_ if isinstance(formula, MeasureCall) else isinstance(formula, bool)
 
 
 def _connective(symbol: str, operands: tuple[Formula, ...]) -> Operation:
@@ -207,13 +207,15 @@ class _FormulaBuilder(lark.Transformer[lark.Token, Any]):
 
     def entry(self, typed: str, place: Formula) -> Formula:
         name = self._known(typed)
-        shape = _form(Reading(name), self._inputs).shape if name in MEASURES and not MEASURES[name].arguments else ()
+        shape = (
+            _form(MeasureCall(name), self._inputs).shape if name in MEASURES and not MEASURES[name].arguments else ()
+        )
         if len(shape) < 2:
             raise ArgumentError(f"{name} has no entries to choose from with [...]")
         number = _constant(place, name)
         if not isinstance(number, int) or not -shape[1] <= number < shape[1]:
             raise ArgumentError(f"{name} has {shape[1]} entries here, counted from 0, and so no entry {number}")
-        return Reading(name, entry=number % shape[1])
+        return MeasureCall(name, entry=number % shape[1])
 
     def call(self, typed: str, *given: Formula | _NamedArgument) -> Formula:
         name = self._known(typed)
@@ -221,7 +223,7 @@ class _FormulaBuilder(lark.Transformer[lark.Token, Any]):
         if name not in MEASURES:
             return _function(name, plain, has_keywords=len(plain) < len(given))
         keywords = {each.name: _constant(each.value, name) for each in given if isinstance(each, _NamedArgument)}
-        reading = Reading(name, checked_arguments(name, *(_constant(each, name) for each in plain), **keywords))
+        reading = MeasureCall(name, checked_arguments(name, *(_constant(each, name) for each in plain), **keywords))
         if _form(reading, self._inputs).ndim > 1:
             raise ArgumentError(f"{name} has several entries; choose one, as in {name}[1]")
         return reading

@@ -25,7 +25,7 @@ from ..restriction.remote import checked_executor
 from .contest import Contest, Problem, Shortlist
 from .criteria import Criterion, Programmed, Stated, read
 from .enumeration import FunctionKind, FunctionStream, all_functions, can_list, checked_kind, size_of
-from .formulas import Operation, Reading, conjuncts, parse_formula
+from .formulas import MeasureCall, Operation, conjuncts, parse_formula
 from .measures import MEASURES, Invariance, of_one
 from .solving import RowSolver, has_encoding, suits_solver
 from .tables import Equivalence, TruthTables, require_few_inputs
@@ -179,7 +179,7 @@ def _problem(inputs: int, where: Asked, maximize: Asked, minimize: Asked, kind: 
     conditions: list[Criterion] = []
     if isinstance(where, str):
         parts = conjuncts(parse_formula(where, inputs, is_condition=True))
-        if kind == "any" and Reading("is_monotone") in parts:
+        if kind == "any" and MeasureCall("is_monotone") in parts:
             kind = "monotone"
         conditions = sorted(map(Stated, parts), key=lambda each: each.work(inputs))
     elif where is not None:
@@ -309,7 +309,7 @@ def _result(contest: Contest, is_exhausted: bool, method: SearchMethod, is_minim
     return SearchResult(contest.leader[0], value, is_proved, method, measures)
 
 
-def _checked_again(reading: Reading, leader: TruthTables) -> Any:
+def _checked_again(reading: MeasureCall, leader: TruthTables) -> Any:
     """The measure in bulk, which the code for one function must confirm."""
     value = read(reading, leader).item()
     ordinary = of_one(reading.name, leader[0], *reading.arguments)

@@ -24,7 +24,7 @@ from .symmetries import Rotation, rotations
 from .tables import TruthTables
 from .words import first_of_each
 
-Box = tuple[slice, ...]  # of the profiles
+ProfileBox = tuple[slice, ...]
 
 _FIRST_ROUND_WORK = 2 * 10**9
 _GROWTH_PER_ROUND = 3
@@ -98,7 +98,7 @@ class RowSolver:
                 break
         return False
 
-    def _attempt_symmetries(self, box: Box, meter: Meter) -> bool:
+    def _attempt_symmetries(self, box: ProfileBox, meter: Meter) -> bool:
         for rotation in self._rotations:
             is_refuted = self._is_empty | self._refuted.get(rotation, False)
             if meter.left < meter.cap * _LEAST_SHARE_OF_A_SYMMETRY:
@@ -109,7 +109,7 @@ class RowSolver:
                 return True
         return False
 
-    def _boxes(self) -> Iterator[Box]:
+    def _boxes(self) -> Iterator[ProfileBox]:
         """Each is grown as far as it can be, since every side that reaches the end is one bound less to encode."""
         is_allowed = (self._is_wanted | self._is_empty).reshape(self._shape)
         is_left = (self._is_wanted & ~self._is_empty).reshape(self._shape)
@@ -124,7 +124,7 @@ class RowSolver:
             is_left[tuple(box)] = False
             yield tuple(box)
 
-    def _attempt(self, box: Box, rotation: Rotation | None, meter: Meter) -> bool:
+    def _attempt(self, box: ProfileBox, rotation: Rotation | None, meter: Meter) -> bool:
         """Says whether it found a new leader that makes the boxes out of date."""
         orbits = rotation and rotation.orbits()
         with suppress(TooCostly):
@@ -136,7 +136,7 @@ class RowSolver:
             refuted.reshape(self._shape)[box] = True
         return False
 
-    def _solve(self, box: Box, f: Unknown, meter: Meter) -> bool:
+    def _solve(self, box: ProfileBox, f: Unknown, meter: Meter) -> bool:
         """Goes through the box's functions until one changes what is wanted, or none is left."""
         sides = dict(zip(self._names, box, strict=True))
         if self._problem.kind == "monotone":

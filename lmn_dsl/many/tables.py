@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from ..base import limits
-from ..base.errors import ArgumentError
+from ..base.errors import ArgumentError, LimitError
 from ..base.lookup import look_up, nearest
 from ..base.text import counted, quoted
 from ..base.threads import checkpoint
-from ..engine.bits import Words, as_bits
+from ..engine.bits import Words, allocate, as_bits
 from ..engine.many import least_tables
 from ..functions.frames import as_numbers
 from ..functions.protocol import Function, TruthTable, as_boolean
@@ -101,7 +101,7 @@ class TruthTables:
         Raises
         ------
         LimitError
-            If there are more than 10 inputs.
+            If a function of more than 8 inputs takes too long, as one with very few true or false rows can.
 
         Examples
         --------
@@ -111,10 +111,11 @@ class TruthTables:
         """
         negates = has_negations(up_to)
         inputs = self._input_count
-        limits.require_at_most(inputs, limits.CANONICAL_INPUTS, "inputs in a canonical form")
 
         def compute(tables: Words, inputs: int) -> Words:
-            least, symmetries = least_tables(tables, inputs, negates, checkpoint)
+            least, symmetries = least_tables(tables, inputs, negates, checkpoint, limits.CANONICAL_WORK)
+            if not symmetries.all():
+                raise LimitError("one of these functions has too many orders of its inputs that tie, to find the least")
             return np.column_stack([least, symmetries.view(np.uint64)])
 
         found = in_bulk(compute, 200 << inputs, self.words, inputs)
@@ -122,7 +123,8 @@ class TruthTables:
 
     def __getattr__(self, name: str) -> Any:
         if name not in MEASURES:
-            raise AttributeError(f"TruthTables has no measure named {quoted(name)}{nearest(name, MEASURES)}")
+            hint = "" if name.startswith("_") else nearest(name, MEASURES)  # NumPy and pickle probe for such names
+            raise AttributeError(f"TruthTables has no measure named {quoted(name)}{hint}")
         if MEASURES[name].arguments:
             return partial(self._measure, name)
         if name not in self._known:
@@ -209,7 +211,8 @@ def concatenated(parts: Iterable[TruthTables], inputs: int) -> TruthTables:
     listed = list(parts)
     if len(listed) == 1:
         return listed[0]
-    words = np.concatenate([np.empty((0, words_per_table(inputs)), np.uint64), *(each.words for each in listed)])
+    words = allocate((sum(map(len, listed)), words_per_table(inputs)), np.uint64, "these functions")
+    np.concatenate([each.words for each in listed], out=words)
     has_sizes = any(each._class_size is not None for each in listed)  # noqa: SLF001
     return TruthTables.of_words(
         words, inputs, np.concatenate([each.class_size for each in listed]) if has_sizes else None

@@ -17,7 +17,7 @@ def slow(*values):
 @pytest.mark.parametrize(
     ("kind", "up_to", "first", "counts"),
     [
-        (None, "npn", 0, [1, 2, 4, 14, 222, 616_126]),
+        (None, "npn", 0, [1, 2, 4, 14, 222]),
         (None, "permutation", 0, [2, 4, 12, 80, 3984]),
         ("monotone", None, 0, [2, 3, 6, 20, 168, 7581]),
         ("monotone", "permutation", 0, [2, 3, 5, 10, 30, 210, 16_353]),
@@ -37,9 +37,15 @@ def test_the_threshold_classes_of_seven_inputs():
     assert (len(fs), fs.class_size.sum()) == (14_755, 8_378_070_864)
 
 
+@pytest.mark.slow
+def test_the_permutation_classes_of_five_inputs():
+    counts = lmn.FunctionStream(5, "permutation").map(lambda fs: np.array([len(fs), fs.class_size.sum()]))
+    assert sum(counts).tolist() == [37_333_248, 2**32]
+
+
 def test_the_classes_of_five_inputs():
     fs = lmn.all_functions(5, "npn")
-    assert fs.class_size.sum() == 2**32
+    assert (len(fs), fs.class_size.sum()) == (616_126, 2**32)
     assert np.bincount(fs.depth).tolist() == [1, 1, 3, 52, 30_266, 585_803]
     assert (fs.entropy[1:] / fs.total_influence[1:]).max() == pytest.approx(3.62374, abs=1e-5)
 

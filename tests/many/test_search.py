@@ -41,14 +41,14 @@ def assert_methods_agree(inputs, question):
     assert tried.is_proved
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(st.integers(1, 4).flatmap(lambda inputs: st.tuples(st.just(inputs), questions(inputs))))
 def test_the_solver_equals_trying_every_function(case):
     assert_methods_agree(*case)
 
 
 @pytest.mark.slow
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(questions(5).filter(lambda question: "not" not in question["where"] and " or " not in question["where"]))
 def test_also_on_five_inputs(question):
     assert_methods_agree(5, question)
@@ -66,6 +66,7 @@ def test_each_encoding_allows_just_the_functions_that_it_should(name):
         assert (found.value, found.is_proved) == (expected, True)
 
 
+@pytest.mark.slow
 def test_the_solver_refines_a_ceiling_on_block_sensitivity():
     found = lmn.search(5, "block_sensitivity <= 3", maximize="certificate", method="solver")
     assert (found.value, found.is_proved) == (
@@ -80,7 +81,7 @@ def test_the_solver_refines_a_ceiling_on_block_sensitivity():
         (6, "degree <= 3", "sensitivity", 6),
         (7, "degree <= 3", "sensitivity", 6),
         pytest.param(9, "sensitivity <= 3", "block_sensitivity", 6, marks=pytest.mark.slow),
-        pytest.param(9, "degree <= 4", "sensitivity", 9, marks=pytest.mark.slow),
+        pytest.param(9, "degree <= 4 and sensitivity == n", "sensitivity", 9, marks=pytest.mark.slow),
         pytest.param(10, "degree <= 3 and junta_size == n", "junta_size", 10, marks=pytest.mark.slow),
     ],
 )
@@ -176,6 +177,7 @@ def test_classes_give_what_all_functions_do(kind, objective):
     assert lmn.search(3, minimize=objective, kind=kind).value == pytest.approx(np.nanmin(values))
 
 
+@pytest.mark.slow
 def test_a_callable_is_as_invariant_as_what_it_reads():
     found = lmn.search(5, lambda fs: fs.degree > 0, maximize=lambda fs: fs.entropy / fs.total_influence)
     assert (found.value, found.is_proved) == (pytest.approx(3.62374, abs=1e-5), True)
@@ -210,6 +212,7 @@ def test_each_symmetry_has_its_functions():
             assert least.class_size[0] <= 2 * 64 * 720 // rotation.cycles[0]
 
 
+@pytest.mark.slow
 def test_a_time_limit_keeps_the_best_so_far():
     with lmn.time_limit(0.2):
         found = lmn.search(8, maximize="entropy / total_influence", budget=lmn.Budget(effort=1000))

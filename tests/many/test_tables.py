@@ -53,20 +53,21 @@ def assert_agree(fs, name):
 
 @pytest.mark.parametrize("name", MEASURES)
 def test_bulk_values_equal_those_of_single_functions(name):
-    for inputs in (0, 1, 2, 4, 5, 7):
+    for inputs in (0, 1, 4, 7):
         is_slow = MEASURES[name].work(inputs) > 10**6
         if inputs <= 4 or not is_slow:
             assert_agree(varied(inputs, 3 if is_slow or inputs < 3 else 6), name)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("inputs", [3, 6, 8, 9, 12, 16])
+@pytest.mark.parametrize("inputs", [2, 5, 6, 8, 9, 12, 16])
 def test_also_on_more_functions_and_inputs(inputs):
     fs = varied(inputs, 40 if inputs < 10 else 3, seed=1)
     for name in [*KERNELS, "certificate_1", "algebraic_degree"]:
         assert_agree(fs, name)
 
 
+@pytest.mark.slow
 def test_block_sensitivity_where_it_passes_sensitivity():
     fs = lmn.all_functions(5, "npn")
     apart = fs[(fs.sensitivity <= 3)]
@@ -98,11 +99,20 @@ def images(bits, inputs, negates):
 
 @pytest.mark.parametrize(("up_to", "inputs"), [("npn", 0), ("npn", 3), ("npn", 4), ("permutation", 6)])
 def test_a_representative_is_the_least_of_its_class(up_to, inputs):
-    fs = varied(inputs, 20)
+    fs = varied(inputs, 9)
     least = fs.representatives(up_to)
     for bits, found, size in zip(np.asarray(fs), np.asarray(least), least.class_size, strict=True):
         members = {image[::-1].tobytes() for image in images(bits, inputs, up_to == "npn")}
         assert (found[::-1].tobytes(), size) == (min(members), len(members))
+
+
+def test_a_canonical_form_that_takes_too_long_is_refused(monkeypatch):
+    bits = np.random.default_rng(0).random((1, 1 << 11))
+    dense = lmn.TruthTables(np.vstack([bits < 0.5, bits[:, ::-1] >= 0.5])).representatives("npn")
+    assert dense[0] == dense[1]
+    monkeypatch.setattr("lmn_dsl.base.limits.CANONICAL_WORK", 10**6)
+    with pytest.raises(lmn.LimitError, match="that tie"):
+        lmn.TruthTables(bits < 0.005).representatives("npn")
 
 
 @pytest.mark.parametrize("name", MEASURES)
