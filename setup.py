@@ -64,6 +64,7 @@ if __name__ == "__main__":  # Cython's worker processes may import this file
         package_dir={"lmn_dsl": "lmn_dsl", "lmn_dsl.grammar": "grammar", "lmn_dsl.examples": "examples"},
         package_data={
             "": ["py.typed", "*.pyi"],
+            "lmn_dsl.course": ["notebooks/*.ipynb"],
             "lmn_dsl.grammar": ["*.lark"],
             "lmn_dsl.examples": ["*.circ"],
             "lmn_dsl.explorer": ["static/*"],

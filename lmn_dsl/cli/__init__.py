@@ -21,7 +21,7 @@ SUMMARIES = {
     "compare": "Say whether two circuits are equivalent, and how often they differ.",
     "complexity": "Report sensitivity, certificates, the best trees and approximate degree.",
     "convert": "Write a circuit in another format.",
-    "examples": "List the example programs, or print one.",
+    "examples": "List the example programs, print one, or write the course.",
     "explore": "Open a page on which to restrict, switch and learn the circuit.",
     "learn": "Learn a circuit from its evaluations, or learn a file of examples.",
     "lsp": "Run the language server for .circ files, on standard input and output.",
