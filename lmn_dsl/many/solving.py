@@ -57,7 +57,8 @@ class RowSolver:
         self._is_empty = ~_obeys_relations(self._profiles, problem.inputs)
         self._is_wanted = ~self._is_empty
         for condition in filter(has_encoding, problem.conditions):
-            self._is_wanted[self._is_wanted] = decided_truths(condition, self._profiles[self._is_wanted], 0) != 0
+            wanted: Any = self._profiles[self._is_wanted]
+            self._is_wanted[self._is_wanted] = decided_truths(condition, wanted, problem.inputs) != 0
         is_monotone = problem.kind == "monotone"
         self._invariance = min(problem.invariance, Invariance.PERMUTING) if is_monotone else problem.invariance
         self._rotations = rotations(problem.inputs, may_negate=not is_monotone)
