@@ -22,8 +22,9 @@ class PageState:
     fixed: tuple[tuple[str, int], ...] | None = ()  # by name, to outlast edits. None stands for the draw of `trial`
     trial: int = 0
     trials: int = 10_000
+    trials_p: float | None = None  # until the trials are first shown
     rounds: tuple[float, ...] = ()  # the p of each round of switching
-    round_p: float = 0.5
+    round_p: float = 0.3
     degree: int = 2
     samples: int = 1000
 
@@ -71,6 +72,7 @@ _CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "fixed": lambda name, value: None if value is None else _pairs(name, value, whole_number),
     "trial": lambda name, value: draw_count(name, value, 0),
     "trials": draw_count,
+    "trials_p": lambda name, value: None if value is None else probability(name, value),
     "rounds": lambda name, value: tuple(probability("a round's p", each) for each in _items(name, value)),
     "round_p": probability,
     "degree": whole_number,

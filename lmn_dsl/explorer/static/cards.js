@@ -13,6 +13,7 @@ function element(tag, attributes = {}, ...children) {
 const FORMAT_NAMES = { svg: "SVG", pdf: "PDF", png: "PNG", tex: "TikZ" };
 const FIGURE_STYLE = `
   svg { display: block; margin: auto; height: auto; }
+  [data-gid] ~ :not([data-gid]) { pointer-events: none; }
   .clicks [data-name], [data-gid] { cursor: pointer; }
   .clicks [data-name]:hover, [data-gid]:hover { opacity: 0.75; }`;
 

@@ -4,6 +4,7 @@
 const RATES = [0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.08, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6,
   0.7, 0.8, 0.9, 1];
 const COUNTS = [10, 20, 50, 100, 200, 500, 1e3, 2e3, 5e3, 1e4, 2e4, 5e4, 1e5, 2e5, 5e5, 1e6];
+const DIGITS = { maximumSignificantDigits: 15 };
 const NEXT_VALUE = { "*": "0", 0: "1", 1: "*" };
 
 function mount(host, transport) {
@@ -11,7 +12,7 @@ function mount(host, transport) {
   root.innerHTML = TEMPLATE;
   const one = id => root.getElementById(id);
   const all = selector => [...root.querySelectorAll(selector)];
-  const stops = { p: RATES, round_p: RATES, trials: COUNTS, samples: COUNTS, degree: [0, 1, 2] };
+  const stops = { p: RATES, trials_p: RATES, round_p: RATES, trials: COUNTS, samples: COUNTS, degree: [0, 1, 2] };
   const me = crypto.getRandomValues(new Uint32Array(1))[0]; // a notebook may show one widget twice
   const drawnFrom = new Map();
   let slots = new Map();
@@ -79,9 +80,9 @@ function mount(host, transport) {
   function showState() {
     transport.save(state);
     one("results").dataset.shown = state.view;
-    for (const part of all("[data-in]")) part.hidden = !part.dataset.in.includes(state.view);
+    for (const part of all("[data-in]")) part.hidden = part.dataset.in !== state.view;
     for (const tab of all("[data-view]")) tab.ariaCurrent = tab.dataset.view === state.view;
-    for (const shown of all("[data-shows]")) shown.value = state[shown.dataset.shows].toLocaleString("en");
+    for (const shown of all("[data-shows]")) shown.value = state[shown.dataset.shows]?.toLocaleString("en", DIGITS) ?? "";
     for (const slider of all("[data-sets]")) {
       const name = slider.dataset.sets;
       slider.max = stops[name].length - 1;
@@ -152,7 +153,10 @@ function mount(host, transport) {
 
   const actions = {
     export: (key, format) => transport.send({ id: [me, requests], export: key, format }),
-    load: depth => ask({}, { depth }),
+    load(depth) {
+      all("[data-view]")[0].focus(); // since the button that was pressed goes with its view
+      ask({}, { depth });
+    },
     click(key, target) {
       const { name, gid } = target.closest("[data-name], [data-gid]")?.dataset ?? {};
       if (gid) actions.load(Number(gid.replace("depth-", "")));

@@ -21,8 +21,9 @@ def scene_of(f: Circuit, state: PageState, wish: object, writer: RecipeWriter) -
         case {"pattern": str(pattern)}:
             state = replace(state, fixed=tuple(Restriction(f, pattern).items()))
         case {"depth": depth}:
-            trial = trial_of_depth(f, state.p, state.seed, whole_number("depth", depth), state.trials, state.trial + 1)
-            state = replace(state, view="restrict", fixed=None, trial=trial)
+            p = trials.rate_of(f, state)
+            trial = trial_of_depth(f, p, state.seed, whole_number("depth", depth), state.trials, state.trial + 1)
+            state = replace(state, view="restrict", fixed=None, p=p, trial=trial)
         case _:
             raise ArgumentError("a wish must be for a pattern or a depth, or to play the trials")
     if state.view == "trials":

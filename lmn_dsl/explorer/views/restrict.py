@@ -6,6 +6,7 @@ from functools import partial
 
 from ...base.budget import Budget
 from ...base.ladder import rising_results
+from ...base.meter import TooCostly
 from ...base.quantity import Quantity
 from ...fourier.base import Spectrum
 from ...fourier.spectra import spectrum
@@ -77,7 +78,12 @@ def _depth(left: Circuit) -> Iterator[tuple[Card, ...]]:
 
 
 def _best_tree(left: Circuit) -> Iterator[tuple[Card, ...]]:
-    yield (Card(figure=draw(optimal_tree(left)), note="No tree for what is left is shallower."),)
+    try:
+        tree = optimal_tree(left)
+    except TooCostly:
+        yield (Card(refusal="Finding a best tree for what is left takes too much work. Fix more inputs."),)
+    else:
+        yield (Card(figure=draw(tree), note="No tree for what is left is shallower."),)
 
 
 def _canonical(f: Circuit, rho: Restriction) -> Iterator[tuple[Card, ...]]:
@@ -97,7 +103,7 @@ def _spectrum(left: Circuit) -> Iterator[tuple[Card, ...]]:
             _number(found.probability_true, is_last),
             _number(found.total_influence, is_last),
             Card(figure=partial(plot_levels, found), is_pending=not is_last),
-            influences if found.cone_inputs else Card(note="What is left is a constant, so no input has influence."),
+            influences if found.cone_inputs else Card(refusal="No input has any, since what is left is a constant."),
         )
 
 

@@ -25,6 +25,9 @@ def scene(f: Circuit, state: PageState, writer: RecipeWriter) -> PageScene:
         statements = [
             f"rounds = lmn.restrict_in_rounds(g, p={list(state.rounds)!r}, seed={state.seed}, switch=True)",
             'print(*rounds, sep="\\n")',
+            f"last = {'rounds[-2].circuit' if number > 1 else 'g'}",
+            "step = {name: bit for name, bit in rounds[-1].restriction.items() if name in last.inputs}",
+            "before = lmn.draw(last, step)",
             "after = lmn.draw(rounds[-1].circuit)",
         ]
     else:

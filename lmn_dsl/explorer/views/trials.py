@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from ...base.arguments import argument_text
@@ -15,6 +16,7 @@ from ..cards import Card, CardSlot, CardTable, CardTask, PageScene
 from ..recipes import RecipeWriter
 from ..state import PageState
 
+_RATE_WITHOUT_WIDTH = 0.1
 _FIRST_TRIALS = 16
 _SECONDS_PER_PICTURE = 0.12  # when they are played for the eye to follow
 
@@ -29,22 +31,31 @@ _SLOTS = [
 
 
 def scene(f: Circuit, state: PageState, writer: RecipeWriter, is_played: bool) -> PageScene:
-    options = (f"-p{argument_text(state.p)}", f"--trials={state.trials}", f"--seed={state.seed}")
+    p = rate_of(f, state)
+    options = (f"-p{argument_text(p)}", f"--trials={state.trials}", f"--seed={state.seed}")
     statements = [
-        f"run = lmn.switching(g, p={state.p!r}, trials={state.trials}, seed={state.seed})",
+        f"run = lmn.switching(g, p={p!r}, trials={state.trials}, seed={state.seed})",
         "print(run.probability_constant, run.mean, run.deepest)",
         "lmn.plot_histogram(run)",
     ]
     recipe = writer.recipe([writer.command("switching", *options)], statements)
-    return PageScene(state, [CardTask(_SLOTS, _runs(f, state, is_played))], recipe, {})
+    return PageScene(replace(state, trials_p=p), [CardTask(_SLOTS, _runs(f, p, state, is_played))], recipe, {})
 
 
-def _runs(f: Circuit, state: PageState, is_played: bool) -> Iterator[tuple[Card, ...]]:
+def rate_of(f: Circuit, state: PageState) -> float:
+    """At first it is about 1/(10w), at which Håstad's bound is 2^-t."""
+    if state.trials_p is not None:
+        return state.trials_p
+    width = f.structure.circuit_class.width
+    return float(f"{1 / (10 * width):.1g}") if width else _RATE_WITHOUT_WIDTH
+
+
+def _runs(f: Circuit, p: float, state: PageState, is_played: bool) -> Iterator[tuple[Card, ...]]:
     """A trial depends on its number alone, so each run is the start of the next."""
     count = min(_FIRST_TRIALS, state.trials)
     while True:
         began = time.monotonic()
-        run = switching(f, state.p, count, state.seed)
+        run = switching(f, p, count, state.seed)
         assert isinstance(run, SampledSwitching)
         seconds = time.monotonic() - began
         is_slow = seconds > _SECONDS_PER_PICTURE / 8
