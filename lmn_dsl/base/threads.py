@@ -87,15 +87,19 @@ class _Pool(ThreadPoolExecutor):
 
     def __init__(self, threads: int) -> None:
         super().__init__(threads)
-        self.cancelled = threading.Event()
+        self._cancelled = threading.Event()
 
     def submit(self, task: Callable[..., Result], /, *arguments: Any, **keywords: Any) -> Future[Result]:
         context = copy_context()
-        context.run(_cancelled.set, self.cancelled)
+        context.run(_cancelled.set, self._cancelled)
         try:
             return super().submit(context.run, task, *arguments, **keywords)
         except RuntimeError as error:
             raise LimitError(f"the system refused to start another thread ({error}); use fewer") from None
+
+    def __exit__(self, *_: object) -> None:
+        self._cancelled.set()
+        self.shutdown(cancel_futures=True)
 
 
 def _finish(futures: Sequence[Future[Any]]) -> None:
@@ -136,29 +140,14 @@ def thread_count() -> int:
     return min(_threads.get() or usable_cores(), _MOST_THREADS)
 
 
-@contextmanager
-def worker_pool() -> Iterator[Executor]:
+def worker_pool() -> Executor:
     """Threads whose tasks stop at their next checkpoint when the block ends. A lasting pool would hang after fork."""
-    if is_worker():
-        yield _InlineExecutor()
-        return
-    with _cancelling_pool(thread_count()) as pool:
-        yield pool
-
-
-@contextmanager
-def _cancelling_pool(threads: int) -> Iterator[Executor]:
-    pool = _Pool(threads)
-    try:
-        yield pool
-    finally:
-        pool.cancelled.set()
-        pool.shutdown(cancel_futures=True)
+    return _InlineExecutor() if is_worker() else _Pool(thread_count())
 
 
 def on_a_worker(task: Callable[[], Result]) -> Result:
     """Runs a task on a thread of its own, even if this is a worker too."""
-    with _cancelling_pool(1) as pool:
+    with _Pool(1) as pool:
         future = pool.submit(task)
         _finish([future])
         return future.result()
@@ -181,7 +170,7 @@ def for_each(task: Callable[[Item], None], items: Sequence[Item]) -> None:
                 return
 
     if workers > 1 and not is_worker():
-        with worker_pool() as pool:
+        with _Pool(workers) as pool:
             _finish([pool.submit(work) for _ in range(workers)])
     for item in chain(handed_back, pending):
         checkpoint()

@@ -42,7 +42,7 @@ def without_a_build(meaning: Symbol | Builtin) -> list[str] | None:
 def about_value(build: Build, name: str, symbol: Symbol) -> list[str]:
     """`name` may be that of an element of the symbol. The build must have run."""
     assert symbol.place
-    network = build.network()
+    network = build.program.network()
     if name in network.wires:
         return [f"{spell(name)}: a wire", _about_wire(network, name)]
     if name in network.inputs:

@@ -3,8 +3,11 @@
 import asyncio
 import os
 import sys
+from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -23,6 +26,14 @@ from .navigation import Symbol, completions, indexed_name, meaning_at, nodes_at
 
 _SECONDS_OF_QUIET = 0.15  # after a keystroke, before the text is built
 _SEVERITIES = {"error": types.DiagnosticSeverity.Error, "warning": types.DiagnosticSeverity.Warning}
+
+
+_AboutDocument = (
+    types.DidOpenTextDocumentParams
+    | types.DidChangeTextDocumentParams
+    | types.DidSaveTextDocumentParams
+    | types.DidCloseTextDocumentParams
+)
 
 
 class Snapshot:
@@ -75,9 +86,11 @@ class _Documents:
     def __init__(self, server: LanguageServer) -> None:
         self._server = server
         self._snapshots: dict[str, Snapshot] = {}
+        self.was_shut_down = False
 
-    async def changed(self, uri: str) -> None:
+    async def changed(self, params: _AboutDocument) -> None:
         """Checks this document again, and each that may import it."""
+        uri = params.text_document.uri
         documents = self._server.workspace.text_documents.values()
         # A document of another scheme, such as git:, has a file's path too, but is not that file.
         open_texts = {os.path.realpath(path): each.source for each in documents if (path := to_fs_path(each.uri))}
@@ -89,9 +102,13 @@ class _Documents:
             self._snapshots[each] = Snapshot(each, document.source, open_texts)
         await asyncio.gather(*(self._publish(each, self._snapshots[each], fresh[each].version) for each in fresh))
 
-    async def closed(self, uri: str) -> None:
-        self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
-        await self.changed(uri)
+    async def closed(self, params: types.DidCloseTextDocumentParams) -> None:
+        self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(params.text_document.uri, []))
+        await self.changed(params)
+
+    def shutdown(self, _: None) -> None:
+        self.was_shut_down = True
+        self.cancel_all()
 
     def cancel_all(self) -> None:
         for snapshot in self._snapshots.values():
@@ -178,46 +195,22 @@ class _Documents:
 
 def serve() -> bool:
     """Runs on standard input and output, until the editor leaves. Returns whether it asked for a shutdown first."""
-    was_shut_down = False
     server = LanguageServer("lmndsl", version("lmndsl"), types.TextDocumentSyncKind.Full)
     documents = _Documents(server)
 
-    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
-    async def opened(params: types.DidOpenTextDocumentParams) -> None:
-        await documents.changed(params.text_document.uri)
+    def handle(method: str, handler: Callable[[Any], object], options: object = None) -> None:
+        server.feature(method, options)(partial(handler))  # pygls sets attributes on it, which a bound method refuses
 
-    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
-    async def changed(params: types.DidChangeTextDocumentParams) -> None:
-        await documents.changed(params.text_document.uri)
-
-    @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
-    async def saved(params: types.DidSaveTextDocumentParams) -> None:
-        await documents.changed(params.text_document.uri)
-
-    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
-    async def closed(params: types.DidCloseTextDocumentParams) -> None:
-        await documents.closed(params.text_document.uri)
-
-    @server.feature(types.TEXT_DOCUMENT_DEFINITION)
-    async def definition(params: types.DefinitionParams) -> types.Location | None:
-        return await documents.definition(params)
-
-    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["."]))
-    async def completion(params: types.CompletionParams) -> types.CompletionList:
-        return await documents.completion(params)
-
-    @server.feature(types.TEXT_DOCUMENT_HOVER)
-    async def hover(params: types.HoverParams) -> types.Hover | None:
-        return await documents.hover(params)
-
-    @server.feature(types.SHUTDOWN)
-    def shutdown(_: None) -> None:
-        nonlocal was_shut_down
-        was_shut_down = True
-        documents.cancel_all()
-
+    handle(types.TEXT_DOCUMENT_DID_OPEN, documents.changed)
+    handle(types.TEXT_DOCUMENT_DID_CHANGE, documents.changed)
+    handle(types.TEXT_DOCUMENT_DID_SAVE, documents.changed)
+    handle(types.TEXT_DOCUMENT_DID_CLOSE, documents.closed)
+    handle(types.TEXT_DOCUMENT_DEFINITION, documents.definition)
+    handle(types.TEXT_DOCUMENT_COMPLETION, documents.completion, types.CompletionOptions(trigger_characters=["."]))
+    handle(types.TEXT_DOCUMENT_HOVER, documents.hover)
+    handle(types.SHUTDOWN, documents.shutdown)
     # pygls closes the stream that it writes to, so it gets one of its own.
     with open(sys.stdout.fileno(), "wb", closefd=False) as output:
         server.start_io(stdout=output)
     documents.cancel_all()
-    return was_shut_down
+    return documents.was_shut_down

@@ -21,7 +21,7 @@ def write_dot(network: Network) -> bytes:
 
 def _gates(network: Network) -> Iterator[str]:
     """An edge that ends in a circle is negated."""
-    readers = network.count_readers(network.outputs.values())
+    readers = network.count_readers()
 
     def edge(literal: int, head: str, label: str = "") -> str:
         return f"n{literal >> 1} -> {head} [arrowhead={'odot' if literal & 1 else 'normal'}, label={_text(label)}]"

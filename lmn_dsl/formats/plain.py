@@ -1,7 +1,7 @@
 """Rewrites a circuit into the gates that every netlist format can state: AND, OR and XOR of two."""
 
 from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -17,15 +17,13 @@ def plain_gates(written: Network) -> Network:
     network = _simplified(written, written.outputs)
     if np.isin(network.gates.kinds[network.first_gate :], (Kind.AND, Kind.OR)).all():
         return network
-    builder = NetworkBuilder()
-    programs: dict[Count, list[list[int]]] = {}
-    image = [FALSE, *map(builder.add_input, network.inputs)]
+    builder = NetworkBuilder(network.inputs)
+    adders = cache(_adders)
+    image = [FALSE, *builder.first_inputs]
     for gate in network.gates:
         operands = [image_of(operand, image) for operand in gate.operands]
         if gate.rule:
-            if gate.rule not in programs:
-                programs[gate.rule] = _adders(gate.rule)
-            image.append(_replay(builder, programs[gate.rule], operands))
+            image.append(_replay(builder, adders(gate.rule), operands))
         elif gate.kind == Kind.MUX:
             image.append(_choice(builder, *operands))
         elif gate.kind == Kind.XOR:
@@ -40,8 +38,8 @@ def with_fan_in_at_most(plain: Network, most: int) -> Network:
     """Each wider gate becomes a tree of gates of its own kind."""
     if np.diff(plain.gates.starts).max() <= most:
         return plain
-    builder = NetworkBuilder()
-    image = [FALSE, *map(builder.add_input, plain.inputs)]
+    builder = NetworkBuilder(plain.inputs)
+    image = [FALSE, *builder.first_inputs]
     for gate in plain.gates:
         level = [image_of(operand, image) for operand in gate.operands]
         while len(level) > most:
@@ -78,9 +76,8 @@ def _choice(builder: NetworkBuilder, test: int, if_true: int, if_false: int) -> 
 
 def _adders(rule: Count) -> list[list[int]]:
     """The instructions with which the evaluator computes a counting gate."""
-    builder = NetworkBuilder()
-    operands = [builder.add_input(str(position)) for position in range(len(rule.weights))]
-    root = builder.append(Kind.COUNT, operands, rule)
+    builder = NetworkBuilder(map(str, range(len(rule.weights))))
+    root = builder.append(Kind.COUNT, builder.first_inputs, rule)
     subcircuit = CompiledNetwork(builder.finish({}, ())).simplified_cone([root])
     return Evaluator(subcircuit, subcircuit.input_positions).listing()
 

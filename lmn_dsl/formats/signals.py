@@ -179,7 +179,7 @@ def input_drivers(signals: ArrayLike, places: ArrayLike = 0) -> Drivers:
 def assemble(
     builder: NetworkBuilder, wires: Mapping[str, int], outputs: Sequence[tuple[str, int]], notes: Sequence[str] = ()
 ) -> Network:
-    """For a reader that adds its gates one by one. `wires` names the inputs and any gates."""
+    """For a reader that adds its gates one by one. `wires` names any of them."""
     built = builder.finish(wires, ())
     return network_of(built.inputs, built.gates, dict(built.wires), outputs, 0, notes)
 

@@ -66,11 +66,9 @@ def _require_digits(source: Source, digits: str, at: int, is_hex: bool) -> None:
 
 
 def network_of_tables(inputs: Sequence[str], tables: Mapping[str, int], notes: Sequence[str] = ()) -> Network:
-    builder = NetworkBuilder()
-    wires = {name: builder.add_input(name) for name in inputs}
-    operands = list(wires.values())
-    outputs = [(name, builder.lookup(operands, table)) for name, table in tables.items()]
-    return assemble(builder, wires, outputs, notes)
+    builder = NetworkBuilder(inputs)
+    outputs = [(name, builder.lookup(builder.first_inputs, table)) for name, table in tables.items()]
+    return assemble(builder, {}, outputs, notes)
 
 
 def write_truth(network: Network) -> bytes:

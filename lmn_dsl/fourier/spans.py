@@ -7,7 +7,7 @@ import numpy as np
 
 from ..base.quantity import Method
 from ..engine.terms import Reals
-from ..functions.polynomial import LARGEST_VALUE
+from ..functions.frames import LARGEST_VALUE
 from ..functions.protocol import Function
 from ..functions.unusual_rows import unusual_rows
 

@@ -124,13 +124,9 @@ class Circuit(Function, Displayed):
         """The depth, size and bottom fan-in that theorems on AND/OR circuits take; None for any other output."""
         return self.classifier.layered_form(self.network.outputs[self.only_output()])
 
-    @property
+    @cached_property
     def structure(self) -> Structure:
         """The size, depth and class of the only output."""
-        return self._structure
-
-    @cached_property
-    def _structure(self) -> Structure:
         network = self.network
         root = network.outputs[self.only_output()]
         cone = self.written_cone
@@ -144,7 +140,7 @@ class Circuit(Function, Displayed):
         inputs = tuple(network.inputs[position] for position in cone.input_positions.tolist())
         return Structure(inputs, cone.gate_count, self.depth, self.classifier.classify(root), trees)
 
-    @property
+    @cached_property
     def graph(self) -> nx.DiGraph[str | int]:
         """A frozen networkx DAG with edges from operand to gate. Each node has a `kind` and its `operands`.
 
@@ -153,7 +149,9 @@ class Circuit(Function, Displayed):
         >>> lmn.parse("input a, b  output f = a & b").graph.nodes["f"]
         {'kind': 'and', 'operands': ('a', 'b')}
         """
-        return self._graph
+        from ..network.graph import build_graph  # networkx is slow to import
+
+        return build_graph(self.network)
 
     @property
     def identity(self) -> Hashable:
@@ -403,12 +401,6 @@ class Circuit(Function, Displayed):
         if len(nodes) != 1 or self.network.gates.kinds[nodes[0]] != Kind.MUX:
             return None
         return self.classifier.trees[nodes[0]]
-
-    @cached_property
-    def _graph(self) -> nx.DiGraph[str | int]:
-        from ..network.graph import build_graph  # networkx is slow to import
-
-        return build_graph(self.network)
 
     @cached_property
     def written_cone(self) -> WrittenCone:

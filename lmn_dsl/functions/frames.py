@@ -16,6 +16,8 @@ from ..base.names import distinct
 from ..base.text import listed, quoted, shorten
 from ..engine.bits import as_array
 
+LARGEST_VALUE = 1e100  # so that no sum of squares overflows
+REAL_SPELLING = f"a number of at most {LARGEST_VALUE}"
 _NUMBERED = re.compile(r"(?:column_)?(0|[1-9][0-9]{0,8})")  # as pandas and polars call columns that have no names
 _NAME_ATTRIBUTES = ("columns", "column_names", "colnames", "dims", "keys", "_fields")
 
@@ -150,6 +152,15 @@ def as_numbers(values: Any, name: str) -> NDArray[Any]:
             place = f"{name}[{', '.join(map(str, where))}]" if where else name
             raise ArgumentError(f"{place} is {shorten(repr(cell))}, but every value must be a number or a Boolean")
     return as_array(cells.tolist(), name)
+
+
+def as_reals(numbers: NDArray[Any], name: str) -> NDArray[np.float64]:
+    reals = numbers.astype(np.float64)
+    is_number = np.abs(reals) <= LARGEST_VALUE
+    if not is_number.all():
+        at = int(is_number.argmin())
+        raise ArgumentError(f"{name}[{at}] is {reals.flat[at]}, but every value must be {REAL_SPELLING}")
+    return reals
 
 
 def _require_plain_column(column: Any, name: str) -> None:

@@ -22,8 +22,7 @@ from ..base.threads import checkpoint, require_calling_thread
 from ..engine.bits import LANE_BITS, LANE_INPUTS, Bytes, Words
 from ..engine.cones import Cone, QueryLimits
 from ..engine.queries import QueriedCone, Queries, Subcube
-from .frames import as_numbers
-from .polynomial import LARGEST_VALUE
+from .frames import LARGEST_VALUE, REAL_SPELLING, as_numbers
 from .protocol import Function
 from .restriction import Fixing, Restriction, pattern_of
 from .unusual_rows import unusual_rows
@@ -295,7 +294,7 @@ class Oracle(Function):
         values = values.ravel()
         if self._is_real:
             values = values.astype(np.float64)
-            _require_all(np.abs(values) <= LARGEST_VALUE, values, rows, f"a number of at most {LARGEST_VALUE}")
+            _require_all(np.abs(values) <= LARGEST_VALUE, values, rows, REAL_SPELLING)
             if self._value_range is not None:
                 low, high = self._value_range
                 _require_all((low <= values) & (values <= high), values, rows, f"in its range, from {low} to {high}")

@@ -27,11 +27,10 @@ from ..engine.walsh import real_walsh_sums
 from ..network.builder import NetworkBuilder
 from ..network.gates import Kind
 from .circuit import Circuit
-from .frames import as_numbers
+from .frames import LARGEST_VALUE, as_numbers, as_reals
 from .protocol import Function
 from .restriction import Fixing, Restriction
 
-LARGEST_VALUE = 1e100  # so that no sum of squares overflows
 _TERMS_IN_REPR = 12
 _TABULATED = "_tabulated_polynomial"  # where a function keeps it
 
@@ -102,13 +101,7 @@ class Polynomial(Function):
         count = array.size.bit_length() - 1
         limits.require_at_most(count, limits.REAL_TABLE_INPUTS, "inputs in a table of real values")
         names = input_names(inputs, count)
-        reals = array.astype(np.float64)
-        is_number = np.abs(reals) <= LARGEST_VALUE
-        if not is_number.all():
-            row = int(is_number.argmin())
-            raise ArgumentError(
-                f"values[{row}] is {reals[row]}, but every value must be a number of at most {LARGEST_VALUE}"
-            )
+        reals = as_reals(array, "values")
         denominator = _common_denominator(reals)
         is_rational = denominator is not None
         sums = real_walsh_sums(reals if denominator is None else np.rint(reals * denominator), is_rational)
@@ -171,12 +164,12 @@ class Polynomial(Function):
 
     def sign(self) -> Circuit:
         """The circuit that is true where the polynomial is negative: a threshold of parities."""
-        builder = NetworkBuilder()
-        ports = list(map(builder.add_input, self._inputs))
+        builder = NetworkBuilder(self._inputs)
+        ports = builder.first_inputs
         weights = [Fraction(weight) for weight in self.terms.weights.tolist()]
         scale = max((each.denominator for each in weights), default=1)
         sets = ([ports[position] for position in row] for level in self.terms.levels for row in level.sets.tolist())
-        parities = [each[0] if len(each) == 1 else builder.gate(Kind.XOR, each) for each in sets]
+        parities = [builder.join(Kind.XOR, each) for each in sets]
         whole = [int(weight * scale) for weight in weights]
         # The sum of w (1 - 2 parity) is negative where that of w parity passes half of all w.
         root = builder.count(zip(parities, whole, strict=True), sum(whole) // 2 + 1, None)

@@ -17,8 +17,8 @@ class _RandomCircuit:
     def __init__(self, inputs: int, seed: int) -> None:
         count = whole_number("inputs", inputs, 1)
         limits.require_at_most(count, limits.INPUTS, "inputs")
-        self.builder = NetworkBuilder()
-        self.inputs = [self.builder.add_input(name) for name in input_names(None, count)]
+        self.builder = NetworkBuilder(input_names(None, count))
+        self.inputs = list(self.builder.first_inputs)
         self._random = random.Random(stream_key(seed, "family"))
 
     def below(self, bound: int) -> int:

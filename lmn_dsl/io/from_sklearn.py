@@ -259,8 +259,8 @@ def _true_class(labels: list[Any], beside: Sequence[Any] = ()) -> int:
 
 def _tree_circuit(classifier: Any, names: tuple[str, ...], signed: bool) -> Circuit:
     tree = classifier.tree_
-    builder = NetworkBuilder()
-    ports = list(map(builder.add_input, names))
+    builder = NetworkBuilder(names)
+    ports = builder.first_inputs
     fresh = FreshNames(names)
     splits = np.flatnonzero(tree.children_left != _LEAF)
     lefts = tree.children_left.tolist()

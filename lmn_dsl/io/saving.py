@@ -88,5 +88,4 @@ def _network_of(f: Function) -> Network:
         circuit.network.require_driven()
         return circuit.network
     limits.require_at_most(len(f.inputs), limits.TRUTH_FILE_INPUTS, "inputs in a table to be saved")
-    table = int.from_bytes(f.truth_table().packed.tobytes(), "little")
-    return network_of_tables(f.inputs, {f.only_output(): table})
+    return network_of_tables(f.inputs, {f.only_output(): f.truth_table().to_int()})

@@ -49,15 +49,12 @@ class Build:
         found = [*self.session.errors.values(), *self.program.unreached_names()]
         return sorted(found, key=lambda each: (each.via[-1] if each.via else each.span).start)
 
-    def network(self) -> Network:
-        return self.program.network()
-
 
 def read_circ(source: Source, folder: Path | None, parameters: Mapping[str, object], loader: Loader) -> Network:
     build = Build(source, folder, parameters, loader)
     errors = [each for each in build.run() if each.severity == "error"]
     if not errors:
-        return build.network()
+        return build.program.network()
     message = "\n".join(map(str, errors[:_MOST_ERRORS_RAISED]))
     if len(errors) > _MOST_ERRORS_RAISED:
         more = f"{'at least ' if len(errors) >= MOST_DIAGNOSTICS else ''}{len(errors) - _MOST_ERRORS_RAISED}"

@@ -173,11 +173,11 @@ class CircProgram:
     def _require_tree(self, name: str, place: SyntaxNode) -> None:
         """Sizes each new node as a tree. If this wire has no size, it walks down to the test or leaf that is a gate."""
         nodes, sizes = self.namespace.builder.nodes, self._tree_sizes
-        for gate in nodes[len(sizes) :]:
+        for gate in map(nodes.gate, range(len(sizes), len(nodes))):
             sizes.append(tree_size(gate, sizes) if gate else INPUT_TREE)
         node = self._wires[name] >> 1
         while sizes[node] is None:
-            gate, written = nodes[node], self.namespace.decisions.get(node)
+            gate, written = nodes.gate(node), self.namespace.decisions.get(node)
             if not gate or not written:
                 raise Mistake(
                     f"a leaf of tree {quoted(name)} must be a constant, an input or a negated input, but this is a "

@@ -57,13 +57,13 @@ class Candidates:
     about that much of the squared residual, in units of its variance.
     """
 
-    def __init__(self, sample: Sample, most_degree: int, budget: Budget) -> None:
+    def __init__(self, sample: Sample, most_degree: int | None, budget: Budget) -> None:
         self._budget = budget
         self._sample = sample
-        self._most_degree = most_degree
         self._inputs = inputs = sample.inputs
+        self._most_degree = inputs if most_degree is None else most_degree
         most_sets = min(_MOST_SETS, self._budget.scaled(_BLIND_WORK) / sample.size, _SETS_PER_EXAMPLE * sample.size)
-        self._blind_degree = min(max(highest_degree(inputs, most_sets), 1), most_degree)
+        self._blind_degree = min(max(highest_degree(inputs, most_sets), 1), self._most_degree)
         log_counts = [
             math.lgamma(inputs + 1) - math.lgamma(size + 1) - math.lgamma(inputs - size + 1)
             for size in range(inputs + 1)

@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 from ..engine.bits import Words
 from ..engine.netlist import Indices, Netlist
 from ..engine.terms import ABSENT, Reals, Terms
+from ..network.builder import NetworkBuilder
 from ..network.gates import FALSE, TRUE, Count, Gates, Kind, image_of
-from .model import Model, builder_with, evaluator_of
+from .model import Model, evaluator_of
 
 SCALE = 1 << 20  # a Boolean model's weights are whole multiples of 1 / SCALE, so that its circuit is exact
 _AND = int(Kind.AND)  # reading a member of an enum is slow
@@ -21,7 +22,7 @@ class Features:
 
     def __init__(self, inputs: int) -> None:
         self.inputs = inputs
-        self._builder = builder_with(list(map(str, range(inputs))), ())
+        self._builder = NetworkBuilder(map(str, range(inputs)))
         self._literals: dict[tuple[int, tuple[int, ...], Count | None], int] = {}
 
     @property
@@ -59,10 +60,6 @@ class Features:
         positions = np.where(literals > TRUE, (literals >> 1) - 1, ABSENT)
         rows = np.concatenate([positions, [ABSENT]], dtype=np.int32)[:, None]
         return self.model(terms_of(rows, np.append(slopes, halves.sum()), is_real))
-
-    def sign_of(self, literal: int) -> Model:
-        """The model that is -1 where the literal is true, and else 1."""
-        return self.sum_of([TRUE, literal], [1, -2], is_real=False)
 
     def model(self, terms: Terms) -> Model:
         """With only the gates that the terms need."""

@@ -16,8 +16,8 @@ from ..base.threads import checkpoint
 from ..engine.bits import Bytes
 from ..engine.terms import Reals
 from ..engine.walsh import real_walsh_sums
-from ..functions.frames import as_numbers
-from ..io.datasets.encoding import BITS, SIGNS, Encoding, as_reals
+from ..functions.frames import as_numbers, as_reals
+from ..io.datasets.encoding import BITS, SIGNS, Encoding
 
 LEAST_OFFSETS = 32
 _VALUES_PER_BATCH = 1 << 24

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,7 +16,7 @@ from ..engine.netlist import Indices, Netlist, translate
 from ..engine.terms import Reals, Terms, evaluate_totals
 from ..functions.polynomial import Polynomial
 from ..network.builder import NetworkBuilder
-from ..network.gates import Gate, Gates, Network
+from ..network.gates import Gates, Network
 from ..network.instances import add_instance
 from ..network.trees import WrittenTrees
 
@@ -82,7 +82,7 @@ class Model:
 
     def network(self, inputs: Sequence[str], output: str) -> Network:
         """The circuit that is true where the value is negative."""
-        builder = builder_with(inputs, self.gates)
+        builder = NetworkBuilder(inputs, self.gates)
         signals = list(range(2, 2 * len(builder.nodes), 2))
         root = self._only_literal()
         if root is None:
@@ -105,15 +105,6 @@ class Model:
 
     def __reduce__(self) -> tuple[object, ...]:
         return Model, (self.inputs, self.terms, self.gates)  # without the compiled evaluator
-
-
-def builder_with(inputs: Sequence[str], gates: Iterable[Gate]) -> NetworkBuilder:
-    builder = NetworkBuilder()
-    for name in inputs:
-        builder.add_input(name)
-    for gate in gates:
-        builder.add(gate)
-    return builder
 
 
 def evaluator_of(gates: Gates, literals: Indices) -> Evaluator:

@@ -262,14 +262,10 @@ def require_runnable(plan: Plan, work_per_lane: int, budget: Budget) -> None:
         return each.coefficients <= limits.COEFFICIENTS and effort_for(each) <= budget.effort
 
     if not fits(plan):
-        lower = 0
-        while fits(plan_for(plan.inputs, lower + 1, plan.epsilon, plan.delta, None, plan.distribution)):
-            lower += 1
-        options = (
-            f"degree {lower}, "
-            if fits(plan_for(plan.inputs, lower, plan.epsilon, plan.delta, None, plan.distribution))
-            else ""
-        )
+        too_high = 0
+        while fits(plan_for(plan.inputs, too_high, plan.epsilon, plan.delta, None, plan.distribution)):
+            too_high += 1
+        options = f"degree {too_high - 1}, " if too_high else ""
         if plan.coefficients <= limits.COEFFICIENTS:
             options += "a number of samples, "
             if effort_for(plan) <= limits.EFFORT:

@@ -110,12 +110,11 @@ def _grower(lessons: Sample, task: Task, leaves: int) -> Grower:
 
 def _pruned_trees(lessons: Sample, task: Task) -> ModelsBySize:
     tree, _ = _grower(lessons, task, _MOST_LEAVES).grow(lessons.targets, np.ones(lessons.size), task.key)
-    errors = (tree.hessians - np.abs(tree.gradients)) / 2
     costs = np.geomspace(lessons.size, 0.5, _PRUNINGS)
 
     def make(size: int) -> Model:
-        pruned, _ = tree.pruned(errors, costs[size])
-        return task.features.sign_of(pruned.literal(task.features, pruned.gradients < 0))
+        pruned, _ = tree.pruned(tree.mistakes, costs[size])
+        return pruned.sign(task.features)
 
     return make, _PRUNINGS - 1
 
@@ -154,7 +153,7 @@ def _boost_votes(lessons: Sample, task: Task, leaves: int) -> Iterator[tuple[int
         weight = 2.0 ** round(math.log2(step))
         scores += weight * votes
         pruned, _ = tree.pruned(-np.abs(tree.gradients), 1e-9)
-        yield pruned.literal(task.features, pruned.gradients < 0), weight, len(pruned.decisions)
+        yield pruned.literal(task.features), weight, len(pruned.decisions)
 
 
 def _rounded(model: Model, bits: int) -> Model:

@@ -16,8 +16,9 @@ from ..engine.terms import WHOLE, Level, Terms
 from ..io.datasets.cells import is_value
 from ..io.datasets.encoding import BITS, SIGNS, Encoding
 from ..io.datasets.schema import Layout, Schema
+from ..network.builder import NetworkBuilder
 from ..network.gates import Count, Gate, Kind
-from .model import Model, builder_with
+from .model import Model
 from .naming import kind_of
 
 KIND = "lmndsl hypothesis"
@@ -135,7 +136,7 @@ def _hypothesis(fields: dict[str, Any], file: str) -> HypothesisFields:
     learners = _field(fields, "learners", list)
     if not all(isinstance(name, str) and name.isprintable() for name in learners):
         raise ArgumentError("its learners must be names")
-    built = Model(len(inputs), terms, builder_with(inputs, gates).finish({}, ()).gates)
+    built = Model(len(inputs), terms, NetworkBuilder(inputs, gates).finish({}, ()).gates)
     if len(learners) == 1:  # the files of 0.3.0 call a tree with any tests a decision tree
         learners = [kind_of(built, learners[0])]
     return HypothesisFields(

@@ -14,6 +14,7 @@ from ..engine.netlist import Indices
 from ..engine.terms import Reals
 from ..network.gates import TRUE
 from .features import Features
+from .model import Model
 from .sample import Sample
 
 _OVERRIDING = 1e30
@@ -32,17 +33,26 @@ class GrownTree(NamedTuple):
     def decisions(self) -> NDArray[np.intp]:
         return np.flatnonzero(self.children != LEAF)
 
+    @property
+    def mistakes(self) -> Reals:
+        """Of the majority at each node, where the gradients are ±1 labels and the hessians count rows."""
+        return (self.hessians - np.abs(self.gradients)) / 2
+
     def pruned(self, errors: Reals, leaf_cost: float) -> tuple[GrownTree, NDArray[np.intp]]:
         """The subtree with the least errors and costs at its leaves, and the node at which each old one now ends."""
         kept, children, ends = prune(self.children, errors, leaf_cost)
         return GrownTree(self.tests[kept], children, self.gradients[kept], self.hessians[kept]), ends
 
-    def literal(self, features: Features, is_true: NDArray[np.bool_]) -> int:
-        """The tree as decision nodes, with these values at its leaves."""
-        literals = is_true.astype(int).tolist()
+    def literal(self, features: Features) -> int:
+        """The tree as decision nodes, with the majority of the ±1 labels at each leaf."""
+        literals = (self.gradients < 0).astype(int).tolist()
         for node, test, child in reversed(self._listed()):
             literals[node] = features.decision(test, literals[child + 1], literals[child])
         return int(literals[0])
+
+    def sign(self, features: Features) -> Model:
+        """The model that is -1 where its `literal` is true, and else 1."""
+        return features.sum_of([TRUE, self.literal(features)], [1, -2], is_real=False)
 
     def rules(self, features: Features, values: Reals) -> tuple[list[int], list[float]]:
         """Conjunctions and their weights, whose sum is the tree with these values at its leaves.

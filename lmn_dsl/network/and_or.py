@@ -158,7 +158,7 @@ class AndOrView:
 
     def _paths_under(self, reader: Kind | None, tree: int) -> int:
         """The terms that a tree gives an OR, or the clauses that it gives an AND."""
-        return self.trees.true_leaves(tree if reader == Kind.OR else tree ^ 1)
+        return self.trees.true_leaves[tree if reader == Kind.OR else tree ^ 1]
 
     def _operands(self, literal: int) -> list[int]:
         negated = literal & 1

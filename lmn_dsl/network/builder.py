@@ -2,18 +2,17 @@
 
 from array import array
 from collections.abc import Iterable, Mapping, Sequence
-from typing import overload
 
 import numpy as np
 
 from ..base import limits
-from .gates import TRUE, Count, Gate, Gates, Kind, Network, image_of
+from .gates import TRUE, Count, Gate, Gates, Kind, Network, image_of, starts_of
 
 _LOOKUP = int(Kind.LOOKUP)  # reading a member of an enum is slow
 
 
 class GrowingNodes:
-    """The nodes added so far, laid out as in `Gates`. Indexing gives a `Gate`, or None for the constant or an input."""
+    """The nodes added so far, laid out as in `Gates`."""
 
     def __init__(self) -> None:
         self.kinds = bytearray(1)
@@ -25,15 +24,8 @@ class GrowingNodes:
     def __len__(self) -> int:
         return len(self.kinds)
 
-    @overload
-    def __getitem__(self, node: int) -> Gate | None: ...
-
-    @overload
-    def __getitem__(self, node: slice) -> list[Gate | None]: ...
-
-    def __getitem__(self, node: int | slice) -> Gate | list[Gate | None] | None:
-        if isinstance(node, slice):
-            return [self[each] for each in range(len(self))[node]]
+    def gate(self, node: int) -> Gate | None:
+        """None for the constant or an input."""
         if not self.kinds[node]:
             return None
         operands = tuple(self.operands[self.starts[node] : self.starts[node + 1]])
@@ -43,10 +35,13 @@ class GrowingNodes:
 class NetworkBuilder:
     """Inputs and gates may be added in any order; `finish` puts the inputs first. Methods return a literal."""
 
-    def __init__(self) -> None:
+    def __init__(self, inputs: Iterable[str] = (), gates: Iterable[Gate] = ()) -> None:
         self.nodes = GrowingNodes()
         self._inputs: dict[str, int] = {}
         self._decisions: dict[tuple[int, int, int], int] = {}
+        self.first_inputs = [self.add_input(name) for name in inputs]  # the literals of those that it starts with
+        for gate in gates:
+            self.append(*gate)
 
     def add_input(self, name: str) -> int:
         limits.require_at_most(len(self._inputs) + 1, limits.INPUTS, "inputs")
@@ -72,9 +67,6 @@ class NetworkBuilder:
         elif kind == _LOOKUP:
             nodes.tables[node] = table
         return 2 * node
-
-    def add(self, gate: Gate) -> int:
-        return self.append(*gate)
 
     def gate(self, kind: Kind, operands: Sequence[int]) -> int:
         return self.append(kind, operands) if operands else int(kind == Kind.AND)
@@ -176,7 +168,7 @@ def _with_inputs_first(mixed: Gates, input_nodes: list[int]) -> tuple[Gates, lis
     gates = Gates(
         first=mixed.first,
         kinds=mixed.kinds[order],
-        starts=np.concatenate([[0], np.cumsum(np.diff(mixed.starts)[order])]).astype(np.int32),
+        starts=starts_of(np.diff(mixed.starts)[order]),
         operands=literals[mixed.operands >> 1] ^ (mixed.operands & 1),
         rules={image[node] >> 1: rule for node, rule in mixed.rules.items()},
         tables={image[node] >> 1: table for node, table in mixed.tables.items()},

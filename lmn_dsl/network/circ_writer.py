@@ -35,7 +35,7 @@ class _Text:
 
 def write_circ(network: Network) -> str:
     outputs = network.outputs
-    readers = network.count_readers(outputs.values())
+    readers = network.count_readers()
     names: dict[int, tuple[str, int]] = {}  # for each gate's node, its first name and whether that is negated
     for name, literal in (*outputs.items(), *network.wires.items()):
         names.setdefault(literal >> 1, (name, literal & 1))

@@ -152,10 +152,10 @@ class Network:
     def numbered_gates(self) -> Iterator[tuple[int, Gate]]:
         return enumerate(self.gates, self.first_gate)
 
-    def count_readers(self, roots: Iterable[int]) -> list[int]:
-        """For each node, how often it is read by `roots` and by the gates below them."""
+    def count_readers(self) -> list[int]:
+        """For each node, how often it is read by the outputs and by the gates below them."""
         readers = [0] * self.node_count
-        for root in roots:
+        for root in self.outputs.values():
             readers[root >> 1] += 1
         starts = self.gates.starts.tolist()
         operand_nodes = (self.gates.operands >> 1).tolist()

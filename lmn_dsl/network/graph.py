@@ -34,7 +34,7 @@ def build_graph(network: Network) -> nx.DiGraph[GraphNode]:
 
     for name in network.inputs:
         add(name, "input")
-    readers = network.count_readers(outputs.values())
+    readers = network.count_readers()
     for number, gate in network.numbered_gates():
         if readers[number]:
             add(

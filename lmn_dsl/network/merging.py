@@ -26,7 +26,7 @@ def _merging_gates(gates: Gates, readers: list[int]) -> list[int]:
 
 def merge_like_gates(network: Network) -> Network:
     """Merges gates that have one reader and no name, leaving them in place, unread. Returns `network` if none."""
-    readers = network.count_readers(network.outputs.values())
+    readers = network.count_readers()
     for literal in network.wires.values():
         readers[literal >> 1] += 2
     merging = _merging_gates(network.gates, readers)

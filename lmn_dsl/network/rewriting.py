@@ -20,8 +20,8 @@ def with_adders(
     """The rewritten gates, and the literal that each node became."""
     if not any(map(is_rewritten, gates.rules.values())):
         return gates, np.arange(0, 2 * len(gates.kinds), 2, dtype=np.int32)
-    builder = NetworkBuilder()
-    image = [FALSE, *(builder.add_input(str(node)) for node in range(1, gates.first))]
+    builder = NetworkBuilder(map(str, range(1, gates.first)))
+    image = [FALSE, *builder.first_inputs]
     for node, kind, written in gates.rows():
         operands = [image_of(operand, image) for operand in written]
         rule = gates.rules.get(node)

@@ -63,10 +63,6 @@ class WrittenTrees:
             sizes[node] = tree_size(self._network.gate(node), sizes)
         return sizes
 
-    def true_leaves(self, literal: int) -> int:
-        """The paths on which the literal is true, up to MOST_LEAVES_COUNTED."""
-        return self._true_leaves[literal]
-
     def paths(self, literal: int) -> Iterator[tuple[tuple[int, ...], int]]:
         """The input literals that hold along each path, and its value. False branches come first.
 
@@ -94,7 +90,8 @@ class WrittenTrees:
         return self._network.gate(node).operands
 
     @cached_property
-    def _true_leaves(self) -> dict[int, int]:
+    def true_leaves(self) -> dict[int, int]:
+        """For each literal, the paths on which it is true, up to MOST_LEAVES_COUNTED."""
         counts = {FALSE: 0, TRUE: 1}
         for node, size in enumerate(self.sizes):
             if node and size is not None:

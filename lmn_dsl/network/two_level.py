@@ -12,9 +12,7 @@ class TermBuilder(NetworkBuilder):
     """A builder that starts with its inputs, and makes each term or clause once."""
 
     def __init__(self, inputs: Iterable[str]) -> None:
-        super().__init__()
-        for name in inputs:
-            self.add_input(name)
+        super().__init__(inputs)
         self._made: dict[tuple[Kind, frozenset[int]], int] = {}
 
     def operands_for(self, reader: Kind, terms: Iterable[Conjunction]) -> list[int]:

@@ -68,7 +68,7 @@ def switch(
     # The trees' gates come first, so that their literals stay valid. Those that nothing reads do not count.
     builder = TermBuilder(restriction.free)
     for decision in trees.network.gates:
-        builder.add(decision)
+        builder.append(*decision)
     free = {name: 2 * node for node, name in enumerate(restriction.free, 1)}
     inputs = [FALSE, *(free[name] if name in free else restriction[name] for name in f.inputs)]
     covers: dict[tuple[int, Kind], list[int]] = {}

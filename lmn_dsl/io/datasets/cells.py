@@ -14,7 +14,8 @@ from ...base.lookup import look_up
 from ...base.text import quoted
 from ...engine.bits import Bytes
 from ...engine.terms import Reals
-from .encoding import LARGEST_LABEL, REAL_SPELLING, Encoding
+from ...functions.frames import LARGEST_VALUE, REAL_SPELLING
+from .encoding import Encoding
 
 ZERO, ONE, MINUS_ONE, FALSE, TRUE, EMPTY, OTHER = range(7)  # the codes of cells. Those below EMPTY are values
 NUMBERS: dict[float, int] = {0: ZERO, 1: ONE, -1: MINUS_ONE}
@@ -128,7 +129,7 @@ class Cells:
 
     def reals(self, column: int) -> Reals:
         values = self.bits([column])[0].ravel().astype(np.float64) if self.numbers is None else self.numbers(column)
-        is_number = np.abs(values) <= LARGEST_LABEL
+        is_number = np.abs(values) <= LARGEST_VALUE
         if not is_number.all():
             raise ReadError(f"{self.describe(int(is_number.argmin()), column)}, but a label must be {REAL_SPELLING}")
         return values

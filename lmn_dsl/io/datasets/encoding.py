@@ -8,11 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...base.errors import ArgumentError
 from ...engine.bits import Bytes, as_bits
-
-LARGEST_LABEL = 1e100  # so that no sum of squares overflows
-REAL_SPELLING = f"a number of at most {LARGEST_LABEL}"
 
 
 class Encoding(NamedTuple):
@@ -62,15 +58,6 @@ class Encoding(NamedTuple):
     def encode(self, bits: NDArray[np.bool_]) -> NDArray[Any]:
         """Booleans in this spelling."""
         return np.array(self.values, self.dtype)[bits.view(np.uint8)]
-
-
-def as_reals(labels: NDArray[Any], name: str) -> NDArray[np.float64]:
-    reals = labels.astype(np.float64)
-    is_number = np.abs(reals) <= LARGEST_LABEL
-    if not is_number.all():
-        at = int(is_number.argmin())
-        raise ArgumentError(f"{name}[{at}] is {reals.flat[at]}, but every value must be {REAL_SPELLING}")
-    return reals
 
 
 BITS = Encoding(False, np.dtype(np.int8), ("0", "1"))

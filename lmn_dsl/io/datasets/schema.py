@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from ...functions.frames import shares_a_name
-from .encoding import BITS, Encoding, as_reals
+from ...functions.frames import as_reals, shares_a_name
+from .encoding import BITS, Encoding
 
 
 class Layout(NamedTuple):

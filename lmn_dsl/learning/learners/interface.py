@@ -27,9 +27,7 @@ class Task:
 
     @cached_property
     def candidates(self) -> Candidates:
-        return Candidates(
-            self.training, self.training.inputs if self.most_degree is None else self.most_degree, self.budget
-        )
+        return Candidates(self.training, self.most_degree, self.budget)
 
 
 class Stage(NamedTuple):

@@ -29,7 +29,7 @@ def _stages(task: Task) -> Iterator[Stage]:
     labels = math.log(math.comb(training.size, int(np.count_nonzero(training.targets < 0))))
     choices = len(tree.decisions) + _mistakes(tree) - 1  # one comes free, since some rule is expected
     saved = labels - choices * math.log(2 * training.inputs + 2)  # in nats
-    yield Stage(_model(task, tree).evaluate(task.check.rows), partial(_finish, task), handicap=-_TRUST * saved)
+    yield Stage(tree.sign(task.features).evaluate(task.check.rows), partial(_finish, task), handicap=-_TRUST * saved)
 
 
 def _shortest(task: Task, sample: Sample) -> GrownTree:
@@ -39,15 +39,11 @@ def _shortest(task: Task, sample: Sample) -> GrownTree:
 
 
 def _mistakes(tree: GrownTree) -> float:
-    return float(np.delete(tree.hessians - np.abs(tree.gradients), tree.decisions).sum() / 2)
-
-
-def _model(task: Task, tree: GrownTree) -> Model:
-    return task.features.sign_of(tree.literal(task.features, tree.gradients < 0))
+    return float(np.delete(tree.mistakes, tree.decisions).sum())
 
 
 def _finish(task: Task, sample: Sample) -> Model:
-    return _model(task, _shortest(task, sample))
+    return _shortest(task, sample).sign(task.features)
 
 
 SHORTEST = Learner(TREE.name, _stages, patience=1, doubt=0)

@@ -63,7 +63,7 @@ def _finish(task: Task, sets: list[Members], loss: Loss, weights: Reals, sample:
     most_rows = task.budget.scaled(_MOST_ROWS_SEARCHED)
     searched = sample if sample.size <= most_rows else sample[:most_rows]
     regression = Regression(searched, sets, loss, weights)
-    candidates = Candidates(searched, sample.inputs if task.most_degree is None else task.most_degree, task.budget)
+    candidates = Candidates(searched, task.most_degree, task.budget)
     for _ in range(_LAST_ROUNDS):
         if not _extend(regression, candidates, _SURE_PROFIT):
             break

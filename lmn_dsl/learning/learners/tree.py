@@ -127,14 +127,11 @@ def _compound_tests_in(tree: GrownTree, features: Features) -> list[int]:
 
 def _pruned(tree: GrownTree, leaf_cost: float, is_real: bool) -> _Pruned:
     """By cost and complexity. A leaf always costs a little, so that a split that gains nothing goes."""
-    rows = tree.hessians
-    label_sums = tree.gradients
     if is_real:
         # The squared error at a node, less the labels' squares, whose sum is the same for every subtree.
-        errors = -(label_sums**2) / rows
+        errors = -(tree.gradients**2) / tree.hessians
         return _Pruned(*tree.pruned(errors, leaf_cost**2 + 1e-9))
-    mistakes = (rows - np.abs(label_sums)) / 2
-    return _Pruned(*tree.pruned(mistakes, leaf_cost + 1e-6))
+    return _Pruned(*tree.pruned(tree.mistakes, leaf_cost + 1e-6))
 
 
 def _node_values(tree: GrownTree, is_real: bool) -> Reals:
@@ -154,7 +151,7 @@ def _model_of(tree: GrownTree, features: Features, is_real: bool) -> Model:
     if is_real:
         paths, weights = tree.rules(features, _node_values(tree, is_real))
         return features.sum_of(paths, weights, is_real)
-    return features.sign_of(tree.literal(features, is_true=tree.gradients < 0))
+    return tree.sign(features)
 
 
 TREE = Learner(
