@@ -65,12 +65,14 @@ from .network.trees import TreeSize
 from .plots.circuit import plot_circuit
 from .plots.complexity import plot_complexity
 from .plots.curves import plot_learning, plot_sweep
+from .plots.drawings import Picture, draw
 from .plots.estimates import plot_estimates
 from .plots.histogram import plot_histogram
 from .plots.spectrum import plot_influences, plot_levels, plot_noise, plot_tail
 from .plots.switching import plot_collapse, plot_depths
 from .plots.threshold import plot_threshold
 from .report.html_report import html_report
+from .report.latex_results import latex_tables
 from .restriction.canonical_tree import canonical_tree
 from .restriction.depth_distribution import Doubt, Switching
 from .restriction.layer_switch import switch
@@ -130,6 +132,7 @@ __all__ = [
     "OutputAnalysis",
     "OutputGroup",
     "Path",
+    "Picture",
     "Plan",
     "Polynomial",
     "Quantity",
@@ -171,6 +174,7 @@ __all__ = [
     "concentration_bounds",
     "decision_tree_depth",
     "disagreement",
+    "draw",
     "estimate_coefficient",
     "explain_depth",
     "explore",
@@ -179,6 +183,7 @@ __all__ = [
     "from_sklearn",
     "html_report",
     "inputs",
+    "latex_tables",
     "learn",
     "learn_and_test",
     "learn_by_queries",

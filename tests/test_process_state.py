@@ -36,6 +36,7 @@ def test_only_the_commands_name_a_setting_of_the_process():
     package = Path(lmn.__file__).parent
     found = {path: SETTERS.search(path.read_text(encoding="utf-8")) for path in package.rglob("*.py")}
     assert found[package / "cli" / "__init__.py"]
+    assert found.pop(package / "plots" / "export.py")  # which borrows matplotlib's settings, and gives them back
     assert [(path.name, match[0]) for path, match in found.items() if match and path.parent.name != "cli"] == []
 
 

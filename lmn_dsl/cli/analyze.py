@@ -84,10 +84,13 @@ def analyze_command(
     """
     named = SECTION_NAMES if only is None else [section.strip().lower() for section in only.split(",")]
     sections = sections_run(job.function, named)
-    page, plot = drawing_targets(page_name, plot_name, [job.path])
+    page, plot = drawing_targets(
+        page_name, plot_name, [job.path], draws_gates=swept is None and not job.function.is_real
+    )
     report = report_stream(page, plot, as_json=job.as_json)
+    is_of_gates = swept is None and plot is not None and (plot.format == "tex" or sections == {"structure"})
     if swept is None:
-        require_one_output(plot, job.function.outputs)
+        require_one_output(None if is_of_gates else plot, job.function.outputs)
     else:
         note_idle("--sort", "--reverse", "--full", since="a sweep has a row for each value, in their order")
     shown = [section for section in SECTIONS if section.name in sections]
@@ -106,9 +109,13 @@ def analyze_command(
             result = replace(result, outputs=order.applied(result.outputs, lambda each, part: getattr(each, part.name)))
         if work.by_ctrl_c:
             page = plot = None  # an earlier, whole one is worth more
-        if page or plot:
+        if page or (plot and not is_of_gates):
             show("Drawing", 0, 1)
-            _draw(job, work, result, page, plot)
+            _draw(job, work, result, page, None if is_of_gates else plot)
+        if plot and is_of_gates:
+            from ..plots.drawings import draw
+
+            plot.write(draw(job.circuit).to_bytes(plot.format))
     note_written(page, plot)
     if job.as_json:
         print_json(sweep_json(result, rational) if isinstance(result, Sweep) else analysis_json(result, rational))
@@ -176,9 +183,9 @@ def _sweep(job: Job, text: str, settings: dict[str, Any], show: ShowProgress) ->
 def _draw(job: Job, work: Work, result: Analysis | Sweep, page: OutputFile | None, plot: OutputFile | None) -> None:
     # Plots and pages are slow to import.
     from ..analysis.illustrations import illustrate
+    from ..plots.images import image
     from ..report.figures import main_figures, sweep_figures
     from ..report.html_report import analysis_page, sweep_page
-    from .images import image
 
     shown = {} if isinstance(result, Sweep) else work.run(lambda: illustrate(result.function, result))
     origin = page_origin(job.file)

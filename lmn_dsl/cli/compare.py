@@ -1,6 +1,5 @@
 """`lmndsl compare`."""
 
-import sys
 from collections.abc import Iterator, Mapping
 
 import click
@@ -18,6 +17,7 @@ from ..report.phrases import distribution_sentences
 from .bias import Biases, bias_options
 from .notes import print_notes
 from .options import Job, circuit_command, circuit_in, print_json, rational_option
+from .targets import latex_option, report_stream
 from .work import Work, work_options
 
 _MOST_NAMES = 200
@@ -40,6 +40,7 @@ _MOST_NAMES = 200
 )
 @bias_options
 @rational_option
+@latex_option
 def compare_command(
     job: Job,
     work: Work,
@@ -72,6 +73,8 @@ def compare_command(
         raise ArgumentError(f"{printable(other)} has no output {shorten(missing[0])}; choose others with --output")
     distribution = biases.distribution(joint_inputs(job.circuit, second, match), job.file)
 
+    report = report_stream(as_json=job.as_json)
+
     def compared(name: str, budget: Budget) -> Comparison:
         f, g = job.circuit[name], second[partners[name]]
         return compare(f, g, match=match, bias=distribution, seed=job.seed, budget=budget)
@@ -99,8 +102,8 @@ def compare_command(
     is_whole = len(results) == len(job.all_outputs) == len(second.outputs)
     header = ("output", "against", "disagreement", "squared distance")
     sentences = [*_findings(results, is_whole, work), *distribution_sentences(distribution)]
-    work.announce(sys.stdout)
-    print_blocks([*map(sentence, sentences), table(header, rows), legend()], sys.stdout)
+    work.announce(report)
+    print_blocks([*map(sentence, sentences), table(header, rows), legend()], report)
 
 
 def _all_equivalent(results: Mapping[str, Comparison]) -> bool | None:

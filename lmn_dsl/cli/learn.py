@@ -162,7 +162,7 @@ def learn_command(
         page_name = plot_name = None
     needs_curve = curve or page_name is not None or plot_name is not None
     saved = None if save is None else hypothesis_target(save, [file, test_file])
-    page, plot = drawing_targets(page_name, plot_name, [file, test_file])
+    page, plot = drawing_targets(page_name, plot_name, [file, test_file], draws_gates=not real)
     report = report_stream(saved, page, plot, as_json=as_json)
     with use_threads(threads):
         opened = open_input(file, format)
@@ -233,15 +233,18 @@ def learn_command(
     tested_on = "test" if test else "held-out" if isinstance(target, Examples) else None
     if page or plot:
         # Plots and pages are slow to import.
+        from ..plots.drawings import draw
+        from ..plots.images import image
         from ..report.learning_page import learning_figures, learning_page
-        from .images import image
 
         drawn = LearningCurve.of(points, result.baseline_error)
         if page:
             origin = page_origin(opened, shows_source=isinstance(target, Circuit))  # never a user's examples
             style = Style(tested_on=tested_on)
             page.write(learning_page(result, drawn, style, origin, run["seed"], distribution).encode())
-        if plot:
+        if plot and plot.format == "tex":
+            plot.write(draw(result.hypothesis.circuit()).to_bytes("tex"))
+        elif plot:
             plot.write(image([figure.draw for figure in learning_figures(result, drawn)], plot.format))
     print_notes(*notes)
     note_written(page, plot)

@@ -1,6 +1,5 @@
 """`lmndsl restrict`."""
 
-import sys
 import textwrap
 from collections.abc import Sequence
 from functools import partial
@@ -11,6 +10,7 @@ from ..base.assignments import parse_assignments
 from ..base.errors import ArgumentError
 from ..base.names import spell
 from ..base.wildcards import matching
+from ..functions.circuit import Circuit
 from ..functions.distribution import UNIFORM
 from ..functions.restriction import Restriction
 from ..measures.depth import decision_tree_depth
@@ -24,6 +24,7 @@ from ..restriction.rounds import Round, RoundFailed, restrict_in_rounds
 from .bias import BIAS_FLAGS, Biases, bias_options
 from .notes import note_idle, print_notes
 from .options import Job, circuit_command, exact_number, print_json
+from .targets import drawing_targets, note_written, report_stream, target_option
 from .work import Work, work_options
 
 _COMMENT_WIDTH = 98  # after the `# `
@@ -51,6 +52,7 @@ _COMMENT_WIDTH = 98  # after the `# `
 )
 @click.option("--switch", "switches", is_flag=True, help="Switch the bottom DNFs to CNFs, or back, and lose a layer.")
 @click.option("--width", type=int, metavar="W", help="With --switch: fail if a bottom fan-in would pass W.")
+@target_option("--plot", "plot_name", metavar="IMAGE", help="Also draw it: SVG, PDF, PNG, or TikZ in a .tex file.")
 @bias_options
 def restrict_command(
     job: Job,
@@ -65,12 +67,14 @@ def restrict_command(
     canonical: bool,
     switches: bool,
     width: int | None,
+    plot_name: str | None,
 ) -> None:
     """Fix some inputs, and print what is left as .circ text.
 
     \b
     Examples:
       lmndsl restrict examples/tribes.circ -p 0.3 --seed 2 --tree
+      lmndsl restrict examples/dnf.circ --pattern "1**0***1**" --canonical --plot tree.pdf
       lmndsl restrict examples/parity_depth3.circ -k 6 -k 3 --switch
     """
     f, budget = job.circuit, work.budget
@@ -88,6 +92,8 @@ def restrict_command(
     if not switches:
         note_idle("--width", since="it limits --switch, which is not given")
         width = None
+    _, plot = drawing_targets(None, plot_name, [job.path], draws_gates=True)
+    report = report_stream(plot, as_json=job.as_json)
     bias = biases.distribution(f.inputs, job.file) if random_rounds else UNIFORM
 
     if random_rounds > 1:
@@ -133,16 +139,31 @@ def restrict_command(
         depth = restricted.structure.circuit_class.width
         remarks.append(f"This canonical tree has depth {depth}; the least depth of any tree is {least}.")
         fields |= {"canonical_depth": depth, "decision_tree_depth": quantity_json(least)}
-    text = (work.run(partial(optimal_tree, restricted, budget=budget)) if tree else restricted).to_circ()
+    if tree:
+        restricted = work.run(partial(optimal_tree, restricted, budget=budget))
+    text = restricted.to_circ()
+    if plot:
+        is_rebuilt = tree or canonical or switches
+        plot.write(_picture(restricted, None if is_rebuilt else f, restriction, plot.format))
     print_notes(*job.circuit.notes)
+    note_written(plot)
     if job.as_json:
         print_json({**fields, "circ": text})
         return
-    work.announce(sys.stdout, "# ")
+    work.announce(report, "# ")
     for remark in remarks:
         for line in textwrap.wrap(remark, _COMMENT_WIDTH, break_long_words=False, break_on_hyphens=False):
-            sys.stdout.write(f"# {line}\n")
-    sys.stdout.write(text)
+            report.write(f"# {line}\n")
+    report.write(text)
+
+
+def _picture(left: Circuit, before: Circuit | None, restriction: Restriction, format: str) -> bytes:
+    """What is left stands out in its place in the circuit from before, if that is given and can be drawn whole."""
+    from ..plots.drawings import draw, layout_of  # which most runs never need
+
+    if before is not None and (layout := layout_of(before)).is_whole:
+        return layout.picture(restriction).to_bytes(format)
+    return draw(left).to_bytes(format)
 
 
 def _fixed_values(options: Sequence[str], inputs: Sequence[str]) -> dict[str, object]:

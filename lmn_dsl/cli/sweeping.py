@@ -85,8 +85,8 @@ def report_growth(
     report: TextIO,
 ) -> None:
     """`records` makes the JSON that the command has for each member."""
+    from ..plots.images import image
     from ..report.layout import print_blocks  # slow to import, as the next is
-    from .images import image
 
     with work.reporting():
         if page:

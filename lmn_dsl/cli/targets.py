@@ -11,10 +11,20 @@ from ..base.errors import ArgumentError
 from ..base.files import format_of
 from ..base.text import printable, quoted, shorten
 from ..base.writing import OutputFile
+from ..report.latex_tables import LatexReport
 from .notes import print_notes
 from .options import Command
 
 TARGET_PATH = click.Path(readable=False, allow_dash=True)  # `OutputFile` does the checking
+_LATEX = "lmndsl.latex"  # the key under which --latex is kept for report_stream
+
+latex_option = click.option(
+    "--latex",
+    is_flag=True,
+    expose_value=False,
+    callback=lambda context, _, is_given: context.meta.update({_LATEX: is_given}),
+    help="Print the tables as LaTeX, and the other text as comments.",
+)
 
 
 def target_option(*names: str, metavar: str, help: str) -> Callable[[Command], Command]:
@@ -22,17 +32,20 @@ def target_option(*names: str, metavar: str, help: str) -> Callable[[Command], C
 
 
 def drawing_options(page: str, plot: str) -> Callable[[Command], Command]:
-    """--html and --plot, whose help says what each shows."""
+    """--html and --plot, whose help says what each shows, and --latex."""
     page_option = target_option("--html", "page_name", metavar="PAGE", help=f"Also write a page with {page}.")
     plot_option = target_option("--plot", "plot_name", metavar="IMAGE", help=f"Also write {plot}: SVG, PDF or PNG.")
-    return lambda command: page_option(plot_option(command))
+    return lambda command: page_option(plot_option(latex_option(command)))
 
 
 def drawing_targets(
-    page_name: str | None, plot_name: str | None, sources: Sequence[str | None]
+    page_name: str | None, plot_name: str | None, sources: Sequence[str | None], draws_gates: bool = False
 ) -> tuple[OutputFile | None, OutputFile | None]:
+    """TikZ is refused at once, unless the command draws a circuit or a tree."""
     page = None if page_name is None else OutputFile.checked(page_name, "html", sources)
     plot = None if plot_name is None else _plot_target(plot_name, sources)
+    if plot and plot.format == "tex" and not draws_gates:
+        raise ArgumentError("--plot writes TikZ for circuits and trees; write this chart as PDF, which LaTeX includes")
     return page, plot
 
 
@@ -49,15 +62,19 @@ def report_stream(*targets: OutputFile | None, as_json: bool) -> TextIO:
         if place in places and place != os.devnull:
             raise ArgumentError(f"two outputs would both go to {printable(target.name)}; choose another name for one")
         places.add(place)
-    if not any(target and target.is_standard_output for target in targets):
-        return sys.stdout
-    if as_json:
+    is_taken = any(target and target.is_standard_output for target in targets)
+    if is_taken and as_json:
         raise ArgumentError("writing a file to standard output cannot be combined with --json")
-    return sys.stderr
+    stream = sys.stderr if is_taken else sys.stdout
+    if not click.get_current_context().meta.get(_LATEX):
+        return stream
+    if as_json:
+        raise ArgumentError("--latex and --json exclude each other")
+    return LatexReport(stream)
 
 
 def _plot_target(name: str, sources: Sequence[str | None]) -> OutputFile:
-    from .images import IMAGE_FORMATS
+    from ..plots.export import IMAGE_FORMATS
 
     format = format_of(name, None) or "svg"  # a stream has no extension
     if format not in IMAGE_FORMATS:

@@ -10,10 +10,10 @@ from ..base.budget import Budget
 from ..base.quantity import DEFAULT_CONFIDENCE
 from ..base.text import counted
 from ..fourier.threshold import ThresholdCurve, threshold_curve
+from ..plots.images import image
 from ..plots.threshold import plot_threshold
 from ..report.layout import print_blocks
 from ..report.threshold import listed_biases, threshold_blocks, threshold_json, threshold_page
-from .images import image
 from .notes import print_notes
 from .options import Job, circuit_command, exact_number, print_json, rational_option
 from .origin import page_origin

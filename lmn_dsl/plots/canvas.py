@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable, Sequence
 from types import ModuleType
-from typing import TYPE_CHECKING, Any, ParamSpec, cast
+from typing import TYPE_CHECKING, Any, ParamSpec
 
 import numpy as np
 
@@ -13,7 +13,6 @@ from ..base.errors import ArgumentError, LmnError
 from ..base.quantity import Quantity
 from ..base.text import printable, shorten
 from .sketch import Sketch
-from .svg import svg_of
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -43,11 +42,11 @@ def _settings_error(action: str, error: Exception) -> LmnError:
     return LmnError(f"matplotlib cannot {action} ({shorten(str(error), 200)}); check MPLBACKEND and your matplotlibrc")
 
 
-def _new_axes() -> Axes:
+def _new_axes(inches: tuple[float, float]) -> Axes:
     from matplotlib import pyplot
 
     try:
-        return pyplot.subplots(figsize=PANEL_INCHES, layout="constrained")[1]
+        return pyplot.subplots(figsize=inches, layout="constrained")[1]
     except (ImportError, RuntimeError, ValueError, AttributeError) as error:  # from loading the user's backend
         raise _settings_error("open a figure", error) from None
 
@@ -68,7 +67,9 @@ def without_latex(plot: Callable[Arguments, Axes]) -> Callable[Arguments, Axes]:
     return plot_plainly
 
 
-def prepared(ax: Axes | None, title: str, xlabel: str = "", ylabel: str = "") -> Axes:
+def prepared(
+    ax: Axes | None, title: str, xlabel: str = "", ylabel: str = "", inches: tuple[float, float] = PANEL_INCHES
+) -> Axes:
     """The given axes, or new ones, with their title and labels."""
     if isinstance(ax, Sketch):
         ax.title = printable(title)
@@ -79,7 +80,7 @@ def prepared(ax: Axes | None, title: str, xlabel: str = "", ylabel: str = "") ->
     import matplotlib.axes
 
     if ax is None:
-        ax = _new_axes()
+        ax = _new_axes(inches)
     elif not isinstance(ax, matplotlib.axes.Axes):
         raise ArgumentError(f"ax must be matplotlib axes, not a {type(ax).__name__}")
     ax.set_title(printable(title), loc="left", fontsize="medium", fontweight="bold", parse_math=False)
@@ -124,10 +125,3 @@ def legend(ax: Axes, is_beside: bool = False) -> None:
     if handles:
         for text in ax.legend(handles, labels, fontsize="small", edgecolor="none", **place).get_texts():
             text.set_parse_math(False)
-
-
-def quick_svg(draw: Drawing) -> bytes:
-    """One panel, without matplotlib."""
-    sketch = Sketch()
-    draw(cast("Axes", sketch))
-    return svg_of(sketch)

@@ -4,7 +4,7 @@ Matplotlib takes a second to start and a tenth for each plot, and a page has up 
 methods and keywords that this package's plots use. It keeps them as lines, areas and texts, which `svg` writes out.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -29,6 +29,7 @@ class Stroke:
     marker: str | None = None
     markersize: float = 0
     alpha: float = 1
+    gid: str | None = None  # by which a page finds it
     spans_x: bool = False  # whether xs are shares of the axis, and no data
 
 
@@ -38,12 +39,7 @@ class PlacedText:
     y: float
     text: str
     fontsize: float = 10
-    color: str = "black"
-    ha: str = "left"
     va: str = "center"
-    rotation: float = 0
-    bbox: Mapping[str, Any] | None = None
-    parse_math: bool = False
 
 
 class Sketch:
@@ -51,13 +47,9 @@ class Sketch:
         self.title = ""
         self.x = Scale()
         self.y = Scale()
-        self.has_axes = True
         self.legend_place: str | None = None  # "inside" or "beside"
         self.strokes: list[Stroke] = []
         self.words: list[PlacedText] = []
-
-    def set_axis_off(self) -> None:
-        self.has_axes = False
 
     def set_xlabel(self, text: str) -> None:
         self.x.label = text

@@ -7,7 +7,7 @@ from html import escape
 import numpy as np
 
 from ..engine.terms import Reals
-from .sketch import PlacedText, Sketch, Stroke
+from .sketch import Sketch, Stroke
 
 _WIDTH = 374
 _HEIGHT = 252
@@ -31,15 +31,11 @@ class _Frame:
         self.y_limits = sketch.y.limits()
         self.keyed = [each for each in sketch.strokes if each.label and sketch.legend_place]
         self.legend_width = _LEGEND_HANDLE + _widest((each.label or "" for each in self.keyed), _SMALL_FONT)
-        self.left: float = _GAP
-        self.right: float = _WIDTH - _GAP
+        self.left = 2 * _GAP + _widest((text for _, text in sketch.y.ticks()), _SMALL_FONT)
+        self.left += _LINE if sketch.y.label else 0
+        self.right: float = _WIDTH - 3 * _GAP
         self.top = _LINE + _GAP
-        self.bottom = _HEIGHT - _GAP
-        if sketch.has_axes:
-            self.left += _widest((text for _, text in sketch.y.ticks()), _SMALL_FONT) + _GAP
-            self.left += _LINE if sketch.y.label else 0
-            self.right -= 2 * _GAP
-            self.bottom -= 2 * _LINE - _TICK
+        self.bottom = _HEIGHT - _GAP - 2 * _LINE + _TICK
         if self.keyed and sketch.legend_place == "beside":
             self.right = _WIDTH - self.legend_width - _GAP
 
@@ -64,8 +60,14 @@ def svg_of(sketch: Sketch) -> bytes:
         f'viewBox="0 0 {_WIDTH} {_HEIGHT}" font-family="system-ui, sans-serif" stroke-linejoin="round">',
         _rectangle(0, 0, _WIDTH, _HEIGHT, 'fill="white"'),
         f'<clipPath id="frame">{inside}</clipPath>',
-        *(['<g clip-path="url(#frame)">', *strokes, "</g>", *_axes(frame)] if sketch.has_axes else strokes),
-        *(_words(each, frame.across([each.x])[0], frame.down([each.y])[0]) for each in sketch.words),
+        '<g clip-path="url(#frame)">',
+        *strokes,
+        "</g>",
+        *_axes(frame),
+        *(
+            _text(each.text, frame.across([each.x])[0], frame.down([each.y])[0], each.fontsize, "left")
+            for each in sketch.words
+        ),
         *_legend(frame),
         f'<g font-weight="bold">{_text(sketch.title, _GAP, _LINE / 2 + _TICK, _FONT, "left")}</g>',
         "</svg>",
@@ -95,28 +97,14 @@ def _stroke(stroke: Stroke, xs: Reals, ys: Reals) -> str:
     points = [f"{x:.1f} {y:.1f}" for x, y in zip(xs[is_drawn].tolist(), ys[is_drawn].tolist(), strict=True)]
     path = "".join(("L" if goes_on else "M") + point for goes_on, point in zip(follows[is_drawn], points, strict=True))
     if stroke.is_area:
-        return f'<path d="{path}" fill="{stroke.color}" opacity="{stroke.alpha}"/>'
+        tag = f' data-gid="{escape(stroke.gid)}"' if stroke.gid else ""
+        return f'<path d="{path}" fill="{stroke.color}" opacity="{stroke.alpha}"{tag}/>'
     pen = f'fill="none" stroke="{stroke.color}" stroke-width'
     line = f'<path d="{path}" {pen}="{stroke.linewidth}" stroke-dasharray="{_DASHES.get(stroke.linestyle, "none")}"/>'
     if not stroke.marker:
         return line
     dots = "".join(f"M{point}h0" for point in points)
     return f'{line}<path d="{dots}" {pen}="{stroke.markersize + 1}" stroke-linecap="round"/>'
-
-
-def _words(words: PlacedText, x: float, y: float) -> str:
-    lines = words.text.split("\n")
-    spacing = 1.2 * words.fontsize
-    parts = []
-    if words.bbox:
-        width = _widest(lines, words.fontsize) + words.fontsize / 2
-        height = spacing * len(lines) + words.fontsize / 3
-        radius = _TICK if words.bbox["boxstyle"].startswith("round") else 0
-        paint = 'fill="{facecolor}" stroke="{edgecolor}" stroke-width="{linewidth}"'.format_map(words.bbox)
-        parts.append(_rectangle(x - width / 2, y - height / 2, width, height, f'rx="{radius}" {paint}'))
-    for number, line in enumerate(lines):
-        parts.append(_text(line, x, y + spacing * (number - (len(lines) - 1) / 2), words.fontsize, words.ha))
-    return _turned(f'<g fill="{words.color}">{"".join(parts)}</g>', words.rotation, x, y)
 
 
 def _legend(frame: _Frame) -> Iterator[str]:
@@ -180,4 +168,6 @@ def _character_width(character: str) -> float:
         return 1
     if character in " .,'()[]fijlrtI":
         return 0.37
+    if character in "¬∧∨⊕≥=+":
+        return 0.84
     return 0.72 if character.isupper() else 0.63

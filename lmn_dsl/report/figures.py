@@ -11,27 +11,34 @@ from ..analysis.sweeps import MAIN_MEASURE, MEASURES, Sweep
 from ..functions.circuit import Circuit
 from ..measures.complexity import Complexity
 from ..plots.canvas import Drawing
-from ..plots.circuit import is_drawn_in_full, plot_circuit
 from ..plots.complexity import plot_measures
 from ..plots.curves import plot_learning, plot_sweep
+from ..plots.drawings import CircuitLayout, Picture, draw, layout_of
 from ..plots.spectrum import plot_influences, plot_levels, plot_noise, plot_tail
 from ..plots.switching import plot_collapse, plot_depths
 from ..restriction.depth_distribution import ExactSwitching, Switching
+
+_MOST_GATES_IN_AN_EXAMPLE = 100
+_MOST_OPERANDS_OF_A_LONE_GATE = 24
+_MOST_POINTS_IN_A_COLUMN = 520
 
 
 class CaptionedPlot(NamedTuple):
     draw: Drawing
     caption: str
 
+    @property
+    def is_wide(self) -> bool:
+        """Whether it needs a page's whole width."""
+        return isinstance(self.draw, Picture) and self.draw.width > _MOST_POINTS_IN_A_COLUMN
+
 
 def circuit_figure(f: Circuit) -> CaptionedPlot:
-    if is_drawn_in_full(f):
-        caption = "The circuit as written."
-    elif len(f.outputs) > 1:
-        caption = "The circuit's gates by layer."
-    else:
-        caption = "An outline, since it is too large to draw in full. A box may stand for many gates."
-    return CaptionedPlot(partial(plot_circuit, f, None), caption)
+    layout = layout_of(f)
+    caption = (
+        "The circuit as written." if layout.is_whole else "A part of the circuit, which is too large to draw whole."
+    )
+    return CaptionedPlot(layout.picture(), caption)
 
 
 def complexity_figure(c: Complexity, keys: Collection[str] = tuple(MEASURE_NAMES)) -> CaptionedPlot:
@@ -68,15 +75,14 @@ def influence_figure(spectrum: SpectrumSummary) -> CaptionedPlot:
 def example_figures(shown: Illustration) -> list[CaptionedPlot]:
     example = shown.example
     figures = []
-    if is_drawn_in_full(shown.circuit):
-        caption = "Before, with the fixed inputs shaded."
-        figures.append(CaptionedPlot(partial(plot_circuit, shown.circuit, example.restriction), caption))
-    if example.restricted.size and is_drawn_in_full(example.restricted):
-        caption = "What is left, with the constants folded away."
-        figures.append(CaptionedPlot(partial(plot_circuit, example.restricted, None), caption))
+    if layout := _small_layout(shown.circuit):
+        caption = "What is settled shows its value, and what no longer matters is faded."
+        figures.append(CaptionedPlot(layout.picture(example.restriction), caption))
+    if example.restricted.size and (layout := _small_layout(example.restricted)):
+        figures.append(CaptionedPlot(layout.picture(), "What is left, with the constants folded away."))
     if example.restricted.inputs:  # a constant is its own tree
         caption = "A decision tree of the least depth for what is left."
-        figures.append(CaptionedPlot(partial(plot_circuit, example.tree, None), caption))
+        figures.append(CaptionedPlot(draw(example.tree), caption))
     return figures
 
 
@@ -115,8 +121,19 @@ def _all_figures(section: str, shown: Illustration) -> list[CaptionedPlot]:
 
 
 def _structure_figures(shown: Illustration) -> list[CaptionedPlot]:
-    f = shown.circuit
-    return [circuit_figure(f)] if f.size > 1 or is_drawn_in_full(f) else []
+    return [] if _is_one_wide_gate(shown.circuit) else [circuit_figure(shown.circuit)]
+
+
+def _is_one_wide_gate(f: Circuit) -> bool:
+    """Its picture would be just a list of its inputs."""
+    return f.size == 1 and f.bottom_fan_in > _MOST_OPERANDS_OF_A_LONE_GATE
+
+
+def _small_layout(f: Circuit) -> CircuitLayout | None:
+    if f.size > _MOST_GATES_IN_AN_EXAMPLE or _is_one_wide_gate(f):
+        return None
+    layout = layout_of(f)
+    return layout if layout.is_whole else None
 
 
 def _spectrum_figures(shown: Illustration) -> list[CaptionedPlot]:

@@ -12,6 +12,7 @@ from rich.text import Text
 
 from ..analysis.facts.fact import Section, Style, Subject
 from ..base.text import printable
+from .latex_tables import LatexReport
 from .phrases import LEGEND
 
 Blocks = Iterator[RenderableType]
@@ -26,6 +27,21 @@ def width_of(stream: TextIO) -> int:
 
 
 def print_blocks(blocks: Iterable[RenderableType], stream: TextIO) -> None:
+    if not isinstance(stream, LatexReport):
+        _print_as_text(blocks, stream)
+        return
+    for block in blocks:
+        grid = block
+        while isinstance(grid, Padding | Constrain):
+            grid = grid.renderable
+        if isinstance(grid, Table):
+            header = [str(column.header) for column in grid.columns] if grid.show_header else None
+            stream.write_table(header, list(zip(*(map(str, column.cells) for column in grid.columns), strict=True)))
+        else:
+            _print_as_text([block], stream)
+
+
+def _print_as_text(blocks: Iterable[RenderableType], stream: TextIO) -> None:
     console = Console(file=stream, highlight=False, width=width_of(stream))
     with console.capture() as capture:
         for block in blocks:

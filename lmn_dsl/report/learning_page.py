@@ -8,14 +8,14 @@ from ..analysis.facts.wording import set_text
 from ..base.text import counted
 from ..functions.distribution import Distribution
 from ..learning.result import LearningCurve, LearningResult
-from ..plots.circuit import plot_circuit
 from ..plots.curves import plot_learning
+from ..plots.drawings import draw
 from .figures import CaptionedPlot
 from .learning_findings import learning_finding, learning_notes
 from .page import Chapter, Origin, PageSection, page
 from .phrases import LEGEND, distribution_sentences
 
-_MOST_GATES_DRAWN = 40
+_MOST_GATES_DRAWN = 150
 
 
 def learning_figures(result: LearningResult, curve: LearningCurve) -> list[CaptionedPlot]:
@@ -27,7 +27,7 @@ def learning_figures(result: LearningResult, curve: LearningCurve) -> list[Capti
         )
     ]
     if not hypothesis.is_real and 0 < len(hypothesis.model.gates) <= _MOST_GATES_DRAWN:
-        figures.append(CaptionedPlot(partial(plot_circuit, hypothesis.circuit().cone(), None), "The hypothesis."))
+        figures.append(CaptionedPlot(draw(hypothesis.circuit()), "The hypothesis."))
     return figures
 
 

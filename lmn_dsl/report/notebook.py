@@ -48,64 +48,67 @@ class _Display:
 
 
 def notebook_html(result: object) -> str:
-    shown = _display(result)
-    if getattr(result, "interrupted", False):
-        shown = replace(shown, sentences=[cut_short_text(), *shown.sentences])
-    return render("notebook.html", title=repr(result).strip("<>"), **vars(shown))
+    return render("notebook.html", title=repr(result).strip("<>"), **vars(display_of(result, Style())))
+
+
+def display_of(result: object, style: Style) -> _Display:
+    shown = _display(result, style)
+    is_cut_short = getattr(result, "interrupted", False)
+    return replace(shown, sentences=[cut_short_text(), *shown.sentences]) if is_cut_short else shown
 
 
 @singledispatch
-def _display(result: object) -> _Display:
+def _display(result: object, style: Style) -> _Display:
     return _Display()
 
 
 @_display.register
-def _circuit(f: Circuit) -> _Display:
+def _circuit(f: Circuit, style: Style) -> _Display:
     return _Display(figures=[circuit_figure(f)] if f.outputs else [])
 
 
 @_display.register
-def _spectrum(spectrum: Spectrum) -> _Display:
+def _spectrum(spectrum: Spectrum, style: Style) -> _Display:
     figure = CaptionedPlot(partial(plot_levels, spectrum), "Fourier weight by degree")
     sentences = distribution_sentences(spectrum.settings.distribution, spectrum.inputs)
-    return _Display(sentences, _OF_A_SPECTRUM.page_rows(spectrum, Style()), [figure])
+    return _Display(sentences, _OF_A_SPECTRUM.page_rows(spectrum, style), [figure])
 
 
 @_display.register
-def _complexity(c: Complexity) -> _Display:
+def _complexity(c: Complexity, style: Style) -> _Display:
     c = c.compacted()
-    return _Display(facts=COMPLEXITY.page_rows(c, Style()), figures=[complexity_figure(c)])
+    return _Display(facts=COMPLEXITY.page_rows(c, style), figures=[complexity_figure(c)])
 
 
 @_display.register
-def _threshold(curve: ThresholdCurve) -> _Display:
+def _threshold(curve: ThresholdCurve, style: Style) -> _Display:
     figure = CaptionedPlot(partial(plot_threshold, curve), "Pr[true] against the inputs' bias")
-    return _Display([threshold_finding(curve)], THRESHOLD.page_rows(curve, Style()), [figure])
+    return _Display([threshold_finding(curve)], THRESHOLD.page_rows(curve, style), [figure])
 
 
 @_display.register
-def _run(run: Switching) -> _Display:
+def _run(run: Switching, style: Style) -> _Display:
     figure = CaptionedPlot(partial(plot_depths, run, None), "The depth that a random restriction leaves")
     sentences = distribution_sentences(run.settings.distribution, run.function.inputs)
-    return _Display(sentences, RUN.page_rows(run, Style()), [figure])
+    return _Display(sentences, RUN.page_rows(run, style), [figure])
 
 
 @_display.register
-def _hypothesis(hypothesis: Hypothesis) -> _Display:
+def _hypothesis(hypothesis: Hypothesis, style: Style) -> _Display:
     terms = hypothesis.largest_terms() if hypothesis.is_short else {}
     return _Display(facts=[(f"{weight:+.4g}", set_text(names)) for names, weight in terms.items()])
 
 
 @_display.register
-def _learning(result: LearningResult) -> _Display:
+def _learning(result: LearningResult, style: Style) -> _Display:
     return _Display(
-        list(learning_notes(result)), [*LEARNING.full_rows(result, Style()), *_hypothesis(result.hypothesis).facts]
+        list(learning_notes(result)), [*LEARNING.full_rows(result, style), *_hypothesis(result.hypothesis, style).facts]
     )
 
 
 @_display.register
-def _analysis(analysis: Analysis) -> _Display:
-    style = Style(analysis.epsilon)
+def _analysis(analysis: Analysis, style: Style) -> _Display:
+    style = Style(analysis.epsilon, style.rational)
     if len(analysis.outputs) > 1:
         rows = noted_rows(analysis, style, shortens_names=True)
         unfolded = [rows[name] for name in unfolded_outputs(analysis.overview)]
@@ -122,5 +125,5 @@ def _analysis(analysis: Analysis) -> _Display:
 
 
 @_display.register
-def _sweep(sweep: Sweep) -> _Display:
+def _sweep(sweep: Sweep, style: Style) -> _Display:
     return _Display(sweep_findings(sweep), figures=sweep_figures(sweep)[:1])

@@ -15,7 +15,7 @@ from ..base.errors import ReadError
 from ..base.files import InputFile
 from ..base.text import counted, printable
 from ..io.loading import is_program
-from ..plots.canvas import quick_svg
+from ..plots.images import quick_svg
 from .figures import CaptionedPlot
 from .overview import HeatMap
 from .sorting import ranks

@@ -29,16 +29,16 @@ class CanonicalTree(Circuit):
     def __init__(self, network: Network, terms: _OrderedDnf, restriction: Restriction, has_clauses: bool) -> None:
         super().__init__(network)
         self._terms = terms
-        self._restriction = restriction
+        self.restriction = restriction
         self.has_clauses = has_clauses
 
     def term(self, number: int) -> dict[str, int]:
         """The values that make a term true, or a clause false."""
-        return {self._restriction.inputs[(each >> 1) - 1]: 1 - (each & 1) for each in self._terms[number]}
+        return {self.restriction.inputs[(each >> 1) - 1]: 1 - (each & 1) for each in self._terms[number]}
 
     def stage(self, answers: Mapping[str, int]) -> TermStage:
         """The one that follows these answers, which must end a stage and reach no leaf."""
-        known = {**self._restriction, **answers}
+        known = {**self.restriction, **answers}
         number, term = next(
             (number, term)
             for number, term in enumerate(map(self.term, range(len(self._terms))))
@@ -47,7 +47,7 @@ class CanonicalTree(Circuit):
         return TermStage(number, tuple(name for name in term if name not in known))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return CanonicalTree, (self.network, self._terms, self._restriction, self.has_clauses)
+        return CanonicalTree, (self.network, self._terms, self.restriction, self.has_clauses)
 
 
 def canonical_tree(f: Circuit, fixed: Fixing | None = None) -> Circuit:

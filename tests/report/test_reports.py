@@ -17,7 +17,7 @@ from matplotlib.figure import Figure
 
 import lmn_dsl as lmn
 from lmn_dsl.cli import SUMMARIES
-from lmn_dsl.cli.images import image
+from lmn_dsl.plots.images import image
 from lmn_dsl.report.findings import findings
 from lmn_dsl.report.influences import influence_sentences
 from lmn_dsl.report.phrases import percent
@@ -113,7 +113,9 @@ def test_names_stay_text_in_the_terminal_and_the_plots(odd_page):
     text = run("analyze", odd_page.with_name("f.circ"), "--output", "<i>f", "--full").stdout
     assert all(name in text for name in NAMES)
     drawn = pictures(odd_page.read_text(encoding="utf-8"))
-    assert sum(set(texts) >= set(NAMES) for texts in drawn) >= 2  # the influences and the circuit
+    assert (
+        sum({text.removeprefix("¬") for text in texts} >= set(NAMES) for texts in drawn) >= 2
+    )  # the influences and the circuit
     assert any("<i>f" in texts for texts in drawn)
 
 
@@ -134,20 +136,6 @@ def test_the_pages_commands_reproduce_it(odd_page, tmp_path, monkeypatch):
 )
 def test_a_picture_that_says_nothing_is_left_out(text, count):
     assert len(pictures(lmn.html_report(lmn.parse(text)))) == count
-
-
-def drawn_texts(f):
-    return [text.get_text() for text in lmn.plot_circuit(f, ax=axes()).texts]
-
-
-def test_a_wide_circuit_is_drawn_as_its_modules(examples):
-    f = lmn.load(examples / "sipser.circ", top=5, middle=8, bottom=4)
-    assert drawn_texts(f) == ["AND\non 160 inputs", "5 × OR\non 32 inputs", "8 × AND\non 4 inputs", "4 inputs"]
-
-
-def test_a_wide_circuit_without_modules_is_drawn_as_its_top_layers():
-    f = lmn.parse("input x[40], s  output f = if s then AND(x) else XOR(x)")
-    assert set(drawn_texts(f)) == {"f", "IF", "s", "AND of 40\n40 inputs", "XOR of 40\n40 inputs"}
 
 
 def test_a_wide_vote_names_its_members():

@@ -11,14 +11,12 @@ import pytest
 from matplotlib.figure import Figure
 
 import lmn_dsl as lmn
-from lmn_dsl.plots.canvas import quick_svg
+from lmn_dsl.plots.images import quick_svg
 from lmn_dsl.plots.scales import Scale
 from lmn_dsl.plots.sketch import Sketch
 
 F = lmn.parse("input x[7]  output f = x[0] & x[1] | ~x[2] & x[3] & x[4] | x[5] & x[6]")
 PLOTS = {
-    "circuit": lambda: partial(lmn.plot_circuit, F, None),
-    "layers": lambda: partial(lmn.plot_circuit, lmn.parse("input x[99]  output f = AND(x)  output g = XOR(x)"), None),
     "levels": lambda: partial(lmn.plot_levels, F),
     "many levels": lambda: partial(lmn.plot_levels, lmn.parse("input x[99]  output f = XOR(x)")),
     "tail": lambda: partial(lmn.plot_tail, F, None),

@@ -1,6 +1,7 @@
 """Circuits and decision trees as pictures. One layout serves every restriction and every format."""
 
 from .choice import draw, layout_of
+from .parts import CircuitLayout
 from .picture import Picture
 
-__all__ = ["Picture", "draw", "layout_of"]
+__all__ = ["CircuitLayout", "Picture", "draw", "layout_of"]

@@ -10,7 +10,7 @@ from matplotlib.patches import BoxStyle, PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
 
-from .marks import BASELINE, Box, Lines, Mark, Point, Tagged, Words, controls, plain_marks
+from .marks import BASELINE, POINTS_PER_INCH, Box, Label, Lines, Mark, Spot, Tagged, controls, plain_marks
 
 
 class _Zoom(Artist):
@@ -25,7 +25,7 @@ class _Zoom(Artist):
         self.pens: dict[PathPatch, float] = {}
 
     def draw(self, renderer: RendererBase) -> None:
-        zoom = self._ax.bbox.width / renderer.points_to_pixels(self._width)
+        zoom = self._ax.bbox.width / (self._width * self._ax.figure.dpi / POINTS_PER_INCH)
         for text, size in self.sizes.items():
             text.set_fontsize(max(size * zoom, 1))
         for patch, pen in self.pens.items():
@@ -38,7 +38,7 @@ def paint(ax: Axes, width: float, height: float, marks: Iterable[Mark | Tagged])
     zoom = _Zoom(ax, width)
     ax.add_artist(zoom)
     for mark in plain_marks(marks):
-        if isinstance(mark, Words):
+        if isinstance(mark, Label):
             zoom.sizes[_text(ax, mark)] = mark.size
         else:
             patch = _box(mark) if isinstance(mark, Box) else _lines(mark)
@@ -47,18 +47,18 @@ def paint(ax: Axes, width: float, height: float, marks: Iterable[Mark | Tagged])
             zoom.pens[patch] = mark.pen
 
 
-def _text(ax: Axes, words: Words) -> Text:
-    drop = BASELINE * words.size
-    x, y = (words.x + drop, words.y) if words.is_turned else (words.x, words.y + drop)
+def _text(ax: Axes, label: Label) -> Text:
+    drop = BASELINE * label.size
+    x, y = (label.x + drop, label.y) if label.is_turned else (label.x, label.y + drop)
     return ax.text(
         x,
         y,
-        words.text,
-        color=words.colour,
-        ha=words.anchor,
+        label.text,
+        color=label.colour,
+        ha=label.anchor,
         va="baseline",
-        fontweight="bold" if words.is_bold else "normal",
-        rotation=90 * words.is_turned,
+        fontweight="bold" if label.is_bold else "normal",
+        rotation=90 * label.is_turned,
         rotation_mode="anchor",
         parse_math=False,
         in_layout=False,
@@ -70,7 +70,7 @@ def _box(box: Box) -> PathPatch:
     if box.width == box.height == 2 * box.radius:
         path = Path.circle((box.x, box.y), box.radius)
     else:
-        style = BoxStyle("round", pad=0, rounding_size=box.radius)
+        style = BoxStyle.Round(pad=0, rounding_size=box.radius)
         path = style(box.x - box.width / 2, box.y - box.height / 2, box.width, box.height, 1)
     return PathPatch(path, facecolor=box.fill, edgecolor=box.edge)
 
@@ -81,7 +81,7 @@ def _lines(lines: Lines) -> PathPatch:
     return PathPatch(path, facecolor=lines.fill or "none", edgecolor=lines.colour, linestyle=dashes, joinstyle="round")
 
 
-def _path(points: Sequence[Point], lines: Lines) -> Path:
+def _path(points: Sequence[Spot], lines: Lines) -> Path:
     if lines.fill:
         return Path([*points, points[0]], closed=True)
     if not lines.is_curved:

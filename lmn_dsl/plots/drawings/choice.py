@@ -5,12 +5,14 @@ from contextlib import suppress
 from ...functions.circuit import Circuit, as_circuit
 from ...functions.restriction import Fixing
 from ...network.gates import Kind
+from .formulas import NotATreeError
 from .grid import GridLayout
 from .layers import LayeredLayout
-from .parts import Layout
+from .parts import MOST_WIDTH, CircuitLayout
 from .picture import Picture
+from .selection import all_gates, top_gates
 from .terms import term_count
-from .tree import NotATreeError, TreeLayout, looks_like_trees
+from .tree import TreeLayout, looks_like_trees
 
 _MOST_TERMS_IN_LAYERS = 12
 _MOST_LITERALS_IN_A_GRID = 200_000  # listing the terms of a larger one would take longer than a picture should
@@ -46,7 +48,7 @@ def draw(f: Circuit, restriction: Fixing | None = None) -> Picture:
     return layout_of(f).picture(restriction)
 
 
-def layout_of(f: Circuit) -> Layout:
+def layout_of(f: Circuit) -> CircuitLayout:
     """Keep it to draw one circuit under many restrictions."""
     f = as_circuit(f)
     if not f.outputs:
@@ -54,7 +56,11 @@ def layout_of(f: Circuit) -> Layout:
     if looks_like_trees(f) and (f.size or len(f.outputs) == 1 or f.network.trees):
         with suppress(NotATreeError):
             return TreeLayout(f)
-    return GridLayout(f) if _is_wide_normal_form(f) else LayeredLayout(f)
+    if _is_wide_normal_form(f):
+        return GridLayout(f)
+    gates = all_gates(f)
+    whole = gates and LayeredLayout(f, gates)
+    return whole if whole and whole.width <= MOST_WIDTH else LayeredLayout(f, top_gates(f))
 
 
 def _is_wide_normal_form(f: Circuit) -> bool:

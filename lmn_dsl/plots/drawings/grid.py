@@ -5,11 +5,11 @@ Where that would be nearly empty, as for Tribes, each row is closed up and names
 
 from collections.abc import Iterator, Sequence
 
-from ...base.text import counted, shorten
 from ...functions.circuit import Circuit
+from ...network.gates import Kind
 from ...restriction.canonical_tree import written_terms
 from ..svg import text_width
-from .marks import Box, Lines, Mark, Tagged, Words
+from .marks import Box, Label, Lines, Mark, Tagged
 from .parts import (
     CELL_HEIGHT,
     DOT_KEY,
@@ -21,13 +21,14 @@ from .parts import (
     NOTE,
     WHITE,
     WIRE,
-    Layout,
+    CircuitLayout,
     Look,
     cell_width,
     literal_dot,
+    short_name,
 )
 from .states import NodeStates
-from .terms import term_name
+from .terms import normal_form_title, term_name
 
 _MOST_TERMS = 300
 _MOST_LITERALS = 3000
@@ -40,12 +41,11 @@ _GAP = 4
 _ASPECT = 1.6  # the rows are cut into blocks, side by side, to come near this ratio of width to height
 
 
-class GridLayout(Layout):
+class GridLayout(CircuitLayout):
     def __init__(self, f: Circuit) -> None:
         super().__init__(f)
         kind = f.structure.circuit_class
         self._has_clauses = kind.name == "CNF"
-        self._deciding = int(not self._has_clauses)  # the value with which one term settles the output
         terms = written_terms(f)
         shown = terms[: max(min(_MOST_TERMS, _MOST_LITERALS // max(kind.width or 0, 1)), 1)]
         self._terms = [[literal ^ self._has_clauses for literal in term] for term in shown]
@@ -74,9 +74,7 @@ class GridLayout(Layout):
         self._blocks = -(-len(shown) // self._rows)
         self.width = self._blocks * self._block_width + MARGIN
         self.height = self._top + self._rows * self._row
-        self.title = (
-            f"{kind.name} of {counted(len(terms), 'clause' if self._has_clauses else 'term')} and width {kind.width:,}"
-        )
+        self.title = normal_form_title(f)
         self.title += f": the first {len(shown):,}" if len(shown) < len(terms) else ""
 
     def marks(self, states: NodeStates) -> Iterator[Mark | Tagged]:
@@ -84,22 +82,22 @@ class GridLayout(Layout):
         yield from self._output_marks(Look(output))
         for block in range(self._blocks if self._columns else 0):
             yield from self._column_marks(block, states)
-        for number, term in enumerate(self._terms):
-            values = [states.value(literal) for literal in term]
-            killing = 1 - self._deciding
-            value = killing if killing in values else None if None in values else self._deciding
-            is_live = value == output or output == killing
-            yield from self._row_marks(number, values, Look(value, is_live))
+        literal_values = [[states.value(literal) for literal in term] for term in self._terms]
+        killing = int(self._has_clauses)
+        values = [killing if killing in row else None if None in row else 1 - killing for row in literal_values]
+        are_live = states.matters(Kind.AND if self._has_clauses else Kind.OR, values, output)
+        for number, look in enumerate(map(Look, values, are_live)):
+            yield from self._row_marks(number, literal_values[number], look)
 
     def _output_marks(self, look: Look) -> Iterator[Mark | Tagged]:
         x, y = MARGIN + 10, MARGIN + 4
         sign = "∧" if self._has_clauses else "∨"
         words = (
-            Words(x, y, sign, 13, INK) if look.value is None else Words(x, y, str(look.value), 11, INK, is_bold=True)
+            Label(x, y, sign, 13, INK) if look.value is None else Label(x, y, str(look.value), 11, INK, is_bold=True)
         )
         yield Tagged([Box(x, y, 20, 20, 10, look.fill(GATE_FILL), INK), words], look.data)
         rule = "the AND of all rows" if self._has_clauses else "the OR of all rows"
-        yield Words(x + 16, y, f"{shorten(self.f.only_output(), 24)} is {rule}", NAME_SIZE, INK, "left")
+        yield Label(x + 16, y, f"{short_name(self.f.only_output())} is {rule}", NAME_SIZE, INK, "left")
 
     def _column_x(self, block: int, column: int) -> float:
         return MARGIN + block * self._block_width + self._indent + (column + 0.5) * self._step
@@ -112,10 +110,10 @@ class GridLayout(Layout):
         for node, x in xs.items():
             look = Look(states.value(2 * node))
             middle = y - self._name_height / 2
-            marks = [
+            marks: list[Mark] = [
                 Box(x, middle, _COLUMN - 2, self._name_height + _COLUMN, 3, look.fill(WHITE), WIRE, 0.5),
-                Words(x, y - _COLUMN / 2 - 1, self.name_of(node), 8, INK, "left", is_turned=True),
-                Words(x, y, "*" if look.value is None else str(look.value), 8, INK, is_bold=look.value is not None),
+                Label(x, y - _COLUMN / 2 - 1, self.name_of(node), 8, INK, "left", is_turned=True),
+                Label(x, y, "*" if look.value is None else str(look.value), 8, INK, is_bold=look.value is not None),
             ]
             yield Tagged(marks, self.input_data(node) | look.data)
 
@@ -129,11 +127,11 @@ class GridLayout(Layout):
         else:
             xs = [self._column_x(block, at) for at in range(min(len(term), _MOST_CELLS_IN_A_ROW))]
         sign = "∨" if self._has_clauses else "∧"
-        marks = [
+        marks: list[Mark] = [
             Lines([[(head, y), (max(xs, default=head), y)]], WIRE if look.is_live else FADED_LINE, 0.6),
-            Words(head - _HEAD / 2 - _GAP, y, term_name(self._has_clauses, number), 8, look.ink, "right"),
+            Label(head - _HEAD / 2 - _GAP, y, term_name(self._has_clauses, number), 8, look.ink, "right"),
             Box(head, y, _HEAD, _HEAD, _HEAD / 2, look.fill(GATE_FILL), look.edge, 0.7),
-            Words(
+            Label(
                 head, y, sign if look.value is None else str(look.value), 8, look.ink, is_bold=look.value is not None
             ),
         ]
@@ -145,4 +143,4 @@ class GridLayout(Layout):
             else:
                 yield self.cell(x, y, self._step - _GAP, self.literal_text(literal), literal, Look(value, is_live))
         if len(xs) < len(term):
-            yield Words(self._column_x(block, len(xs)), y, f"+{len(term) - len(xs):,}", 8, NOTE)
+            yield Label(self._column_x(block, len(xs)), y, f"+{len(term) - len(xs):,}", 8, NOTE)

@@ -7,14 +7,16 @@ lowest gates read few inputs many times, those run below them as rails instead, 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import NamedTuple
 
 from ...base.text import counted, shorten
 from ...formats.dot import gate_title, operand_roles
 from ...functions.circuit import Circuit
-from ...network.gates import Gate, Kind
+from ...network.gates import Gate
 from ..svg import text_width
-from .marks import Box, Lines, Mark, Point, Tagged, Words
+from .formulas import SIGNS
+from .marks import Box, Label, Lines, Mark, Spot, Tagged
 from .parts import (
     ACCENT,
     CELL_HEIGHT,
@@ -29,23 +31,24 @@ from .parts import (
     SMALL_SIZE,
     WHITE,
     WIRE,
+    CircuitLayout,
     KeyEntry,
-    Layout,
     Look,
     cell_width,
     line_entry,
     literal_dot,
+    short_name,
 )
 from .placement import Slot, place
-from .selection import selection_of
+from .selection import Selection
 from .states import NodeStates
-from .terms import term_names
+from .terms import normal_form_title, term_names
 
-_SYMBOLS = {Kind.AND: "∧", Kind.OR: "∨", Kind.XOR: "⊕"}
 _MOST_LITERALS_IN_A_ROW = 32  # more are stacked under their gates
 _MOST_STACKED = 10
 _MOST_RAILS = 48
 _LEAST_READS_PER_RAIL = 4
+_LEAST_DENSE_WIRES = 64
 _ROW = CELL_HEIGHT + 2
 _GAP = 4
 _BUBBLE = 5
@@ -65,16 +68,33 @@ class _PlacedGate:
 
 
 class _Wire(NamedTuple):
-    index: int  # among its reader's operands
+    operand: int  # its place among its reader's
     literal: int
     slots: list[Slot]  # one in each layer below the reader, from the top down to its source
     role: str = ""
 
 
-class LayeredLayout(Layout):
-    def __init__(self, f: Circuit) -> None:
+class _WireStyle(NamedTuple):
+    is_live: bool
+    is_negating: bool
+    is_dense: bool
+
+
+def _is_densely_wired(lower: list[Slot]) -> bool:
+    wires = sum(len(slot.above) for slot in lower)
+    return wires >= max(_LEAST_DENSE_WIRES, 3 * len(lower))
+
+
+def _in_groups(inputs: list[Slot]) -> Iterator[Slot]:
+    """With a space between the inputs of one gate and those of the next."""
+    for number, (_, group) in enumerate(groupby(inputs, lambda slot: slot.above)):
+        yield from [Slot(2 * _GAP), *group] if number else group
+
+
+class LayeredLayout(CircuitLayout):
+    def __init__(self, f: Circuit, selection: Selection) -> None:
         super().__init__(f)
-        self._outputs, gates, self._shown, self.is_whole = selection_of(f)
+        self._outputs, gates, self._shown, self.is_whole = selection
         self._first_gate = f.network.first_gate
         self._diameter = 20 if len(gates) <= 40 else 14
         self._term_names = term_names(f) if self.is_whole else {}
@@ -96,8 +116,8 @@ class LayeredLayout(Layout):
         placed: dict[int, _PlacedGate] = {}
         for node, gate in gates.items():
             below = (placed[each >> 1].layer for each in self._operands(node, gate) if each >> 1 in placed)
-            text = _SYMBOLS.get(gate.kind) or shorten(gate_title(gate), 22)
-            width = self._diameter if gate.kind in _SYMBOLS else max(text_width(text, 8) + 10, self._diameter)
+            text = SIGNS.get(gate.kind) or shorten(gate_title(gate), 22)
+            width = self._diameter if gate.kind in SIGNS else max(text_width(text, 8) + 10, self._diameter)
             hidden = len(gate.operands) - self._shown[node]
             room = max(width + _GAP / 2, text_width(f"+{hidden:,}", SMALL_SIZE) + width + 8 if hidden else 0)
             layer = 1 + max(below, default=0)
@@ -137,7 +157,7 @@ class LayeredLayout(Layout):
         """Depth first from the outputs, which gives a formula its written order and no crossing."""
         self._output_wires = []
         for name, root in self._outputs.items():
-            slot = Slot(1.1 * text_width(shorten(name, 24), NAME_SIZE) + 2 * _GAP)
+            slot = Slot(1.1 * text_width(short_name(name), NAME_SIZE) + 2 * _GAP)
             self._layers[self._top].append(slot)
             self._output_wires.append((slot, self._wire(slot, self._top, 0, root, "")))
 
@@ -174,7 +194,15 @@ class LayeredLayout(Layout):
             }
             self._layers[1].sort(key=lambda slot: inputs.get(slot, []))
         is_formula = all(len(slot.above) <= 1 for layer in self._layers for slot in layer)
-        width = place(self._layers, keeps_order=is_formula or bool(self._rails) and self._top <= 4)
+        if is_formula and not self._rows:
+            self._layers[0] = list(_in_groups(self._layers[0]))
+        # Gates that read from all over the layer below would crowd at its middle, and blur their wires.
+        self._dense = {at for at in range(2, self._top) if _is_densely_wired(self._layers[at - 1])}
+        for at in self._dense:
+            share = 0.85 * sum(slot.width for slot in self._layers[at - 1]) / len(self._layers[at])
+            for slot in self._layers[at]:
+                slot.width = max(slot.width, share)
+        width = place(self._layers, keeps_order=is_formula or (bool(self._rails) and self._top <= 4))
         self._rail_width = max((cell_width(self.name_of(node)) for node in self._rails), default=0)
         left = MARGIN + self._rail_width + 2 * _GAP * bool(self._rails)
         for layer in self._layers:
@@ -183,17 +211,20 @@ class LayeredLayout(Layout):
         self.width = left + width + MARGIN
         # The farther the wires run sideways, the more height they get.
         self._ys = [0.0] * (self._top + 1)
-        y = self._ys[self._top] = MARGIN
+        y: float = MARGIN
+        self._ys[self._top] = y
         for at in reversed(range(self._top)):
             runs = [abs(slot.x - upper.x) for slot in self._layers[at] for upper in slot.above]
             if runs:
-                y += min(self._diameter + 16 + max(runs) / 8, 130 if self._top <= 5 else 60)
+                y += min(self._diameter + 16 + max(runs) / 7, 150 if self._top <= 5 else 60)
             self._ys[at] = y
         self._first_row = self._ys[min(1, self._top)] + self._diameter / 2 + _ROW
         self.height = max(y + MARGIN, self._first_row + (self._rows - 0.5) * _ROW if self._rows else 0) + MARGIN
 
     def _title(self) -> str:
         f = self.f
+        if self._term_names:
+            return normal_form_title(f)
         if self.is_whole:
             return f"Circuit of {counted(f.size, 'gate')} and depth {f.depth:,}"
         some = (
@@ -204,14 +235,14 @@ class LayeredLayout(Layout):
     def _key(self) -> list[KeyEntry]:
         gates = self._gates.values()
         kinds = {each.gate.kind for each in gates}
-        key = [KeyEntry(kind.name, [Words(4, 0, sign, 10, INK)]) for kind, sign in _SYMBOLS.items() if kind in kinds]
+        key = [KeyEntry(kind.name, [Label(4, 0, sign, 10, INK)]) for kind, sign in SIGNS.items() if kind in kinds]
         if any(each.is_inverted for each in gates):
             key.append(KeyEntry("negated output", [Box(4, 0, _BUBBLE, _BUBBLE, _BUBBLE / 2, WHITE, INK)]))
         wires = [*(wire for each in gates for wire in each.wires), *(wire for _, wire in self._output_wires)]
         if any(map(self._is_negating, wires)):
             key.append(line_entry("negated wire", NEGATED, is_dashed=True))
         if any(each.hidden for each in gates):
-            key.append(KeyEntry("operands that are not drawn", [Words(2, 0, "+n", SMALL_SIZE, ACCENT)]))
+            key.append(KeyEntry("operands that are not drawn", [Label(2, 0, "+n", SMALL_SIZE, ACCENT)]))
         return [*key, *DOT_KEY] if self._rails else key
 
     def _is_negating(self, wire: _Wire) -> bool:
@@ -223,25 +254,26 @@ class LayeredLayout(Layout):
         matters = {}
         for node, placed in reversed(self._gates.items()):
             operands = placed.gate.operands
-            matters[node] = (
-                states.matters(placed.gate, states.value(2 * node)) if node in live else [False] * len(operands)
-            )
+            matters[node] = [False] * len(operands)
+            if node in live:
+                values = [states.value(operand) for operand in operands]
+                matters[node] = states.matters(placed.gate.kind, values, states.value(2 * node))
             live.update(operand >> 1 for operand, does in zip(operands, matters[node], strict=True) if does)
 
         wires = [(slot, self._top, wire, True) for slot, wire in self._output_wires]
         for node, placed in self._gates.items():
-            wires += [(placed.slot, placed.layer, wire, matters[node][wire.index]) for wire in placed.wires]
+            wires += [(placed.slot, placed.layer, wire, matters[node][wire.operand]) for wire in placed.wires]
         yield from self._wire_marks(wires, states)
         yield from self._rail_marks(matters, states) if self._rails else self._stack_marks(matters, states)
         for node, placed in self._gates.items():
             yield self._gate_marks(node, placed, Look(states.value(2 * node + placed.is_inverted), node in live))
         for name, (slot, _) in zip(self._outputs, self._output_wires, strict=True):
-            yield Words(slot.x, MARGIN, shorten(name, 24), NAME_SIZE, INK, is_bold=True)
+            yield Label(slot.x, MARGIN, short_name(name), NAME_SIZE, INK, is_bold=True)
 
     def _wire_marks(self, wires: list[tuple[Slot, int, _Wire, bool]], states: NodeStates) -> Iterator[Mark | Tagged]:
         """Each comes with its reader's slot and layer, and whether it is live."""
         radius = self._diameter / 2
-        bundles: dict[tuple[bool, bool], list[list[Point]]] = {}
+        bundles: dict[_WireStyle, list[list[Spot]]] = {}
         on_top: list[Mark | Tagged] = []
         for reader, layer, wire, is_live in wires:
             start = reader.x, self._ys[layer] + (radius if layer < self._top else 7)
@@ -250,19 +282,30 @@ class LayeredLayout(Layout):
                 points += [(slot.x, self._ys[layer - at] - radius), (slot.x, self._ys[layer - at] + radius)]
             x, y = wire.slots[-1].x, self._ys[layer - len(wire.slots)]
             is_input = wire.literal >> 1 < self._first_gate
-            points.append((x, y - (CELL_HEIGHT / 2 if is_input else radius)))
-            bundles.setdefault((is_live, self._is_negating(wire)), []).append(points)
+            rise = CELL_HEIGHT / 2 if is_input else radius + _BUBBLE * self._gates[wire.literal >> 1].is_inverted
+            points.append((x, y - rise))
+            style = _WireStyle(is_live, False, layer in self._dense)
+            if self._is_negating(wire):  # only the last stretch is its own, and the rest is shared with other readers
+                bundles.setdefault(style._replace(is_negating=True), []).append(points[:2])
+                points = points[1:]
+            if len(points) > 1:
+                bundles.setdefault(style, []).append(points)
             look = Look(states.value(wire.literal), is_live)
             if is_input:
                 text = self.literal_text(wire.literal)
                 on_top.append(self.cell(x, y, cell_width(text), text, wire.literal, look))
             if wire.role:
-                x, y = points[1]
-                on_top.append(Words(x + 2, y - 6, wire.role, SMALL_SIZE, ACCENT if is_live else look.ink, "left"))
+                y = self._ys[layer - 1] - radius
+                x = wire.slots[0].x
+                side = -1 if x < reader.x else 1  # the one from which the wire does not come
+                colour = ACCENT if is_live else look.ink
+                on_top.append(
+                    Label(x + 3 * side, y - 4, wire.role, SMALL_SIZE, colour, "left" if side > 0 else "right")
+                )
         pen = 0.9 if len(wires) <= 120 else 0.5
-        for (is_live, is_negating), pieces in sorted(bundles.items()):
+        for (is_live, is_negating, is_dense), pieces in sorted(bundles.items()):
             colour = (NEGATED if is_negating else WIRE) if is_live else FADED_LINE
-            yield Lines(pieces, colour, pen, is_dashed=is_negating, is_curved=True)
+            yield Lines(pieces, colour, 0.3 if is_dense else pen, is_dashed=is_negating, is_curved=not is_dense)
         yield from on_top
 
     def _stack_marks(self, matters: dict[int, list[bool]], states: NodeStates) -> Iterator[Mark | Tagged]:
@@ -299,16 +342,16 @@ class LayeredLayout(Layout):
         radius = self._diameter / 2
         marks: list[Mark] = [Box(x, y, placed.width, self._diameter, radius, look.fill(GATE_FILL), look.edge)]
         if look.value is None:
-            marks.append(Words(x, y, placed.text, round(1.3 * radius) if len(placed.text) == 1 else 8, look.ink))
+            marks.append(Label(x, y, placed.text, round(1.3 * radius) if len(placed.text) == 1 else 8, look.ink))
         else:
-            marks.append(Words(x, y, str(look.value), round(radius + 1), look.ink, is_bold=True))
+            marks.append(Label(x, y, str(look.value), round(radius + 1), look.ink, is_bold=True))
         if placed.is_inverted:
             marks.append(Box(x, y - radius - _BUBBLE / 2, _BUBBLE, _BUBBLE, _BUBBLE / 2, WHITE, look.edge))
         if placed.hidden:
             marks.append(
-                Words(x + placed.width / 2 - 2, y + radius + 2, f"+{placed.hidden:,}", SMALL_SIZE, ACCENT, "left")
+                Label(x + placed.width / 2 - 2, y + radius + 2, f"+{placed.hidden:,}", SMALL_SIZE, ACCENT, "left")
             )
         if node in self._term_names:
             colour = NOTE if look.is_live else look.ink
-            marks.append(Words(x - radius - 1, y - radius + 2, self._term_names[node], SMALL_SIZE, colour, "right"))
+            marks.append(Label(x - radius - 1, y - radius + 2, self._term_names[node], SMALL_SIZE, colour, "right"))
         return Tagged(marks, {"gate": node} | look.data)

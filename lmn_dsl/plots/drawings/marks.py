@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-Point = tuple[float, float]
+Spot = tuple[float, float]
 
+POINTS_PER_INCH = 72
 BASELINE = 0.35  # how far a text's baseline lies below its middle, as a share of its size
 
 
@@ -24,7 +25,7 @@ class Box(NamedTuple):
 class Lines(NamedTuple):
     """Many lines in one style. With a `fill`, each is closed. A curved one passes each of its points vertically."""
 
-    pieces: Sequence[Sequence[Point]]
+    pieces: Sequence[Sequence[Spot]]
     colour: str
     pen: float = 0.8
     is_dashed: bool = False
@@ -32,7 +33,7 @@ class Lines(NamedTuple):
     fill: str | None = None
 
 
-class Words(NamedTuple):
+class Label(NamedTuple):
     """One line of text, whose middle is at the height y. If it is turned, it reads upwards."""
 
     x: float
@@ -45,7 +46,7 @@ class Words(NamedTuple):
     is_turned: bool = False
 
 
-Mark = Box | Lines | Words
+Mark = Box | Lines | Label
 
 
 class Tagged(NamedTuple):
@@ -60,7 +61,7 @@ def plain_marks(marks: Iterable[Mark | Tagged]) -> Iterator[Mark]:
         yield from mark.marks if isinstance(mark, Tagged) else [mark]
 
 
-def controls(start: Point, end: Point) -> tuple[Point, Point]:
+def controls(start: Spot, end: Spot) -> tuple[Spot, Spot]:
     """The control points of the Bézier curve that leaves and arrives vertically."""
     middle = (start[1] + end[1]) / 2
     return (start[0], middle), (end[0], middle)

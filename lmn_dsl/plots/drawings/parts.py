@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ...base.text import shorten
+from ...base.text import printable
 from ...functions.circuit import Circuit
 from ...functions.restriction import Fixing, Restriction
 from ...network.gates import TRUE
 from ..svg import text_width
-from .marks import Box, Lines, Mark, Point, Tagged, Words
+from .marks import Box, Label, Lines, Mark, Spot, Tagged
 from .picture import Picture
 from .states import NodeStates
 from .svg import TITLE_SIZE
@@ -26,6 +26,7 @@ FADED_INK = "#8C96A0"
 FADED_LINE = "#CFD5DB"
 FADED_FILLS = ("#F7F8F9", "#FFF6E0")
 
+MOST_WIDTH = 12_000  # TeX and PDF viewers take little more
 MARGIN = 10
 NAME_SIZE = 9
 SMALL_SIZE = 7
@@ -71,7 +72,7 @@ def line_entry(text: str, colour: str = WIRE, is_dashed: bool = False) -> KeyEnt
 
 
 def _disc_entry(text: str, look: Look) -> KeyEntry:
-    digit = [] if look.value is None else [Words(0, 0, str(look.value), SMALL_SIZE, look.ink, is_bold=True)]
+    digit = [] if look.value is None else [Label(0, 0, str(look.value), SMALL_SIZE, look.ink, is_bold=True)]
     return KeyEntry(text, [Box(0, 0, 10, 10, 5, look.fill(WHITE), look.edge), *digit])
 
 
@@ -82,7 +83,7 @@ _RESTRICTION_KEY = (
 )
 
 
-class Layout(ABC):
+class CircuitLayout(ABC):
     """The places of a circuit's parts. They are found once, and a restriction changes only how the parts look."""
 
     title: str
@@ -108,7 +109,7 @@ class Layout(ABC):
         return Picture(self.title, width, places[-1][1] + _KEY_LINE, [*self.marks(states), *key])
 
     def name_of(self, node: int) -> str:
-        return shorten(self.f.inputs[node - 1], _LONGEST_NAME)
+        return short_name(self.f.inputs[node - 1])
 
     def literal_text(self, literal: int) -> str:
         """Of an input or a constant."""
@@ -116,17 +117,23 @@ class Layout(ABC):
 
     def input_data(self, node: int) -> dict[str, object]:
         is_input = 0 < node <= len(self.f.inputs)
-        return {"input": node - 1, "name": shorten(self.f.inputs[node - 1], 1000)} if is_input else {}
+        return {"input": node - 1, "name": printable(self.f.inputs[node - 1])} if is_input else {}
 
     def cell(self, x: float, y: float, width: float, text: str, literal: int, look: Look) -> Tagged:
         """A box with a name in it. If that is settled, a badge on its corner has the value."""
         marks: list[Mark] = [
             Box(x, y, width, CELL_HEIGHT, 3, look.fill(WHITE), look.edge, 0.7),
-            Words(x, y, text, NAME_SIZE, look.ink),
+            Label(x, y, text, NAME_SIZE, look.ink),
         ]
         if look.value is not None and literal > TRUE:
             marks += badge(x + width / 2 - 1, y - CELL_HEIGHT / 2 + 1.5, look)
         return Tagged(marks, self.input_data(literal >> 1) | look.data)
+
+
+def short_name(name: str) -> str:
+    """A long one keeps its end too, where the names of a vector's elements differ."""
+    half = _LONGEST_NAME // 2
+    return printable(name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[1 - half :]}")
 
 
 def cell_width(text: str) -> float:
@@ -135,7 +142,7 @@ def cell_width(text: str) -> float:
 
 def badge(x: float, y: float, look: Look) -> list[Mark]:
     fill = INK if look.is_live else FADED_INK
-    return [Box(x, y, 8, 8, 4, fill, WHITE, 0.5), Words(x, y, str(look.value), 6, WHITE, is_bold=True)]
+    return [Box(x, y, 8, 8, 4, fill, WHITE, 0.5), Label(x, y, str(look.value), 6, WHITE, is_bold=True)]
 
 
 def literal_dot(x: float, y: float, is_negated: bool, is_live: bool = True) -> Box:
@@ -151,7 +158,7 @@ def _entry_width(entry: KeyEntry) -> float:
     return _KEY_SAMPLE * bool(entry.sample) + text_width(entry.text, _KEY_SIZE) + MARGIN
 
 
-def _key_places(entries: Iterable[KeyEntry], width: float, y: float) -> Iterator[Point]:
+def _key_places(entries: Iterable[KeyEntry], width: float, y: float) -> Iterator[Spot]:
     x: float = MARGIN
     for entry in entries:
         if x + _entry_width(entry) > width and x > MARGIN:
@@ -167,4 +174,4 @@ def _entry_marks(entry: KeyEntry, x: float, y: float) -> Iterator[Mark]:
             yield mark._replace(pieces=[[(middle + dx, y + dy) for dx, dy in piece] for piece in mark.pieces])
         else:
             yield mark._replace(x=middle + mark.x, y=y + mark.y)
-    yield Words(x + _KEY_SAMPLE * bool(entry.sample), y, entry.text, _KEY_SIZE, NOTE, "left")
+    yield Label(x + _KEY_SAMPLE * bool(entry.sample), y, entry.text, _KEY_SIZE, NOTE, "left")

@@ -13,15 +13,13 @@ from ...base.text import quoted
 from ...base.writing import OutputFile
 from ..canvas import prepared
 from ..export import IMAGE_FORMATS, exported
-from .marks import Mark, Tagged
-from .svg import TITLE_HEIGHT, svg_text
+from .marks import POINTS_PER_INCH, Mark, Tagged
+from .svg import TITLE_HEIGHT, TITLE_SIZE, svg_text
 from .tikz import tikz_text
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
-
-_POINTS_PER_INCH = 72
 
 
 @dataclass(frozen=True)
@@ -44,15 +42,15 @@ class Picture:
     title: str
     width: float
     height: float
-    marks: Sequence[Mark | Tagged] = field(repr=False)
+    _marks: Sequence[Mark | Tagged] = field(repr=False)
 
     def svg(self) -> str:
         """The picture as SVG, in which every name is text."""
-        return svg_text(self.title, self.width, self.height, self.marks)
+        return svg_text(self.title, self.width, self.height, self._marks)
 
     def tikz(self) -> str:
         """The picture as TikZ. LaTeX compiles the text as it is, and a document that loads TikZ can input it."""
-        return tikz_text(self.title, self.width, self.height, self.marks)
+        return tikz_text(self.title, self.width, self.height, self._marks)
 
     def to_bytes(self, format: str) -> bytes:
         """The contents of a file.
@@ -73,10 +71,11 @@ class Picture:
         """
         if format not in IMAGE_FORMATS:
             raise ArgumentError(f"a picture is written as one of {', '.join(IMAGE_FORMATS)}, not {quoted(str(format))}")
-        if format in ("svg", "tex"):
-            return (self.svg() if format == "svg" else self.tikz()).encode()
-        inches = self.width / _POINTS_PER_INCH, (self.height + TITLE_HEIGHT) / _POINTS_PER_INCH
-        return exported(self._fill, inches, format)
+        if format == "svg":
+            return f'<?xml version="1.0" encoding="utf-8"?>\n{self.svg()}'.encode()
+        if format == "tex":
+            return self.tikz().encode()
+        return exported(self._fill, self._inches, format)
 
     def save(self, path: FilePath) -> None:
         """Writes a file.
@@ -97,15 +96,19 @@ class Picture:
 
     def __call__(self, ax: Axes | None) -> Axes:
         """Draws it on matplotlib's axes, as large as they allow."""
-        ax = prepared(ax, self.title)
+        ax = prepared(ax, self.title, inches=self._inches)
         from .axes import paint  # which imports matplotlib
 
-        paint(ax, self.width, self.height, self.marks)
+        paint(ax, self.width, self.height, self._marks)
         return ax
+
+    @property
+    def _inches(self) -> tuple[float, float]:
+        return self.width / POINTS_PER_INCH, (self.height + TITLE_HEIGHT) / POINTS_PER_INCH
 
     def _fill(self, figure: Figure) -> None:
         ax = self(figure.add_axes((0, 0, 1, self.height / (self.height + TITLE_HEIGHT))))
-        ax.set_title(self.title, loc="left", x=6 / self.width, fontsize=10, fontweight="bold", parse_math=False)
+        ax.set_title(self.title, loc="left", x=6 / self.width, fontsize=TITLE_SIZE, fontweight="bold", parse_math=False)
 
     def _repr_svg_(self) -> str:
         return self.svg()

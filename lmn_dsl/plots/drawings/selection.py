@@ -12,8 +12,8 @@ _MOST_WIRES = 2400
 _MOST_LAYERS = 64
 _MOST_OUTPUTS = 128
 _TOP_OUTPUTS = 12
-_TOP_OPERANDS = 6
-_TOP_WIRES = 64
+_TOP_OPERANDS = 4
+_TOP_WIRES = 100
 
 
 class Selection(NamedTuple):
@@ -23,16 +23,21 @@ class Selection(NamedTuple):
     is_whole: bool
 
 
-def selection_of(f: Circuit) -> Selection:
+def all_gates(f: Circuit) -> Selection | None:
+    """None if they are too many."""
     cone = f.written_cone
-    network = f.network
-    is_small = cone.gate_count <= _MOST_GATES and len(cone.operands) <= _MOST_WIRES
-    if is_small and f.depth <= _MOST_LAYERS and len(f.outputs) <= _MOST_OUTPUTS:
-        gates = {node: gate_at(network, node) for node in sorted(cone.origins[cone.inputs + 1 :].tolist())}
-        return Selection(dict(network.outputs), gates, {node: len(gate.operands) for node, gate in gates.items()}, True)
+    if cone.gate_count > _MOST_GATES or len(cone.operands) > _MOST_WIRES:
+        return None
+    if f.depth > _MOST_LAYERS or len(f.outputs) > _MOST_OUTPUTS:
+        return None
+    gates = {node: gate_at(f.network, node) for node in sorted(cone.origins[cone.inputs + 1 :].tolist())}
+    return Selection(dict(f.network.outputs), gates, {node: len(gate.operands) for node, gate in gates.items()}, True)
 
+
+def top_gates(f: Circuit) -> Selection:
+    network = f.network
     outputs = {name: network.outputs[name] for name in f.outputs[:_TOP_OUTPUTS]}
-    gates = {}
+    gates: dict[int, Gate] = {}
     shown = {}
     wires = 0
     waiting = deque(root >> 1 for root in outputs.values())

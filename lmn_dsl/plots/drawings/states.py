@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from ...base.caching import cached_property
-from ...engine.netlist import FREE
+from ...engine.netlist import FREE, Indices
 from ...functions.circuit import Circuit
 from ...functions.restriction import Restriction
 from ...network.gates import TRUE, Gate, Kind, Network
@@ -30,24 +30,24 @@ class NodeStates:
         self.is_restricted = bool((restriction.codes != FREE).any())
 
     @cached_property
-    def _images(self) -> Sequence[int]:
-        return self._f.compiled.restricted_literals(self._codes).tolist()
+    def _images(self) -> Indices:
+        return self._f.compiled.restricted_literals(self._codes)
 
     def value(self, literal: int) -> int | None:
         if literal <= TRUE:
             return literal
-        image = self._images[literal >> 1] ^ literal & 1 if self.is_restricted else literal
+        image = self._images.item(literal >> 1) ^ literal & 1 if self.is_restricted else literal
         return image if image <= TRUE else None
 
-    def matters(self, gate: Gate, gate_value: int | None) -> list[bool]:
-        """For each operand, whether the gate still waits for it or, if the gate is settled, is settled by it."""
+    def matters(self, kind: Kind, values: Sequence[int | None], gate_value: int | None) -> list[bool]:
+        """For each operand's value, whether a gate still waits for it or, if the gate is settled, is settled by it."""
         if not self.is_restricted:
-            return [True] * len(gate.operands)
-        values = [self.value(each) for each in gate.operands]
-        if gate.kind == Kind.MUX:
+            return [True] * len(values)
+        if kind == Kind.MUX:
             return [True, values[0] != 0, values[0] != 1]
         if gate_value is None:
             return [value is None for value in values]
-        if _DECIDING.get(gate.kind) == gate_value and gate_value in values:
-            return [value == gate_value for value in values]
-        return [True] * len(values) if gate.kind in _DECIDING else [value is not None for value in values]
+        if gate_value == _DECIDING.get(kind):  # by one operand, or else by two that contradict each other
+            reason = gate_value if gate_value in values else None
+            return [value == reason for value in values]
+        return [value is not None for value in values]

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from ..svg import ANCHORS
-from .marks import BASELINE, Box, Lines, Mark, Point, Tagged, Words
+from .marks import BASELINE, Box, Label, Lines, Mark, Spot, Tagged
 
 TITLE_HEIGHT = 20
 TITLE_SIZE = 10
@@ -17,7 +17,7 @@ def svg_text(title: str, width: float, height: float, marks: Iterable[Mark | Tag
         f'aria-label="{escape(title)}" viewBox="0 {-TITLE_HEIGHT} {width} {height}" '
         'font-family="system-ui, sans-serif" stroke-linejoin="round">',
         f'<rect y="{-TITLE_HEIGHT}" width="{width}" height="{height}" fill="white"/>',
-        _element(Words(6, 1 - TITLE_HEIGHT / 2, title, TITLE_SIZE, "black", "left", is_bold=True)),
+        _element(Label(6, 1 - TITLE_HEIGHT / 2, title, TITLE_SIZE, "black", "left", is_bold=True)),
         *map(_element, marks),
         "</svg>\n",
     ]
@@ -48,7 +48,7 @@ def _element(mark: Mark | Tagged) -> str:
     )
 
 
-def _path(points: Sequence[Point], is_curved: bool) -> str:
+def _path(points: Sequence[Spot], is_curved: bool) -> str:
     x, y = points[0]
     path = f"M{x:.1f} {y:.1f}"
     for next_x, next_y in points[1:]:

@@ -1,5 +1,6 @@
 """The terms of a DNF or the clauses of a CNF, numbered as the stages of its canonical tree are."""
 
+from ...base.text import counted
 from ...functions.circuit import Circuit
 from ...restriction.canonical_tree import written_terms
 
@@ -9,6 +10,12 @@ _MOST_NAMED = 12
 def term_count(f: Circuit) -> int | None:
     """None unless the only output is a DNF or a CNF."""
     return f.structure.circuit_class.terms if len(f.outputs) == 1 else None
+
+
+def normal_form_title(f: Circuit) -> str:
+    kind = f.structure.circuit_class
+    terms = counted(kind.terms or 0, "clause" if kind.name == "CNF" else "term")
+    return f"{kind.name} of {terms} and width {kind.width:,}"
 
 
 def term_name(has_clauses: bool, term: int) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from ...base.latex import latex_text
-from .marks import BASELINE, Box, Lines, Mark, Point, Tagged, Words, controls, plain_marks
+from .marks import BASELINE, Box, Label, Lines, Mark, Spot, Tagged, controls, plain_marks
 
 _ANCHORS = {"left": "base west", "center": "base", "right": "base east"}
 # LaTeX makes \@nodocument mean \relax once a document has begun.
@@ -61,17 +61,17 @@ def _commands(mark: Mark, colours: dict[str, str]) -> Iterator[str]:
         yield _node(mark, named(mark.colour))
 
 
-def _node(words: Words, colour: str) -> str:
-    size = max(int(words.size), 5)  # LaTeX's own fonts come in whole sizes
-    font = rf"\fontsize{{{size}}}{{{size}}}\selectfont" + (r"\bfseries" if words.is_bold else "")
+def _node(label: Label, colour: str) -> str:
+    size = max(int(label.size), 5)  # LaTeX's own fonts come in whole sizes
+    font = rf"\fontsize{{{size}}}{{{size}}}\selectfont" + (r"\bfseries" if label.is_bold else "")
     drop = BASELINE * size
-    place = _point((words.x + drop, words.y) if words.is_turned else (words.x, words.y + drop))
-    turn = ", rotate=90" if words.is_turned else ""
-    style = f"anchor={_ANCHORS[words.anchor]}, text={colour}, font={font}{turn}"
-    return rf"\node[{style}] at {place} {{{latex_text(words.text)}}};"
+    place = _point((label.x + drop, label.y) if label.is_turned else (label.x, label.y + drop))
+    turn = ", rotate=90" if label.is_turned else ""
+    style = f"anchor={_ANCHORS[label.anchor]}, text={colour}, font={font}{turn}"
+    return rf"\node[{style}] at {place} {{{latex_text(label.text)}}};"
 
 
-def _path(points: Sequence[Point], is_curved: bool) -> str:
+def _path(points: Sequence[Spot], is_curved: bool) -> str:
     path = _point(points[0])
     for start, end in pairwise(points):
         way = f".. controls {' and '.join(map(_point, controls(start, end)))} .." if is_curved else "--"
@@ -79,5 +79,5 @@ def _path(points: Sequence[Point], is_curved: bool) -> str:
     return path
 
 
-def _point(point: Point) -> str:
+def _point(point: Spot) -> str:
     return f"({point[0]:.1f},{point[1]:.1f})"

@@ -5,46 +5,46 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import cycle
 
 from ...base.text import counted, shorten
 from ...functions.circuit import Circuit
 from ...network.gates import FALSE, TRUE, Kind
 from ...restriction.canonical_tree import CanonicalTree
 from ..svg import text_width
-from .marks import Box, Lines, Mark, Point, Tagged, Words
+from .formulas import FormulaWriter
+from .marks import Box, Label, Lines, Mark, Spot, Tagged
 from .parts import (
     ACCENT,
     FADED_LINE,
     INK,
     MARGIN,
+    MOST_WIDTH,
     NAME_SIZE,
     SMALL_SIZE,
     WHITE,
     WIRE,
+    CircuitLayout,
     KeyEntry,
-    Layout,
     Look,
     badge,
     line_entry,
+    short_name,
 )
 from .states import NodeStates, gate_at
 from .terms import term_name
 
 _MOST_LEAVES = 128
 _LEAVES_IF_FOLDED = 48
-_MOST_LITERALS_IN_A_TEST = 8
 _MOST_TERMS_IN_THE_KEY = 16
+_ROOT_Y = 34
 _LEVEL = 34
 _TEST_HEIGHT = 16
 _LEAF = 12
 _GAP = 4
-_STAGE_PADDING = 11
-_STAGE_FILLS = ("#DDECF8", "#DFF2E6", "#F6E3EF", "#FCEBD7", "#E8E4F7", "#EEF0D5")
-_SIGNS = {Kind.AND: " ∧ ", Kind.OR: " ∨ ", Kind.XOR: " ⊕ "}
-
-
-class NotATreeError(Exception):
-    """Some test is too involved to be written in a node."""
+_STAGE_PADDING = 12
+_STAGE_FILLS = ("#D5E8F7", "#D5EEDF", "#F6DAEA", "#E2DDF6", "#FBE0CC", "#E9ECC6", "#CFEEF0")
+_ANSWER_KEY = (line_entry("if 0", is_dashed=True), line_entry("if 1"))
 
 
 @dataclass(eq=False)
@@ -53,7 +53,6 @@ class _Branch:
 
     literal: int
     parent: _Branch | None = None
-    depth: int = 0
     test: int = 0  # the node that it asks for
     text: str = ""
     children: list[_Branch] = field(default_factory=list)  # for the answers 0 and 1
@@ -73,25 +72,26 @@ def looks_like_trees(f: Circuit) -> bool:
     return len(kinds) <= _LEAVES_IF_FOLDED // 4 and all(kind in (0, Kind.MUX) for kind in kinds)
 
 
-class TreeLayout(Layout):
+class TreeLayout(CircuitLayout):
     def __init__(self, f: Circuit) -> None:
         super().__init__(f)
-        self._grow(_MOST_LEAVES)
-        if not self.is_whole:
-            self._grow(_LEAVES_IF_FOLDED)
-        self.key = (
-            [line_entry("if 0", is_dashed=True), line_entry("if 1")] if self._branches[len(self._roots) :] else []
-        )
-        if isinstance(f, CanonicalTree):
-            self.key += self._mark_stages(f)
-        self._place()
+        for most_leaves in (_MOST_LEAVES, _LEAVES_IF_FOLDED):
+            self._grow(most_leaves)
+            terms = self._mark_stages(f) if isinstance(f, CanonicalTree) else []
+            self._place()
+            if self.is_whole and self.width <= MOST_WIDTH:
+                break
         self.title = self._title()
+        answers = _ANSWER_KEY if any(root.children for root in self._roots) else ()
+        folded = KeyEntry("a subtree, over its number of leaves", [_triangle((0, -5), 5, 9, INK)])
+        self.key = [*answers, *([] if self.is_whole else [folded]), *terms, *map(KeyEntry, self._formulas.definitions)]
 
     def _grow(self, most_leaves: int) -> None:
         """Breadth first, so that the deepest subtrees are the ones that stay folded."""
         view = self.f.classifier.and_or
         self._roots = [_Branch(view.unbuffered(root)) for root in self.f.network.outputs.values()]
         self._branches = list(self._roots)
+        self._formulas = FormulaWriter(self.f.network, self.literal_text)
         self.is_whole = True
         leaves = len(self._roots)
         for branch in self._branches:  # which grows
@@ -103,25 +103,14 @@ class TreeLayout(Layout):
             test, if_true, if_false = self._decision(branch.literal >> 1)
             below = (if_true, if_false) if test & 1 else (if_false, if_true)
             branch.test = test >> 1
-            branch.text = self._formula(test & ~1, iter(range(_MOST_LITERALS_IN_A_TEST)))
-            branch.children = [_Branch(each ^ branch.literal & 1, branch, branch.depth + 1) for each in below]
+            branch.text = self._formulas.text(branch.test)
+            branch.children = [_Branch(each ^ branch.literal & 1, branch) for each in below]
             self._branches += branch.children
             leaves += 1
 
     def _decision(self, node: int) -> tuple[int, ...]:
         is_decision = self.f.network.gates.kinds.item(node) == Kind.MUX
         return gate_at(self.f.network, node).operands if is_decision else (2 * node, TRUE, FALSE)
-
-    def _formula(self, literal: int, allowance: Iterator[int], is_inner: bool = False) -> str:
-        """Each literal that is written takes one item of the allowance, and so does each gate that has a lone operand."""
-        network = self.f.network
-        gate = gate_at(network, literal >> 1) if literal >> 1 >= network.first_gate else None
-        if (gate is None or is_inner) and next(allowance, None) is None or gate and gate.kind not in _SIGNS:
-            raise NotATreeError
-        if gate is None:
-            return self.literal_text(literal)
-        text = _SIGNS[gate.kind].join(self._formula(each, allowance, is_inner=True) for each in gate.operands)
-        return f"{'¬' * (literal & 1)}({text})" if is_inner else text
 
     def _mark_stages(self, tree: CanonicalTree) -> list[KeyEntry]:
         texts = {}
@@ -137,8 +126,9 @@ class TreeLayout(Layout):
             for name in stage.asked:
                 ends = [(child, path | {name: bit}) for end, path in ends for bit, child in enumerate(end.children)]
             waiting += ends
+        self._fills = dict(zip(sorted(texts), cycle(_STAGE_FILLS)))
         entries = [
-            KeyEntry(f"{self._term_name(term)} = {text}", [Box(0, 0, 14, 10, 3, _stage_fill(term), _stage_fill(term))])
+            KeyEntry(f"{self._term_name(term)} = {text}", [Box(0, 0, 14, 10, 3, self._fills[term], self._fills[term])])
             for term, text in sorted(texts.items())
         ]
         return entries[:_MOST_TERMS_IN_THE_KEY]
@@ -164,8 +154,8 @@ class TreeLayout(Layout):
                 branch.left, branch.right = branch.left + _GAP / 2, branch.right + _GAP / 2
         x: float = MARGIN
         for root, name in zip(self._roots, self.f.outputs, strict=True):
-            half_name = text_width(shorten(name, 24), NAME_SIZE) / 2 + _GAP
-            root.x, root.y = x + max(root.left, half_name), 3 * MARGIN
+            half_name = text_width(short_name(name), NAME_SIZE) / 2 + _GAP
+            root.x, root.y = x + max(root.left, half_name), _ROOT_Y
             x = root.x + max(root.right, half_name) + MARGIN
         for branch in self._branches:
             if branch.children:
@@ -182,41 +172,53 @@ class TreeLayout(Layout):
 
     def _title(self) -> str:
         sizes = [self.f.classifier.trees[root.literal >> 1] for root in self._roots]
-        if not self.is_whole:
-            self.key = [*self.key, KeyEntry("a subtree, over its number of leaves", [_triangle((0, -5), 5, 9, INK)])]
-            if None in sizes:
-                return "Top of a decision tree"
-        depth = max(branch.depth for branch in self._branches) if self.is_whole else max(s.depth for s in sizes if s)
+        if None in sizes:  # its depth would say nothing about the function's
+            return "Decision tree whose tests are formulas"
+        depth = max(size.depth for size in sizes if size)
         if len(self._roots) > 1:
             return f"{counted(len(self._roots), 'decision tree')} of depth up to {depth:,}"
-        kind = "Canonical" if isinstance(self.f, CanonicalTree) else "Decision"
-        return f"{kind} tree of depth {depth:,}" if depth else "A constant"
+        if isinstance(self.f, CanonicalTree):
+            under = f" under {shorten(self.f.restriction.pattern, 32)}" if self.f.restriction else ""
+            return f"Canonical tree of depth {depth:,}{under}"
+        return f"Decision tree of depth {depth:,}" if depth else "A constant"
 
     def marks(self, states: NodeStates) -> Iterator[Mark | Tagged]:
         reached = set(self._roots)
-        edges: dict[tuple[bool, int], list[list[Point]]] = {}
+        edges: dict[tuple[bool, int], list[list[Spot]]] = {}
         for branch in self._branches:
             for bit, child in enumerate(branch.children):
                 if branch in reached and states.value(2 * branch.test) != 1 - bit:
                     reached.add(child)
                 edges.setdefault((child in reached, bit), []).append([(branch.x, branch.y), (child.x, child.y)])
         stages = [branch for branch in self._branches if branch.term is not None]
-        yield from map(_stage_area, stages)
+        yield from map(self._stage_area, stages)
+        yield Lines([[(root.x, MARGIN + 7), (root.x, root.y)] for root in self._roots], WIRE, 0.9)
         for (is_live, bit), pieces in sorted(edges.items()):
             yield Lines(pieces, WIRE if is_live else FADED_LINE, 0.9, is_dashed=not bit)
         for root, name in zip(self._roots, self.f.outputs, strict=True):
-            yield Words(root.x, root.y - 20, shorten(name, 24), NAME_SIZE, INK, is_bold=True)
+            yield Label(root.x, MARGIN, short_name(name), NAME_SIZE, INK, is_bold=True)
         yield from map(self._stage_name, stages)
         for branch in self._branches:
             yield self._node(branch, states, branch in reached)
 
-    def _stage_name(self, start: _Branch) -> Words:
+    def _stage_area(self, start: _Branch) -> Tagged:
+        """Around the tests of one stage. A broad pen pads the outline and rounds its corners."""
+        assert start.term is not None
+        rows = [[start]]
+        while len(rows) < start.stage_depth and (row := [c for each in rows[-1] for c in each.children if c.children]):
+            rows.append(row)
+        lefts = [(row[0].x - (row[0].width - _TEST_HEIGHT) / 2 - 0.1, row[0].y) for row in rows]
+        rights = [(row[-1].x + (row[-1].width - _TEST_HEIGHT) / 2 + 0.1, row[-1].y) for row in rows]
+        fill = self._fills[start.term]
+        return Tagged([Lines([lefts + rights[::-1]], fill, 2 * _STAGE_PADDING, fill=fill)], {"term": start.term + 1})
+
+    def _stage_name(self, start: _Branch) -> Label:
         """It stands on the side from which no edge arrives."""
         assert start.term is not None
         side = -1 if start.parent and start.parent.x > start.x else 1
-        x = start.x + side * (start.width / 2 + 1)
-        anchor = "left" if side > 0 else "right"
-        return Words(x, start.y - 13, self._term_name(start.term), 8, ACCENT, anchor, is_bold=True)
+        x = start.x + side * (start.width / 2 + 3)
+        name = self._term_name(start.term)
+        return Label(x, start.y - 12, name, 8, ACCENT, "left" if side > 0 else "right", is_bold=True)
 
     def _node(self, branch: _Branch, states: NodeStates, is_live: bool) -> Tagged:
         x, y = branch.x, branch.y
@@ -225,20 +227,20 @@ class TreeLayout(Layout):
             look = Look(states.value(2 * branch.test), is_live)
             marks = [
                 Box(x, y, branch.width, _TEST_HEIGHT, _TEST_HEIGHT / 2, look.fill(WHITE), look.edge),
-                Words(x, y, branch.text, NAME_SIZE, look.ink),
+                Label(x, y, branch.text, NAME_SIZE, look.ink),
                 *([] if look.value is None else badge(x + branch.width / 2, y - 6, look)),
             ]
         elif branch.literal <= TRUE:
             look = Look(branch.literal, is_live)
             marks = [
                 Box(x, y, _LEAF, _LEAF, 1.5, look.fill(WHITE), look.edge, 0.6),
-                Words(x, y, str(branch.literal), 8, look.ink, is_bold=bool(branch.literal)),
+                Label(x, y, str(branch.literal), 8, look.ink, is_bold=bool(branch.literal)),
             ]
         else:
             look = Look(states.value(branch.literal), is_live)
             marks = [
                 _triangle((x, y), 8, 14, look.edge)._replace(fill=look.fill(WHITE)),
-                Words(x, y + 21, branch.text, SMALL_SIZE, look.ink),
+                Label(x, y + 21, branch.text, SMALL_SIZE, look.ink),
                 *([] if look.value is None else badge(x + 6, y + 3, look)),
             ]
         return Tagged(marks, self.input_data(branch.test) | look.data)
@@ -246,26 +248,10 @@ class TreeLayout(Layout):
 
 def _term_text(tree: CanonicalTree, term: int) -> str:
     """As it was written, with the literals that the restriction fixed."""
-    literals = ("¬" * (bit == tree.has_clauses) + shorten(name, 24) for name, bit in tree.term(term).items())
+    literals = ("¬" * (bit == tree.has_clauses) + short_name(name) for name, bit in tree.term(term).items())
     return shorten((" ∨ " if tree.has_clauses else " ∧ ").join(literals), 80)
 
 
-def _triangle(apex: Point, half_width: float, height: float, colour: str) -> Lines:
+def _triangle(apex: Spot, half_width: float, height: float, colour: str) -> Lines:
     x, y = apex
     return Lines([[apex, (x + half_width, y + height), (x - half_width, y + height)]], colour, 0.7, fill=WHITE)
-
-
-def _stage_fill(term: int) -> str:
-    return _STAGE_FILLS[term % len(_STAGE_FILLS)]
-
-
-def _stage_area(start: _Branch) -> Tagged:
-    """Around the tests of one stage. A broad pen pads the outline and rounds its corners."""
-    assert start.term is not None
-    rows = [[start]]
-    while len(rows) < start.stage_depth and (row := [c for each in rows[-1] for c in each.children if c.children]):
-        rows.append(row)
-    lefts = [(row[0].x - (row[0].width - _TEST_HEIGHT) / 2 - 0.1, row[0].y) for row in rows]
-    rights = [(row[-1].x + (row[-1].width - _TEST_HEIGHT) / 2 + 0.1, row[-1].y) for row in rows]
-    fill = _stage_fill(start.term)
-    return Tagged([Lines([lefts + rights[::-1]], fill, 2 * _STAGE_PADDING, fill=fill)], {"term": start.term + 1})
