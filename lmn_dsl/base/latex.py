@@ -1,14 +1,13 @@
 """Any text as LaTeX that prints it, with no package and under any engine."""
 
+import re
 import unicodedata
 
 from .text import printable
 
-# These are right in both of LaTeX's usual font encodings. The empty groups break ligatures such as -- and !`.
+# These are right in both of LaTeX's usual font encodings.
 _ASCII = {
     **{each: f"\\{each}" for each in "#%&_{}"},
-    **{each: f"{{{each}}}" for each in "[]*"},  # or one could be read as an argument of the command before it
-    **{each: f"{each}{{}}" for each in "-`'"},
     "$": r"{\char36}",
     '"': r"\texttt{\char34}",
     "\\": r"\textbackslash{}",
@@ -32,19 +31,22 @@ _KNOWN = {
     **{raised: rf"\ensuremath{{^{{{plain}}}}}" for raised, plain in zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-", strict=True)},
     **{lowered: rf"\ensuremath{{_{digit}}}" for digit, lowered in enumerate("₀₁₂₃₄₅₆₇₈₉")},
     "−": r"\ensuremath{-}",
-    "–": "--",
+    "–": r"\textendash{}",
 }
+_INSIDE_A_LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=[`!?])(?=`)|(?<=')(?=')")
 
 
 def latex_text(text: str) -> str:
     """A character that LaTeX's own fonts lack is given by its number, as in <U+4E2D>."""
-    return "".join(map(_character, unicodedata.normalize("NFC", printable(text))))
+    pieces = _INSIDE_A_LIGATURE.split(unicodedata.normalize("NFC", printable(text)))
+    return "{}".join("".join(map(_character, piece)) for piece in pieces)
 
 
 def _character(character: str) -> str:
     if character in _KNOWN or character.isascii():
         return _KNOWN.get(character, character)
-    letter, *accents = unicodedata.normalize("NFD", character)
-    if letter.isascii() and letter.isalpha() and len(accents) == 1 and accents[0] in _ACCENTS:
-        return f"\\{_ACCENTS[accents[0]]}{{{letter}}}"
+    parts = unicodedata.normalize("NFD", character)
+    letter, accent = parts[0], parts[1:]
+    if letter.isascii() and letter.isalpha() and accent in _ACCENTS:
+        return f"\\{_ACCENTS[accent]}{{{letter}}}"
     return latex_text(f"<U+{ord(character):04X}>")

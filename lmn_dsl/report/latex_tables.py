@@ -9,6 +9,7 @@ from ..base.text import printable
 
 _BAR_CHARACTERS = "█▏▎▍▌▋▊▉"
 _LONGEST_UNWRAPPED = 48
+_RELATIONS = {">=": "≥", "<=": "≤"}
 
 
 class LatexReport(io.StringIO):
@@ -35,7 +36,9 @@ def tabular(header: Sequence[str] | None, rows: Sequence[Sequence[str]]) -> str:
     forms = "".join(rf"p{{{0.6 / sum(is_long):.2f}\linewidth}}" if wraps else "l" for wraps in is_long)
 
     def line(cells: Sequence[str]) -> str:
-        return " & ".join(_cell(cells[at]) for at in kept) + r" \\"
+        text = " & ".join(_cell(cells[at]) for at in kept)
+        guard = "{}" if text.lstrip().startswith(("[", "*")) else ""  # which would belong to the last line's end
+        return rf"{guard}{text} \\"
 
     head = [line(header), r"\hline"] if header else []
     lines = [rf"\begin{{tabular}}{{{forms}}}", r"\hline", *head, *map(line, rows), r"\hline", r"\end{tabular}"]
@@ -43,4 +46,4 @@ def tabular(header: Sequence[str] | None, rows: Sequence[Sequence[str]]) -> str:
 
 
 def _cell(text: str) -> str:
-    return latex_text(text.replace("\n", " ").replace(" >= ", " ≥ ").replace(" <= ", " ≤ "))
+    return latex_text(" ".join(_RELATIONS.get(word, word) for word in text.replace("\n", " ").split(" ")))

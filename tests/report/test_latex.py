@@ -32,7 +32,7 @@ def compiled(folder, name):
 
 
 def test_text_is_escaped():
-    assert latex_text("a_1 & 50% é 中") == r"a\_1 \& 50\% \'{e} \ensuremath{<}U+4E2D\ensuremath{>}"
+    assert latex_text("a_1 & 50% -- é 中") == r"a\_1 \& 50\% -{}- \'{e} \ensuremath{<}U+4E2D\ensuremath{>}"
 
 
 def test_names_stay_text_in_svg():
@@ -42,7 +42,7 @@ def test_names_stay_text_in_svg():
 
 def test_a_command_prints_its_tables_as_latex(examples):
     text = run("threshold", examples / "majority.circ", "--set", "n=3", "-q", "1/4", "--rational", "--latex").stdout
-    assert "q & Pr{[}true{]} & slope \\\\\n\\hline\n0.25 & 5/32 & 9/8 \\\\" in text
+    assert "q & Pr[true] & slope \\\\\n\\hline\n0.25 & 5/32 & 9/8 \\\\" in text
     assert all(line.startswith(("%", "\\")) or line.endswith("\\\\") for line in text.splitlines() if line)
 
 
