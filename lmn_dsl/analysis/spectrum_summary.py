@@ -75,7 +75,7 @@ class Approximation:
     sign_error: Quantity | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class SpectrumSummary:
     """The spectrum section of one output's analysis. It covers the output's cone, and holds no table or diagram.
 
@@ -123,17 +123,17 @@ class SpectrumSummary:
     level_weights: tuple[Quantity, ...]
     weights_above: tuple[Quantity, ...]
     concentration_degree: Quantity
-    concentration_bounds: tuple[Bound, ...]
-    largest_coefficients: tuple[Term, ...]
-    coefficient_ceiling: float
+    concentration_bounds: tuple[Bound, ...] = ()
+    largest_coefficients: tuple[Term, ...] = ()
+    coefficient_ceiling: float = math.inf
     influences: Mapping[str, Quantity]
     total_influence: Quantity
     mean_degree: Quantity
-    noise_sensitivity: Mapping[float, Quantity]
-    noise_stability: Mapping[float, Quantity]
-    expansion: Polynomial | None
+    noise_sensitivity: Mapping[float, Quantity] = field(default_factory=dict)
+    noise_stability: Mapping[float, Quantity] = field(default_factory=dict)
+    expansion: Polynomial | None = None
     approximation: Approximation
-    paths: tuple[Path, ...] | None
+    paths: tuple[Path, ...] | None = None
     _sampled_noise_curve: Mapping[float, Quantity] | None
     function: Function = field(compare=False, repr=False)
     _settings: Settings = field(compare=False, repr=False)
@@ -264,17 +264,10 @@ def _outline(spectrum: Spectrum, epsilon: float) -> SpectrumSummary:
         level_weights=spectrum.cone_level_weights,
         weights_above=tuple(map(spectrum.weight_above, range(levels))),
         concentration_degree=concentration_degree,
-        concentration_bounds=(),
-        largest_coefficients=(),
-        coefficient_ceiling=math.inf,
         influences=spectrum.cone_influences,
         total_influence=spectrum.total_influence,
         mean_degree=spectrum.mean_degree,
-        noise_sensitivity={},
-        noise_stability={},
-        expansion=None,
         approximation=Approximation(0, Polynomial.of_terms(no_terms, spectrum.inputs), spectrum.weight_above(0), None),
-        paths=None,
         _sampled_noise_curve=None if spectrum.method == "exact" else {},
         function=spectrum.function,
         _settings=spectrum.settings,

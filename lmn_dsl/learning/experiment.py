@@ -1,7 +1,7 @@
 """Learns a circuit or a set of examples, and tests the result on examples that the learner never saw."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
@@ -134,10 +134,16 @@ def learn_and_test(
         raise ArgumentError("a plan, or a class of functions, goes with method 'lmn', the same inputs and no degree")
     if method == "lmn" and degree is not None:
         plan = plan_learning(inputs, epsilon, delta, degree=degree, bias=settings.distribution)
+    learner = partial(learn, method=method, seed=settings.seed, max_gates=max_gates, budget=settings.budget)
     if isinstance(target, Examples):
         if noise:
             raise ArgumentError("noise is added to a circuit's labels, not to those of given examples")
-        result = _from_examples(*_split(target, test, seed), method, degree, samples, plan, settings, max_gates)
+        if method == "lmn" and plan is None:
+            raise ArgumentError(
+                "method 'lmn' needs a degree, or a class such as a tree's depth, to learn from examples"
+            )
+        learner = partial(learner, degree=plan.degree if plan else degree)
+        result = _from_examples(learner, *_split(target, test, seed), samples, plan)
         return result if max_gates is None else _with_size(result)
     target.only_output()
     if method == "lmn":
@@ -145,8 +151,7 @@ def learn_and_test(
         result = within_time(run, settings.budget, samples)
     elif method in LEARNERS:
         examples = drawn_examples(target, samples or _default_samples(inputs), noise, settings)
-        hypothesis = learn(examples, None, method, degree, seed=settings.seed, max_gates=max_gates, budget=budget)
-        result = tested(hypothesis, target, len(examples), settings)
+        result = tested(learner(examples, degree=degree), target, len(examples), settings)
     elif noise or degree is not None or not settings.distribution.is_uniform:
         raise ArgumentError("method 'queries' takes neither noise nor a degree, and its theorem allows no bias")
     else:
@@ -304,34 +309,21 @@ def _split(examples: Examples, test: Examples | None, seed: int) -> tuple[Exampl
 
 
 def _from_examples(
+    learner: Callable[[Examples], Hypothesis],
     training: Examples,
     test: Examples,
-    method: str,
-    degree: int | None,
     samples: int | None,
     plan: Plan | None,
-    settings: Settings,
-    max_gates: int | None,
 ) -> LearningResult:
     if samples and samples > len(training):
         raise ArgumentError(f"{samples:,} examples were asked for, and there are {len(training):,} to learn from")
-    if method == "lmn" and plan is None:
-        raise ArgumentError("method 'lmn' needs a degree, or a class such as a tree's depth, to learn from examples")
     if plan and plan.reason and not samples and plan.theorem_samples > len(training):
         raise LimitError(
             f"the theorem needs {plan.needs}, and there are {len(training):,} to learn from. Try a larger epsilon; "
             "a degree or a number of samples, to run with no guarantee; or the method 'auto'"
         )
     training = training[:samples]
-    hypothesis = learn(
-        training,
-        None,
-        method,
-        plan.degree if plan else degree,
-        seed=settings.seed,
-        max_gates=max_gates,
-        budget=settings.budget,
-    )
+    hypothesis = learner(training)
     with unhurried():
         flaw = departure_from_uniform(training)
     score = score_on_examples(hypothesis, test)
