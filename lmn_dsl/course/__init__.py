@@ -1,7 +1,7 @@
 """The course: its notebooks, which `lmndsl examples --course` writes out, and the checks of their exercises."""
 
 from ..base.lookup import look_up
-from .answers import Mistake, Unanswered, require_answer
+from .answers import Unanswered, WrongAnswer, require_answer
 from .exercises import EXERCISES
 
 __all__ = ["check"]
@@ -18,7 +18,7 @@ def check(name: str, answer: object, **given: object) -> None:
         exercise.judge(answer, **given)
     except Unanswered:
         print(f"Not answered yet. Replace the ... with your answer, and run the cell again.\nHint: {exercise.hint}")
-    except Mistake as mistake:
-        print(f"Not right yet. {mistake}\nHint: {exercise.hint}")
+    except WrongAnswer as wrong:
+        print(f"Not right yet. {wrong}\nHint: {exercise.hint}")
     else:
         print(f"Right! {exercise.moral}")

@@ -17,7 +17,7 @@ class Unanswered(Exception):
     """The blank is still there."""
 
 
-class Mistake(Exception):
+class WrongAnswer(Exception):
     """Its message tells the student what is wrong, in a sentence."""
 
 
@@ -31,7 +31,7 @@ class Trial(NamedTuple):
 
 def require(holds: object, complaint: str) -> None:
     if not holds:
-        raise Mistake(complaint)
+        raise WrongAnswer(complaint)
 
 
 def require_answer(answer: object) -> None:
@@ -46,7 +46,7 @@ def number_in(answer: Any) -> float:
     try:
         return float(answer)
     except (TypeError, ValueError, OverflowError):
-        raise Mistake(complaint) from None
+        raise WrongAnswer(complaint) from None
 
 
 def require_number(answer: object, truth: SupportsFloat) -> None:
@@ -57,13 +57,13 @@ def require_number(answer: object, truth: SupportsFloat) -> None:
 
 def require_code(answer: object, trials: Iterable[Trial]) -> None:
     if not callable(answer):
-        raise Mistake("This needs a Python function. Pass its name, with no brackets after it.")
+        raise WrongAnswer("This needs a Python function. Pass its name, with no brackets after it.")
     for trial in trials:
         try:
             result = answer(*trial.arguments)
         except Exception as error:  # noqa: BLE001 - the student's own, which is shown to them
             place = traceback.extract_tb(error.__traceback__)[-1]
-            raise Mistake(f"For {trial.description}, your code raised {error!r} in {place.name}.") from None
+            raise WrongAnswer(f"For {trial.description}, your code raised {error!r} in {place.name}.") from None
         if result is ...:
             raise Unanswered
         require(result is not None, "Your function returned nothing. Does it end with `return`?")
@@ -74,23 +74,23 @@ def require_code(answer: object, trials: Iterable[Trial]) -> None:
 
 def table_in(answer: object, most_inputs: int) -> lmn.TruthTable:
     """The answer is .circ text, or any Boolean function of the library."""
-    with as_mistakes():
+    with as_feedback():
         f = lmn.parse(answer) if isinstance(answer, str) else answer
         if not isinstance(f, lmn.Function) or f.is_real:
-            raise Mistake('This needs a Boolean function, or its text, such as "input a, b  output f = a & b".')
+            raise WrongAnswer('This needs a Boolean function, or its text, such as "input a, b  output f = a & b".')
         require(len(f.inputs) <= most_inputs, f"It has {len(f.inputs)} inputs, and may have {most_inputs} at most.")
         return f.truth_table()
 
 
 def restriction_in(answer: Any, f: lmn.Function) -> lmn.Restriction:
-    with as_mistakes():
+    with as_feedback():
         return lmn.Restriction(f, answer)
 
 
 @contextmanager
-def as_mistakes() -> Iterator[None]:
+def as_feedback() -> Iterator[None]:
     """Where the library refuses an answer, its message is the feedback."""
     try:
         yield
     except lmn.LmnError as error:
-        raise Mistake(f"That could not be read: {error}") from None
+        raise WrongAnswer(f"That could not be read: {error}") from None

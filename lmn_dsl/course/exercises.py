@@ -9,9 +9,9 @@ import numpy as np
 
 import lmn_dsl as lmn
 
-from .answers import Trial, as_mistakes, number_in, require, require_code, require_number, restriction_in, table_in
+from .answers import Trial, as_feedback, number_in, require, require_code, require_number, restriction_in, table_in
 
-Judge = Callable[..., None]  # takes the answer and what the question gives, and raises a Mistake
+Judge = Callable[..., None]  # takes the answer and what the question gives, and raises a WrongAnswer
 
 
 class Exercise(NamedTuple):
@@ -66,7 +66,7 @@ def _level_weights(f: lmn.Function) -> list[float]:
 )
 def _expansion(answer: Any, f: lmn.Function) -> None:
     require(isinstance(answer, dict), "This needs a dictionary, with a coefficient for each set of inputs.")
-    with as_mistakes():
+    with as_feedback():
         polynomial = lmn.Polynomial({names: number_in(each) for names, each in answer.items()}, inputs=f.inputs)
     for row in itertools.product([0, 1], repeat=len(f.inputs)):
         x = [1 - 2 * bit for bit in row]

@@ -1,6 +1,8 @@
 """How a hypothesis does on test examples, beside how a constant does on the same ones."""
 
 import math
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +10,9 @@ from numpy.typing import NDArray
 from ..base.budget import Budget
 from ..base.stopping import unhurried
 from ..base.threads import add_up, for_each
-from ..engine.bits import Bytes, counting_examples, unpack, unpack_row
+from ..engine.bits import Bytes, Words, counting_examples, unpack, unpack_row
+from ..engine.terms import WHOLE
+from ..engine.walsh import real_walsh_sums
 from ..functions.distribution import Coins
 from ..functions.protocol import Function
 from ..functions.sampling import draw_labelled, real_examples
@@ -21,6 +25,7 @@ from .score import Score, count_outcomes
 TEST_SAMPLES = 20_000
 _MOST_ROWS = 1 << 20
 _MOST_TERMS_ON_ROWS = 1 << 33  # terms times rows: a few tenths of a second
+_FEW_TERMS = 256  # so many are added up sooner than a table is transformed
 _MOST_REAL_ROWS = 1 << 16  # real values are not bit-sliced, so each row costs far more
 
 
@@ -55,8 +60,8 @@ def _affords_every_row(model: Model, f: Function, budget: Budget) -> bool:
         return False
     rows = 1 << len(f.inputs)
     most_rows = min(budget.scaled(_MOST_REAL_ROWS if f.is_real else _MOST_ROWS), f.allowance.samples)
-    is_cheap = rows <= most_rows and rows * model.terms.term_count <= budget.scaled(_MOST_TERMS_ON_ROWS)
-    return rows <= TEST_SAMPLES or is_cheap
+    is_cheap = rows * model.terms.term_count <= budget.scaled(_MOST_TERMS_ON_ROWS) or _has_exact_transform(model)
+    return rows <= TEST_SAMPLES or (rows <= most_rows and is_cheap)
 
 
 def _score_on_every_row(hypothesis: Hypothesis, f: Function, coins: Coins) -> Score:
@@ -66,17 +71,35 @@ def _score_on_every_row(hypothesis: Hypothesis, f: Function, coins: Coins) -> Sc
         rows = unpack(counting_examples(inputs, 0, count), count)
         return Score.of_real_table(hypothesis.evaluate_rows(rows), f.evaluate_rows(rows), coins)
     model = hypothesis.model
-    step = min(model.rows_per_task, f.rows_per_task, count)
-    predicted, labels = np.empty((2, count), np.bool_)
+    labels = _on_every_row(
+        lambda columns, size: unpack_row(f.evaluate_sliced(columns)[0], size), inputs, f.rows_per_task
+    )
+    if _has_exact_transform(model):
+        weights = np.zeros(count)
+        for sets, level_weights in model.terms.levels:
+            np.add.at(weights, (1 << sets).sum(axis=1), level_weights)
+        predicted = real_walsh_sums(weights, is_whole=True) < 0
+    else:
+        predicted = _on_every_row(lambda columns, size: model.totals(columns)[:size] < 0, inputs, model.rows_per_task)
+    return Score.of_table(predicted, labels, coins)
+
+
+def _has_exact_transform(model: Model) -> bool:
+    """Whether a Walsh transform gives all its values with no rounding, so that every tie falls as it does elsewhere."""
+    terms = model.terms
+    is_whole = terms.is_rational and np.abs(terms.weights).sum() < WHOLE
+    return bool(is_whole) and not model.gates and terms.term_count > _FEW_TERMS
+
+
+def _on_every_row(holds: Callable[[Words, int], NDArray[Any]], inputs: int, step: int) -> NDArray[np.bool_]:
+    table = np.empty(1 << inputs, np.bool_)
 
     def fill_chunk(first: int) -> None:
-        size = min(step, count - first)
-        columns = counting_examples(inputs, first, size)
-        predicted[first : first + size] = model.totals(columns)[:size] < 0
-        labels[first : first + size] = unpack_row(f.evaluate_sliced(columns)[0], size)
+        size = min(step, len(table) - first)
+        table[first : first + size] = holds(counting_examples(inputs, first, size), size)
 
-    for_each(fill_chunk, range(0, count, step))
-    return Score.of_table(predicted, labels, coins)
+    for_each(fill_chunk, range(0, len(table), step))
+    return table
 
 
 def chance_of_being_drawn(inputs: int, draws: int) -> float:

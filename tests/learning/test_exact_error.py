@@ -41,9 +41,10 @@ def test_real_values_leave_an_exact_share_of_the_variance(biases):
     )
 
 
-def test_a_table_of_many_chunks_agrees_with_the_disagreement():
-    f = lmn.random_dnf(20, 12, 4)
-    result = lmn.learn_and_test(f, "lmn", degree=1, samples=500)
+@pytest.mark.parametrize(("inputs", "degree"), [(20, 1), (13, 3)])
+def test_chunks_and_the_transform_agree_with_the_disagreement(inputs, degree):
+    f = lmn.random_dnf(inputs, 12, 4)
+    result = lmn.learn_and_test(f, "lmn", degree=degree, samples=20)
     assert result.test_error.fraction == lmn.disagreement(f, result.hypothesis).fraction > 0
 
 
