@@ -28,9 +28,11 @@ class CaptionedPlot(NamedTuple):
     caption: str
 
     @property
-    def is_wide(self) -> bool:
-        """Whether it needs a page's whole width."""
-        return isinstance(self.draw, Picture) and self.draw.width > _MOST_POINTS_IN_A_COLUMN
+    def css_class(self) -> str:
+        """A chart fills its column of a page. A picture keeps its own size, and may need the whole width."""
+        if not isinstance(self.draw, Picture):
+            return "chart"
+        return "picture wide" if self.draw.width > _MOST_POINTS_IN_A_COLUMN else "picture"
 
 
 def circuit_figure(f: Circuit) -> CaptionedPlot:

@@ -62,12 +62,12 @@ class _PlacedGate:
     slot: Slot
     text: str
     width: float
-    wires: list["_Wire"] = field(default_factory=list)
+    wires: list["_RoutedWire"] = field(default_factory=list)
     stacked: list[int] = field(default_factory=list)  # the operands, by index, that stand in a stack or on the rails
     hidden: int = 0  # the operands that are left out
 
 
-class _Wire(NamedTuple):
+class _RoutedWire(NamedTuple):
     operand: int  # its place among its reader's
     literal: int
     slots: list[Slot]  # one in each layer below the reader, from the top down to its source
@@ -119,7 +119,8 @@ class LayeredLayout(CircuitLayout):
             text = SIGNS.get(gate.kind) or shorten(gate_title(gate), 22)
             width = self._diameter if gate.kind in SIGNS else max(text_width(text, 8) + 10, self._diameter)
             hidden = len(gate.operands) - self._shown[node]
-            room = max(width + _GAP / 2, text_width(f"+{hidden:,}", SMALL_SIZE) + width + 8 if hidden else 0)
+            beside = f"+{hidden:,}" if hidden else self._term_names.get(node, "")
+            room = width + _GAP / 2 + 2 * text_width(beside, SMALL_SIZE)
             layer = 1 + max(below, default=0)
             placed[node] = _PlacedGate(gate, layer, 2 * node not in read, Slot(room), text, width, hidden=hidden)
         return placed
@@ -161,7 +162,7 @@ class LayeredLayout(CircuitLayout):
             self._layers[self._top].append(slot)
             self._output_wires.append((slot, self._wire(slot, self._top, 0, root, "")))
 
-    def _wire(self, reader: Slot, layer: int, index: int, literal: int, role: str) -> _Wire:
+    def _wire(self, reader: Slot, layer: int, index: int, literal: int, role: str) -> _RoutedWire:
         node = literal >> 1
         if node < self._first_gate:
             slots = [Slot(cell_width(self.literal_text(literal)) + _GAP + 4 * bool(role))]
@@ -178,7 +179,7 @@ class LayeredLayout(CircuitLayout):
                 chain.append(passing)
             slots = chain[: layer - source.layer][::-1]
         reader.reads(slots[0])
-        return _Wire(index, literal, slots, shorten(role, 8))
+        return _RoutedWire(index, literal, slots, shorten(role, 8))
 
     def _add_gate(self, node: int, placed: _PlacedGate) -> None:
         self._passing[node] = [placed.slot]
@@ -245,7 +246,7 @@ class LayeredLayout(CircuitLayout):
             key.append(KeyEntry("operands that are not drawn", [Label(2, 0, "+n", SMALL_SIZE, ACCENT)]))
         return [*key, *DOT_KEY] if self._rails else key
 
-    def _is_negating(self, wire: _Wire) -> bool:
+    def _is_negating(self, wire: _RoutedWire) -> bool:
         source = self._gates.get(wire.literal >> 1)
         return bool(source and wire.literal & 1 and not source.is_inverted)
 
@@ -270,7 +271,9 @@ class LayeredLayout(CircuitLayout):
         for name, (slot, _) in zip(self._outputs, self._output_wires, strict=True):
             yield Label(slot.x, MARGIN, short_name(name), NAME_SIZE, INK, is_bold=True)
 
-    def _wire_marks(self, wires: list[tuple[Slot, int, _Wire, bool]], states: NodeStates) -> Iterator[Mark | Tagged]:
+    def _wire_marks(
+        self, wires: list[tuple[Slot, int, _RoutedWire, bool]], states: NodeStates
+    ) -> Iterator[Mark | Tagged]:
         """Each comes with its reader's slot and layer, and whether it is live."""
         radius = self._diameter / 2
         bundles: dict[_WireStyle, list[list[Spot]]] = {}
@@ -305,7 +308,8 @@ class LayeredLayout(CircuitLayout):
         pen = 0.9 if len(wires) <= 120 else 0.5
         for (is_live, is_negating, is_dense), pieces in sorted(bundles.items()):
             colour = (NEGATED if is_negating else WIRE) if is_live else FADED_LINE
-            yield Lines(pieces, colour, 0.3 if is_dense else pen, is_dashed=is_negating, is_curved=not is_dense)
+            is_crowded = is_dense and len(pieces) >= _LEAST_DENSE_WIRES
+            yield Lines(pieces, colour, 0.3 if is_crowded else pen, is_dashed=is_negating, is_curved=not is_dense)
         yield from on_top
 
     def _stack_marks(self, matters: dict[int, list[bool]], states: NodeStates) -> Iterator[Mark | Tagged]:
