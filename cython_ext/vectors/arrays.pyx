@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint64_t
 from libc.string cimport memcpy
 
-from lmn_dsl.engine._kernels.simd cimport LANE_BITS, LANE_INPUTS, LANE_WORDS, WALSH_ROW, WALSH_STRIP, loops
+from lmn_dsl.engine._kernels.simd cimport LANE_BITS, LANE_WORDS, WALSH_ROW, WALSH_STRIP, loops
 from lmn_dsl.engine._kernels.workspace cimport Workspace
 
 import numpy as np
@@ -91,16 +91,3 @@ def summarise_walsh(const int32_t[::1] sums, size_t first, size_t last, int64_t[
                     int64_t[::1] row_squares, int64_t[::1] row_ranks):
     with nogil:
         loops.summarise_walsh(&sums[0], first, last, &squares[0, 0], &row_squares[0], &row_ranks[0])
-
-
-def lane_levels(const uint64_t[::1] tables):
-    cdef int64_t[:, ::1] levels = np.zeros((tables.shape[0] // LANE_WORDS, LANE_INPUTS + 1), np.int64)
-    cdef int32_t[::1] sums = np.empty(1 << LANE_INPUTS, np.int32)
-    cdef uint8_t[::1] sizes = np.bitwise_count(np.arange(1 << LANE_INPUTS))
-    cdef Py_ssize_t lane, members
-    with nogil:
-        for lane in range(levels.shape[0]):
-            loops.walsh_block(<const uint8_t*>&tables[LANE_WORDS * lane], &sums[0], sums.shape[0])
-            for members in range(sums.shape[0]):
-                levels[lane, sizes[members]] += sums[members] * sums[members]
-    return np.asarray(levels)

@@ -126,6 +126,13 @@ class Enclosure:
     def at_most(self, most: int | Fraction) -> Enclosure:
         return -(-self).at_least(-most)
 
+    def reciprocal(self) -> Enclosure:
+        """Of a number that cannot be 0."""
+        if self.is_exact:
+            return Enclosure(1 / self.anchor)
+        low, high = self.ends
+        return Enclosure.between(DOWN.divide(1, high), UP.divide(1, low))
+
     def __float__(self) -> float:
         """The float nearest to the middle."""
         return nearest_float(self.anchor) if self.is_exact else float(UP.divide(UP.add(*self.ends), 2))

@@ -334,7 +334,7 @@ class Quantity(NumberLike):
                 return Quantity.exact(low) if is_settled else Quantity(value, low, high, method)
             return _between(value, min(corners), max(corners), method)
         if is_division:
-            result = self.enclosure * _reciprocal(other.enclosure)
+            result = self.enclosure * other.enclosure.reciprocal()
         else:
             result = operation(self.enclosure, other.enclosure)
         if method == "bounded":
@@ -401,12 +401,6 @@ def _require_divisor(divisor: Quantity) -> None:
     low, high = divisor.enclosure.ends
     if low <= 0 <= high:
         raise LmnError(f"the divisor {divisor} may be 0, so nothing bounds the quotient; divide by its .value or .high")
-
-
-def _reciprocal(number: Enclosure) -> Enclosure:
-    if number.is_exact:
-        return Enclosure(1 / number.anchor)
-    return Enclosure.image(Context.divide, Enclosure(Fraction(1)), number)
 
 
 def _power(base: Quantity, exponent: Quantity) -> Quantity:

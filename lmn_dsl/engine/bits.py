@@ -10,8 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 from ..base.errors import ArgumentError, LimitError
 from ..base.machine import require_memory
 from ..base.text import quoted, shorten
-from ._kernels.arrays import pack_rows, unpack_rows
+from ._kernels.arrays import pack_rows
 from ._kernels.arrays import transposed as transposed
+from ._kernels.arrays import unpack_rows as unpack_rows
 from ._kernels.simd import LANE_BITS as LANE_BITS
 from ._kernels.simd import LANE_INPUTS as LANE_INPUTS
 from ._kernels.simd import LANE_WORDS as LANE_WORDS
@@ -85,15 +86,10 @@ def pack(rows: Bytes) -> Words:
     return sliced
 
 
-def unpack_into(sliced: Words, rows: Bytes) -> None:
-    """Fills an (examples, width) array from the start of bit-sliced examples."""
-    unpack_rows(sliced, rows)
-
-
 def unpack(sliced: Words, count: int) -> Bytes:
     """The first `count` bit-sliced examples, as an (examples, width) array."""
     rows = np.empty((count, len(sliced)), np.uint8)
-    unpack_into(sliced, rows)
+    unpack_rows(sliced, rows)
     return rows
 
 

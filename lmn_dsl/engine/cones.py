@@ -146,6 +146,8 @@ class NetlistCone(Cone):
 
 
 class TableCone(Cone):
+    work_per_lane = 8 * LANE_BITS
+
     def __init__(self, words: Words, all_inputs: tuple[str, ...]) -> None:
         count = len(all_inputs)
         used = [position for position in range(count) if table_depends_on(words, count, position)]
@@ -158,10 +160,6 @@ class TableCone(Cone):
     @property
     def size(self) -> int:
         return 4 * len(self._words)
-
-    @property
-    def work_per_lane(self) -> int:
-        return 8 * LANE_BITS
 
     @property
     def fingerprint(self) -> Hashable:

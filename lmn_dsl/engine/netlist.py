@@ -131,18 +131,9 @@ class Wiring:
         return self._netlist.depths()
 
     def cone(self, roots: Sequence[int], *, keep_input_order: bool = True) -> WrittenCone:
-        subcircuit = self._netlist.cone(roots, keep_input_order=keep_input_order)
-        inputs, kinds, starts, operands, _, _ = subcircuit.netlist
-        return WrittenCone(
-            inputs,
-            kinds,
-            starts,
-            operands,
-            subcircuit.roots,
-            subcircuit.origins,
-            subcircuit.input_positions,
-            subcircuit.netlist.gate_count,
-        )
+        cone = self._netlist.cone(roots, keep_input_order=keep_input_order)
+        wiring = cone.netlist.inputs, cone.netlist.kinds, cone.netlist.starts, cone.netlist.operands
+        return WrittenCone(*wiring, cone.roots, cone.origins, cone.input_positions, cone.netlist.gate_count)
 
 
 def _without_rules(gates: Gates) -> Netlist:

@@ -133,9 +133,9 @@ class Terms:
             first += len(weights)
         return rows
 
-    def number(self, weight: float, power: int = 1) -> Number:
-        """A weight, or a sum of products of `power` of them, divided by the scale."""
-        return Fraction(int(weight), self.scale**power) if self.is_rational else float(weight) / self.scale**power
+    def number(self, weight: float) -> Number:
+        """A weight, divided by the scale."""
+        return Fraction(int(weight), self.scale) if self.is_rational else float(weight) / self.scale
 
     def largest(self, count: int) -> list[tuple[tuple[int, ...], float]]:
         """Sets and weights, by magnitude and then by degree."""
@@ -275,17 +275,3 @@ def evaluate_totals(totals: Callable[[Words], Reals], scale: int, rows: Bytes, s
 
     for_each(evaluate_chunk, range(0, len(rows), step))
     return values
-
-
-def subsets_of(sets: Indices, weights: Reals, without: Reals | float, within: Reals | float) -> tuple[Indices, Reals]:
-    """Multiplies out weight * product of (without + within * input), for each row of `sets`.
-
-    Gives each row's 2^k subsets one after another, padded with ABSENT, and their weights.
-    """
-    count, size = sets.shape
-    factors = np.stack([np.broadcast_to(each, sets.shape) for each in (without, within)], axis=2)
-    products = weights[:, None]
-    for column in range(size):
-        products = (factors[:, column, :, None] * products[:, None, :]).reshape(count, 2 << column)
-    is_member = np.arange(1 << size)[:, None] >> np.arange(size) & 1
-    return np.where(is_member, sets[:, None, :], np.int32(ABSENT)).reshape(count << size, size), products.ravel()

@@ -15,7 +15,7 @@ from ..base.threads import checkpoint, for_each
 from ._kernels.trees import add_leaf_shares, add_trees
 from .bits import Bytes, allocate
 from .netlist import Indices
-from .terms import Reals, Terms, subsets_of
+from .terms import ABSENT, Reals, Terms
 
 _ROWS_PER_TASK = 1 << 11  # so many stay in cache while all trees pass
 _NODES_PER_TASK = 1 << 16
@@ -133,7 +133,7 @@ class Trees:
             depth = tests.shape[1]
             if len(if_zero):
                 weights = np.ldexp(if_zero - if_one, -depth - 1)
-                sets, signed = subsets_of(tests[~is_leaf], weights, 1.0, np.where(answers[~is_leaf], -1.0, 1.0))
+                sets, signed = _subsets_of(tests[~is_leaf], answers[~is_leaf], weights)
                 asked = self.tests[nodes[~is_leaf]].repeat(1 << depth)
                 pieces.append(Terms.of_rows(np.column_stack([sets, asked]), signed, 1, is_rational=False))
             means_below = self.values[nodes]
@@ -152,3 +152,13 @@ class Trees:
                 return nodes
             nodes = nodes.copy()
             nodes[rows] = self.children[nodes[rows], answers[rows, columns]]
+
+
+def _subsets_of(tests: Indices, answers: Bytes, weights: Reals) -> tuple[Indices, Reals]:
+    """Each path's 2^k subsets, padded with ABSENT, and its weight times the parity of its answers on each."""
+    count, size = tests.shape
+    signed = weights[:, None]
+    for answer in answers.T:
+        signed = np.hstack([signed, np.where(answer[:, None], -signed, signed)])
+    is_member = np.arange(1 << size)[:, None] >> np.arange(size) & 1
+    return np.where(is_member, tests[:, None, :], np.int32(ABSENT)).reshape(count << size, size), signed.ravel()

@@ -8,7 +8,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.threads import for_each
-from ._kernels.arrays import lane_levels as lane_levels
 from ._kernels.arrays import scaled_walsh_rows, walsh_block, walsh_pass, walsh_rows, walsh_strips
 from ._kernels.arrays import summarise_walsh as summarise_walsh
 from ._kernels.arrays import transform_columns as transform_columns

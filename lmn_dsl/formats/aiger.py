@@ -11,8 +11,8 @@ from ..base.errors import ReadError
 from ..base.files import InputFile, decoded
 from ..base.names import distinct, element_name
 from ..base.text import printable, quoted
+from ..engine import Recipe, read_binary_gates, read_number_lines
 from ..engine.netlist import Indices, translate
-from ..engine.reading import Recipe, read_binary_gates, read_number_lines
 from ..network.gates import FALSE, Gates, Kind, Network
 from .signals import Drivers, Resolver, input_drivers, network_of, next_value_name, renaming_note
 

@@ -11,8 +11,8 @@ from ..base.lookup import nearest
 from ..base.names import distinct
 from ..base.source import Source
 from ..base.text import quoted
+from ..engine import BenchScanner, Recipe
 from ..engine.netlist import Indices
-from ..engine.reading import BenchScanner, Recipe
 from ..network.gates import FALSE, PLAIN_GATES, TRUE, Kind, Network, starts_of
 from .recognition import format_hint
 from .signals import Drivers, Resolver, input_drivers, network_of, next_value_name

@@ -11,8 +11,8 @@ from ..base.names import distinct
 from ..base.source import Source
 from ..base.text import quoted
 from ..base.trampoline import Steps, run_steps
+from ..engine import Recipe
 from ..engine.netlist import Indices
-from ..engine.reading import Recipe
 from ..network.gates import FALSE, TRUE, Network, runs, starts_of
 from .blif_models import BlifModel, parse_models, top_model
 from .signals import Covers, Drivers, Resolver, network_of, next_value_name, renaming_note

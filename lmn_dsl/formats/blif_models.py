@@ -8,7 +8,7 @@ from ..base.caching import cached_property
 from ..base.lookup import nearest
 from ..base.source import Source
 from ..base.text import listed, quoted
-from ..engine.reading import BlifScanner, Names
+from ..engine import BlifScanner, Names
 
 _READ = (".model", ".inputs", ".outputs", ".names", ".latch", ".subckt", ".exdc", ".end")
 _WITHOUT_EFFECT = re.compile(

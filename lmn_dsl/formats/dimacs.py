@@ -6,7 +6,7 @@ from typing import NoReturn
 from ..base import limits
 from ..base.source import Source
 from ..base.text import quoted
-from ..engine.reading import ClauseScanner
+from ..engine import ClauseScanner
 from ..network.gates import Gates, Network
 from .signals import network_of
 from .weights import WEIGHT_LINE

@@ -10,9 +10,9 @@ from ..base import limits
 from ..base.names import distinct, element_name
 from ..base.source import Source
 from ..base.text import listed, quoted
+from ..engine import Recipe
 from ..engine.bits import Bytes
 from ..engine.netlist import Indices
-from ..engine.reading import Recipe
 from ..network.gates import Gates, Kind, Network
 from .cubes import EITHER, NOTHING, ONE, ZERO, overlapping_pair
 from .signals import Drivers, build_in_turn, input_drivers, network_of

@@ -14,8 +14,8 @@ from ..base import limits
 from ..base.errors import LmnError
 from ..base.names import FreshNames
 from ..base.text import listed, quoted, show_cycle
+from ..engine import Recipe, build_gates, dependency_order
 from ..engine.netlist import Indices
-from ..engine.reading import Recipe, build_gates, dependency_order
 from ..network.builder import NetworkBuilder
 from ..network.gates import Gates, Kind, Network, starts_of
 

@@ -11,14 +11,14 @@ from ..base.threads import checkpoint
 from ..engine.bits import Scalar, Words, unpack_row
 from ..engine.cones import Cone
 from ..engine.evaluator import table_of
-from ..engine.netlist import FREE, Subcircuit
+from ..engine.netlist import FREE
 from ..engine.seeds import random_bits, shuffled
-from ..network.gates import Kind
 from .marginals import ROWS_OF_SIZE, WORD_INPUTS
 from .parts.base import Part
 from .parts.diagram import DiagramPart
 from .parts.fold import fold
 from .votes import Vote
+from .wiring_bounds import algebraic_ceiling
 
 _BEYOND_A_TRANSFORM = 2  # this one works on bits, so it can afford so many more inputs
 _MOST_OUTER_VARIABLES = 20
@@ -36,7 +36,7 @@ def algebraic_degree(cone: Cone, part: Part | None, budget: Budget, key: int) ->
     found = None if part is None else fold(part, _of_leaf, _of_diagram)
     if found is not None:
         return Quantity.exact(found)
-    high = inputs if cone.subcircuit is None else _ceiling(cone.subcircuit)
+    high = inputs if cone.subcircuit is None else algebraic_ceiling(cone.subcircuit)
     low = max(_of_subcube(cone, key + attempt) for attempt in range(_SUBCUBES))
     if part is not None and part.degree:
         # By McEliece's theorem, the number of true rows is a multiple of 2^(⌈n/d⌉ - 1).
@@ -94,7 +94,7 @@ def _of_leaf(part: Part) -> int | None:
         return int(np.flatnonzero(coefficients[: part.inputs + 1]).max(initial=0))
     if part.source == "table":
         return _of_table(table_of(part.gates))
-    return 1 if _ceiling(part.gates) == 1 else None
+    return 1 if algebraic_ceiling(part.gates) == 1 else None
 
 
 def _moebius(values: NDArray[Scalar]) -> NDArray[Scalar]:
@@ -104,20 +104,3 @@ def _moebius(values: NDArray[Scalar]) -> NDArray[Scalar]:
         halves = values.reshape(-1, 2, 1 << stage)
         np.bitwise_xor(halves[:, 1], halves[:, 0], out=halves[:, 1])
     return values
-
-
-def _ceiling(subcircuit: Subcircuit) -> int:
-    """What the wiring allows: an XOR keeps the highest degree, and any other gate may multiply its operands."""
-    netlist = subcircuit.netlist
-    starts = netlist.starts.tolist()
-    operands = (netlist.operands >> 1).tolist()
-    degrees = [0, *[1] * netlist.inputs]
-    for node, kind in enumerate(netlist.kinds[len(degrees) :].tolist(), len(degrees)):
-        read = [degrees[operand] for operand in operands[starts[node] : starts[node + 1]]]
-        if kind == Kind.XOR:
-            degrees.append(max(read))
-        elif kind == Kind.MUX:
-            degrees.append(min(read[0] + max(read[1:]), netlist.inputs))
-        else:
-            degrees.append(min(sum(read), netlist.inputs))
-    return degrees[int(subcircuit.roots[0]) >> 1]

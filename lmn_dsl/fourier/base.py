@@ -125,9 +125,9 @@ class Spectrum(ABC, Interruptible, Displayed):
         """What the numbers come from."""
 
     @property
-    @abstractmethod
     def probability_true(self) -> Quantity:
         """The probability that the output is true. A real function raises an `ArgumentError`."""
+        raise ArgumentError(NEITHER_TRUE_NOR_FALSE)
 
     @property
     @abstractmethod
@@ -140,14 +140,14 @@ class Spectrum(ABC, Interruptible, Displayed):
         """The number of inputs that the function depends on."""
 
     @property
-    @abstractmethod
     def is_monotone(self) -> bool | None:
         """Whether setting an input never clears the output. None where that is neither proved nor refuted."""
+        return None
 
     @property
-    @abstractmethod
     def is_unate(self) -> bool | None:
         """Whether it is monotone once some inputs are negated. None where that is neither proved nor refuted."""
+        return None
 
     @property
     @abstractmethod
@@ -383,8 +383,8 @@ class Spectrum(ABC, Interruptible, Displayed):
     @abstractmethod
     def _concentration_degree(self, epsilon: Fraction) -> Quantity: ...
 
-    @abstractmethod
-    def _noise_sensitivity(self, delta: Fraction) -> Quantity: ...
+    def _noise_sensitivity(self, delta: Fraction) -> Quantity:
+        raise ArgumentError(NO_NOISE_SENSITIVITY)
 
     @abstractmethod
     def _noise_stability(self, rho: Fraction) -> Quantity: ...

@@ -90,9 +90,8 @@ class SpectrumChooser:
             return ExactSpectrum(selected, self._settings, cone.positions, part)
         coins = self._settings.distribution.coins(cone.inputs)
         if is_vote_worth_a_table(cone, coins, self._budget):
-            return ExactSpectrum(
-                selected, self._settings, cone.positions, table_part(cone.table(), coins, self._budget)
-            )
+            table = table_part(cone.table(), coins, self._budget)
+            return ExactSpectrum(selected, self._settings, cone.positions, table)
         with self._sharing:
             sampler, row = self._shared_sampler(output, cone)
         if part:
@@ -206,5 +205,5 @@ class SpectrumChooser:
             yield name, cone_of(self._f.select(name))  # of a selection, so that it is not kept
 
     def _kind_of(self, cone: Cone) -> _SamplerKind:
-        sizes = SampleSizes.affordable(cone.work_per_lane, len(cone.inputs), self._budget)
-        return cone.positions.tobytes(), sizes.within(cone.allowance)
+        sizes = SampleSizes.affordable(cone.work_per_lane, len(cone.inputs), self._budget, cone.allowance)
+        return cone.positions.tobytes(), sizes

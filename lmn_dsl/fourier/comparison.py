@@ -315,7 +315,7 @@ class _Difference:
     def _event(self) -> Event:
         inputs = len(self._used)
         work = self._first.work_per_lane + self._second.work_per_lane
-        sizes = SampleSizes.affordable(work, inputs, self._settings.budget).within(self._allowance)
+        sizes = SampleSizes.affordable(work, inputs, self._settings.budget, self._allowance)
         samples = None if self._is_small else sizes.samples
         return Event(self._differs, self._used_names, chunk_size(work, 2 * inputs), samples, self._settings, "distance")
 

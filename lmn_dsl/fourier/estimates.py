@@ -20,6 +20,8 @@ MOST_NOISE_RUNGS = 12  # the noise is measured at 1/2, 1/4, ... so far down
 
 
 class SpectrumFromSamples(Spectrum):
+    method: Method = "sampled"
+    source: SpectrumSource = "samples"
     _least_energy, _most_energy = 0.0, math.inf  # the sum of all weights
     _risk: float  # of each of the many intervals on which levels, tails and the largest coefficients rest together
 
@@ -28,14 +30,6 @@ class SpectrumFromSamples(Spectrum):
         super().__init__(f, settings, positions)
         self._low_degree = max(highest_degree(self._width, sets), min(self._width, 1))
         self._rates = [0.5**rung for rung in range(2, min(self._width.bit_length(), MOST_NOISE_RUNGS) + 1)]
-
-    @property
-    def method(self) -> Method:
-        return "sampled"
-
-    @property
-    def source(self) -> SpectrumSource:
-        return "samples"
 
     def _cone_level_weights(self) -> list[Quantity]:
         least, most = self._tails

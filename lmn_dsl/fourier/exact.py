@@ -36,16 +36,14 @@ _MOST_INPUTS_CHECKED = 20  # of a polynomial, to see whether its values are all 
 
 
 class ExactSpectrum(Spectrum):
+    method: Method = "exact"
+
     def __init__(self, f: Function, settings: Settings, positions: Indices, part: Part) -> None:
         super().__init__(f, settings, positions)
         self._part = part
         self.exact_part = part if self._coins.is_fair else None
         self._weights = LevelWeights(part, settings.budget, not f.is_real)
         self._rounded_tails: dict[int, Quantity] = {}  # several theorems ask for every one
-
-    @property
-    def method(self) -> Method:
-        return "exact"
 
     @property
     def source(self) -> SpectrumSource:
@@ -217,6 +215,9 @@ def _distance(coefficient_of: Callable[[Sequence[int]], Fraction], terms: Terms)
 class RealSpectrum(ExactSpectrum):
     """That of a polynomial. Its weights add up to E[f^2], and influence and stability have their Fourier formulas."""
 
+    is_monotone = None
+    is_unate = None
+
     def __init__(self, f: Function, settings: Settings) -> None:
         self._polynomial = polynomial_of(f)
         part = expansion_part(self._polynomial.terms, settings.distribution.coins(f.inputs))
@@ -234,14 +235,6 @@ class RealSpectrum(ExactSpectrum):
     def junta_size(self) -> Quantity:
         used = [sets[weights != 0].ravel() for sets, weights in self._polynomial.terms.levels]
         return Quantity.exact(len(np.unique(np.concatenate(used))))
-
-    @property
-    def is_monotone(self) -> None:
-        return None
-
-    @property
-    def is_unate(self) -> None:
-        return None
 
     def _noise_sensitivity(self, delta: Fraction) -> Quantity:
         if not self._has_boolean_values:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.enclosure import DOWN, ROUNDOFF, UNDERFLOW, UP, Enclosure
+from ..base.enclosure import ROUNDOFF, UNDERFLOW, UP, Enclosure
 from ..base.quantity import Method, Quantity
 from ..engine.biased import exact_transform, row_weights
 from ..engine.terms import Reals
@@ -75,7 +75,7 @@ def exact_norms(part: Part, is_boolean: bool) -> Norms | None:
     if sums.sets <= 1:
         entropy = Enclosure()
     elif not is_boolean:  # its squares must be scaled to add up to 1
-        entropy = sums.information * _inverse(sums.squares) + _log2(sums.squares)
+        entropy = sums.information * sums.squares.reciprocal() + _log2(sums.squares)
     low, high = sums.magnitudes.ends
     if high < _LARGEST_FLOAT:
         norm = Quantity.exact(sums.magnitudes)
@@ -187,7 +187,7 @@ def _of_even_level(sets: int, weight: Enclosure) -> _CoefficientSums:
         if magnitude.is_exact:
             return _of_coefficient(magnitude.anchor, sets)
     magnitudes = square_root(_leading(sets) * weight)
-    return _CoefficientSums(sets, magnitudes, weight, -_log2(weight * _inverse(_leading(sets))) * weight)
+    return _CoefficientSums(sets, magnitudes, weight, -_log2(weight * _leading(sets).reciprocal()) * weight)
 
 
 def _log2(number: Enclosure) -> Enclosure:
@@ -206,13 +206,6 @@ def _float_log2(number: Decimal) -> float:
     if exponent in (-1, 0):
         return math.log1p(UP.subtract(number, 1)) / math.log(2)
     return math.log2(number.scaleb(-exponent, UP)) + exponent * math.log2(10)
-
-
-def _inverse(number: Enclosure) -> Enclosure:
-    if number.is_exact:
-        return Enclosure(1 / number.anchor)
-    low, high = number.ends
-    return Enclosure.between(DOWN.divide(1, high), UP.divide(1, low))
 
 
 def _leading(count: int) -> Enclosure:

@@ -11,7 +11,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..base.caching import cached_property
-from ..base.errors import ArgumentError
 from ..base.quantity import Quantity
 from ..base.threads import checkpoint
 from ..engine.bits import Words, unpack, words_for
@@ -19,7 +18,7 @@ from ..engine.sets import all_sets
 from ..engine.terms import Level, Reals, Terms
 from ..functions.protocol import Function
 from ..functions.settings import Settings
-from .base import NEITHER_TRUE_NOR_FALSE, NO_NOISE_SENSITIVITY, ZERO
+from .base import ZERO
 from .basis import in_parities, inverse_deviations, largest_values
 from .brackets import Average, bracket_tails
 from .differences import Moments, Values, signs_of
@@ -52,24 +51,12 @@ class SampledRealSpectrum(SpectrumFromSamples):
         self._noisy: dict[float, Reals] = {}  # the values at each of the rates
 
     @property
-    def probability_true(self) -> Quantity:
-        raise ArgumentError(NEITHER_TRUE_NOR_FALSE)
-
-    @property
     def degree(self) -> Quantity:
         return self._degree_between(int(np.ptp(self._values) > 0), self._width)
 
     @property
     def junta_size(self) -> Quantity:
         return Quantity.proved(sum(each.mean > 0 for each in self._flips.squares), self._width)
-
-    @property
-    def is_monotone(self) -> None:
-        return None
-
-    @property
-    def is_unate(self) -> None:
-        return None
 
     @property
     def total_influence(self) -> Quantity:
@@ -112,9 +99,6 @@ class SampledRealSpectrum(SpectrumFromSamples):
         if degree <= self._low_degree:
             estimate = float(self._variance) - sum(map(float, self._low_levels[1 : degree + 1]))
         return self._bracket(self._tails[0][degree], self._tails[1][degree], estimate)
-
-    def _noise_sensitivity(self, delta: Fraction) -> Quantity:
-        raise ArgumentError(NO_NOISE_SENSITIVITY)
 
     def _stability_of_pairs(self, delta: Fraction) -> Quantity:
         products = self._values * self._noisy_values(float(delta))

@@ -24,7 +24,7 @@ from .exact import ExactSpectrum
 from .low_degree import estimate_biased_weight, estimate_weight, fit, margin_of_means, margins_of_biased_means
 from .noise import chances_of_change
 from .parts.base import FALLS, RISES
-from .parts.expansion import ExpansionPart
+from .parts.expansion import ExpansionPart, parity_terms
 from .sampler import Counts, Sampler, SampleSizes
 from .wiring_bounds import degree_ceiling, possible_directions
 
@@ -96,8 +96,7 @@ class SampledSpectrum(SpectrumFromSamples):
 
     def given_depth(self, depth: Quantity) -> Spectrum:
         if depth.high == 0:
-            sign = 1.0 - 2 * self._cone.first_value()
-            constant = Terms.of_rows(np.empty((1, 0), np.int32), np.array([sign]), 1, True)
+            constant = parity_terms(0, 1 - 2 * self._cone.first_value())
             return ExactSpectrum(self.function, self.settings, self._positions, ExpansionPart(constant, self._width))
         narrowed = copy.copy(self)  # which shares the samples
         state = vars(narrowed)
@@ -175,7 +174,7 @@ class SampledSpectrum(SpectrumFromSamples):
         reach = float((np.abs(weights) * self._reaches(terms)).sum())
         terms = in_parities(terms, self._coins)
         work = self._cone.work_per_lane + 64 * terms.term_count
-        samples = SampleSizes.affordable(work, self._width, self.settings.budget).within(self._cone.allowance).samples
+        samples = SampleSizes.affordable(work, self._width, self.settings.budget, self._cone.allowance).samples
         step = terms.chunk_size(self._width)
 
         def add_chunk(first: int) -> list[float]:

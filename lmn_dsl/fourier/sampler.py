@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ..base.budget import Budget
 from ..base.caching import cached_property
 from ..base.threads import add_up
+from ..engine import FixedCountRestrictions, count_flips, flip_each, flip_one, sum_over_spectra
 from ..engine.biased import biased_lane_levels
 from ..engine.bits import (
     LANE_BITS,
@@ -26,10 +27,7 @@ from ..engine.bits import (
     unpack_row,
 )
 from ..engine.cones import QueryLimits
-from ..engine.flips import count_flips, flip_each, flip_one
 from ..engine.netlist import FREE
-from ..engine.solvers import FixedCountRestrictions
-from ..engine.walsh import lane_levels
 from ..functions.settings import Settings
 
 Counts = NDArray[np.int64]
@@ -50,20 +48,16 @@ class SampleSizes(NamedTuple):
     flips: int  # each tells about one input only, so influences need more
 
     @staticmethod
-    def affordable(work_per_lane: int, width: int, budget: Budget) -> SampleSizes:
+    def affordable(work_per_lane: int, width: int, budget: Budget, allowance: QueryLimits) -> SampleSizes:
         least = min(max(budget.scaled(_LEAST_SAMPLES), LANE_BITS), _LEAST_SAMPLES)
 
         def within(work: int, most: int) -> int:
             count = max(min(budget.estimate_work * LANE_BITS // max(work, 1), budget.scaled(most)), least)
             return 1 << count.bit_length() - 1
 
-        return SampleSizes(
-            within(_noise_work(work_per_lane, width), _MOST_SAMPLES),
-            within(work_per_lane + 2 * width, min(_FLIPS_PER_INPUT * width, _MOST_FLIPS)),
-        )
-
-    def within(self, allowance: QueryLimits) -> SampleSizes:
-        return SampleSizes(min(self.samples, allowance.samples), min(self.flips, _FLIPS_PER_SAMPLE * allowance.samples))
+        samples = within(_noise_work(work_per_lane, width), _MOST_SAMPLES)
+        flips = within(work_per_lane + 2 * width, min(_FLIPS_PER_INPUT * width, _MOST_FLIPS))
+        return SampleSizes(min(samples, allowance.samples), min(flips, _FLIPS_PER_SAMPLE * allowance.samples))
 
 
 class FlipCounts(NamedTuple):
@@ -192,7 +186,8 @@ class Sampler:
     def _lane_levels(self, tables: Words, free: NDArray[np.intp]) -> NDArray[np.number]:
         """4^9 times the level weights of each lane, given each restriction's free inputs."""
         if self._coins.is_fair:
-            return lane_levels(tables)
+            squares = np.arange(-LANE_BITS, LANE_BITS + 1) ** 2
+            return sum_over_spectra(tables.reshape(-1, LANE_WORDS), LANE_INPUTS, squares, by_level=True)
         chances = np.full((2, len(free), LANE_INPUTS), 0.5)
         chances[:, :, : self.free] = self._coins.chances_false[free], self._coins.chances_true[free]
         return LANE_BITS**2 * biased_lane_levels(tables, *chances)
@@ -204,13 +199,9 @@ class Sampler:
     @cached_property
     def _kept_labels(self) -> Words:
         """Most measurements start from the same examples, so the first values are computed only once."""
-        chunks = (min(self._step, self._kept - first) for first in range(0, self._kept, self._step))
-        return np.hstack(
-            [
-                self._values(self._settings.examples("spectrum", self._inputs, at * self._step, count))
-                for at, count in enumerate(chunks)
-            ]
-        )
+        chunks = ((first, min(self._step, self._kept - first)) for first in range(0, self._kept, self._step))
+        examples = (self._settings.examples("spectrum", self._inputs, first, count) for first, count in chunks)
+        return np.hstack([self._values(columns) for columns in examples])
 
     def _values(self, columns: Words) -> Words:
         return self._evaluate(columns).reshape(self._outputs, -1)

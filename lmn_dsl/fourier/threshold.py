@@ -259,7 +259,7 @@ class ThresholdCurve(Interruptible, Displayed):
         if bias not in self._samplers:
             cone = self._cone
             settings = replace(self.settings, seed=self.settings.key(f"q = {bias}"), distribution=Distribution(bias))
-            sizes = SampleSizes.affordable(cone.work_per_lane, self._width, settings.budget).within(cone.allowance)
+            sizes = SampleSizes.affordable(cone.work_per_lane, self._width, settings.budget, cone.allowance)
             self._samplers[bias] = Sampler(cone.evaluate, 1, cone.inputs, cone.work_per_lane, sizes, settings)
         return self._samplers[bias]
 

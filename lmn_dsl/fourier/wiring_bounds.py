@@ -39,9 +39,22 @@ def possible_directions(subcircuit: Subcircuit) -> Bytes:
 def degree_ceiling(subcircuit: Subcircuit) -> int:
     """The depth of a decision tree, and for any other circuit the number of inputs."""
     netlist = subcircuit.netlist
-    if not netlist.gate_count or (netlist.kinds[netlist.inputs + 1 :] != Kind.MUX).any():
-        return netlist.inputs
-    depths = [0, *[1] * netlist.inputs]
-    for test, if_true, if_false in (netlist.operands >> 1).reshape(-1, 3).tolist():
-        depths.append(min(depths[test] + max(depths[if_true], depths[if_false]), netlist.inputs))
-    return depths[-1]
+    is_tree = (netlist.kinds[netlist.inputs + 1 :] == Kind.MUX).all()
+    return algebraic_ceiling(subcircuit) if netlist.gate_count and is_tree else netlist.inputs
+
+
+def algebraic_ceiling(subcircuit: Subcircuit) -> int:
+    """On the degree over GF(2): an XOR keeps the highest degree, and any other gate may multiply its operands."""
+    netlist = subcircuit.netlist
+    starts = netlist.starts.tolist()
+    operands = (netlist.operands >> 1).tolist()
+    degrees = [0, *[1] * netlist.inputs]
+    for node, kind in enumerate(netlist.kinds[len(degrees) :].tolist(), len(degrees)):
+        read = [degrees[operand] for operand in operands[starts[node] : starts[node + 1]]]
+        if kind == Kind.XOR:
+            degrees.append(max(read))
+        elif kind == Kind.MUX:
+            degrees.append(min(read[0] + max(read[1:]), netlist.inputs))
+        else:
+            degrees.append(min(sum(read), netlist.inputs))
+    return degrees[int(subcircuit.roots[0]) >> 1]

@@ -29,8 +29,8 @@ from ..engine.bits import (
     chunk_size,
     count_ones,
     pack,
-    unpack_into,
     unpack_row,
+    unpack_rows,
 )
 from ..engine.cones import Cone, QueryLimits, TableCone, look_up_rows, subtable
 from ..engine.queries import QueriedCone, Queries, Subcube, evaluate_by_rows
@@ -435,7 +435,7 @@ def evaluate_in_slices(f: Function, rows: Bytes) -> NDArray[np.bool_]:
 
     def evaluate_chunk(first: int) -> None:
         chunk = slice(first, first + step)
-        unpack_into(f.evaluate_sliced(pack(rows[chunk])), values[chunk])
+        unpack_rows(f.evaluate_sliced(pack(rows[chunk])), values[chunk])
 
     for_each(evaluate_chunk, range(0, len(rows), step))
     return (values[:, 0] if len(f.outputs) == 1 else values).view(np.bool_)

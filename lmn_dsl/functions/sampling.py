@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from ..base.arguments import draw_count, probability
 from ..base.errors import ArgumentError
 from ..base.threads import for_each
-from ..engine.bits import Bytes, Words, allocate, unpack_into
-from ..engine.flips import flip_each
+from ..engine import flip_each
+from ..engine.bits import Bytes, Words, allocate, unpack_rows
 from .distribution import Bias
 from .protocol import Function, as_boolean, as_function
 from .settings import Settings
@@ -52,8 +52,8 @@ class ExampleStream:
         def draw_chunk(start: int) -> None:
             size = min(self._step, count - start)
             columns, labels = draw_labelled(self._f, self._settings, "examples", first + start, size, self._noise)
-            unpack_into(columns, X[start : start + size])
-            unpack_into(labels, y[start : start + size])
+            unpack_rows(columns, X[start : start + size])
+            unpack_rows(labels, y[start : start + size])
 
         for_each(draw_chunk, range(0, count, self._step))
         return X.view(np.int8), y.view(np.int8)
@@ -108,5 +108,5 @@ def sample(
 
 def real_examples(f: Function, settings: Settings, purpose: str, count: int) -> tuple[Bytes, NDArray[np.float64]]:
     rows = allocate((count, len(f.inputs)), np.uint8, "the examples")
-    unpack_into(settings.examples(purpose, f.inputs, 0, count), rows)
+    unpack_rows(settings.examples(purpose, f.inputs, 0, count), rows)
     return rows, f.evaluate_rows(rows)

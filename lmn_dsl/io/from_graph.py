@@ -12,7 +12,7 @@ from ..base.errors import ArgumentError
 from ..base.lookup import nearest
 from ..base.names import input_names
 from ..base.text import quoted
-from ..engine.reading import Recipe
+from ..engine import Recipe
 from ..formats.signals import Drivers, Resolver, assemble
 from ..functions.circuit import Circuit
 from ..network.builder import NetworkBuilder

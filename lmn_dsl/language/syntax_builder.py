@@ -8,7 +8,7 @@ from typing import Any, Literal
 from ..base import limits
 from ..base.names import element_name
 from ..base.text import quoted
-from ..engine.acyclic import untrack_tree
+from ..engine import untrack_tree
 from . import syntax
 from .diagnostics import Mistake
 from .syntax import Name, Statement, SyntaxNode, Target, Token

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..engine.logistic import platt_scaling
+from ..engine import platt_scaling
 from ..engine.terms import Reals
 
 _LEAST_SQUARED_ERROR = 1e-12

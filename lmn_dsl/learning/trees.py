@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ..engine import LEAF, TreeGrower, prune
 from ..engine.bits import Words, transposed
-from ..engine.growing import LEAF, TreeGrower, prune
 from ..engine.netlist import Indices
 from ..engine.terms import Reals
 from ..network.gates import TRUE

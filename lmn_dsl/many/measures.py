@@ -15,9 +15,9 @@ from numpy.typing import NDArray
 
 from ..base.arguments import correlation, exact_probability, whole_number
 from ..base.threads import checkpoint, for_each
+from ..engine import CheapestTree
 from ..engine import many as kernels
 from ..engine.bits import Words, allocate
-from ..engine.query_measures import CheapestTree
 from ..functions.protocol import TruthTable
 from .exact import ExactReal
 from .words import first_of_each, input_table, packed, true_rows, unpacked, with_negated_input

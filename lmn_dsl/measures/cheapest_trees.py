@@ -1,7 +1,6 @@
 """The least size and the least average depth of a decision tree: exact where possible, and else bounded."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 from typing import NamedTuple
@@ -110,11 +109,7 @@ class CheapestTrees:
         subcircuit = self._cone.subcircuit
         if subcircuit is None or not subcircuit.netlist.gate_count:
             return None
-        nodes = min(self._budget.diagram_nodes, self._budget.measure_work // _WORK_PER_DIAGRAM_NODE)
-        lengths = [1] * subcircuit.netlist.inputs
-        return find_diagram(
-            subcircuit.netlist, int(subcircuit.roots[0]), lengths, replace(self._budget, diagram_nodes=nodes)
-        )
+        return find_diagram(subcircuit, self._budget, self._budget.measure_work // _WORK_PER_DIAGRAM_NODE)
 
 
 def _diagram_costs(diagram: Diagram) -> TreeCosts:

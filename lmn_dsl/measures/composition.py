@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from ..base.budget import Budget
 from ..base.meter import Meter
 from ..base.threads import checkpoint
+from ..engine import row_certificates
 from ..engine.bits import Bytes, unpack_row
 from ..engine.cones import Cone, NetlistCone, TableCone
 from ..engine.netlist import FREE, Subcircuit
-from ..engine.query_measures import row_certificates
 from ..structure.diagrams import find_diagram
 from ..structure.diagrams.layered import Diagram
 from ..structure.lone_gate import LoneGate
@@ -182,10 +182,7 @@ def _gate_of(cone: Cone, budget: Budget, meter: Meter) -> OuterGate | None:
         return _table_gate(TableCone(cone.table(), cone.inputs))
     if subcircuit is None:
         return None
-    nodes = min(budget.diagram_nodes, _NODES_PER_PAIR * inputs**2)
-    diagram = find_diagram(
-        subcircuit.netlist, int(subcircuit.roots[0]), [1] * inputs, replace(budget, diagram_nodes=nodes)
-    )
+    diagram = find_diagram(subcircuit, budget, _NODES_PER_PAIR * inputs**2)
     return _diagram_gate(diagram) if diagram else None
 
 

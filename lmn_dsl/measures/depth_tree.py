@@ -7,8 +7,8 @@ from ..base.budget import Budget
 from ..base.meter import Meter, TooCostly
 from ..base.threads import checkpoint
 from ..base.trampoline import Steps, run_steps
+from ..engine import DiagramSolver
 from ..engine.cones import Cone, TableCone
-from ..engine.solvers import DiagramSolver
 from ..fourier.parts.base import Part
 from .composition import Symmetric, undivided
 from .diagram_search import DiagramSearch, cone_of_module

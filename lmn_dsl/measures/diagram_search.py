@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,8 +10,8 @@ import numpy as np
 from ..base.budget import Budget
 from ..base.meter import Meter
 from ..base.threads import checkpoint
+from ..engine import DiagramSolver
 from ..engine.cones import Cone, NetlistCone
-from ..engine.solvers import DiagramSolver
 from ..engine.stacks import with_large_stack
 from ..fourier.parts.base import Part
 from ..fourier.parts.diagram import DiagramPart
@@ -87,8 +86,7 @@ class DiagramSearch:
         inputs = len(cone.inputs)
         if cone.subcircuit is not None:
             nodes = max(self._meter.cap // _WORK_PER_BUILT_NODE, _LEAST_BUILT_NODES)
-            brief = replace(self._budget, diagram_nodes=min(nodes, self._node_limit))
-            diagram = find_diagram(cone.subcircuit.netlist, int(cone.subcircuit.roots[0]), [1] * inputs, brief)
+            diagram = find_diagram(cone.subcircuit, self._budget, min(nodes, self._node_limit))
             if diagram is not None:
                 return OuterDiagram([Question([position]) for position in diagram.variables], diagram)
             if inputs > _MOST_TABULATED_INPUTS:

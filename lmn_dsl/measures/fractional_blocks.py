@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from ..base.meter import Meter
 from ..base.threads import checkpoint
-from ..engine.query_measures import minimal_blocks, row_sensitivities
+from ..engine import minimal_blocks, row_sensitivities
 from .composition import Composition, Outer, Symmetric, Tabulated
 from .linear_programmes import SparseMatrix, maximum
 from .relations import Interval, MeasureValue

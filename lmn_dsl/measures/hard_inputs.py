@@ -8,9 +8,9 @@ import numpy as np
 
 from ..base.budget import Budget
 from ..base.meter import Meter
+from ..engine import fill_neighbours
 from ..engine.bits import LANE_BITS, Bytes, pack, unpack_row, words_for
 from ..engine.cones import Cone
-from ..engine.query_measures import fill_neighbours
 from ..fourier.parts.base import Part
 from ..fourier.parts.decomposition import Decomposer
 from ..functions.settings import Settings

@@ -1,5 +1,6 @@
 """A decision tree that attains the least depth, size or average depth."""
 
+from functools import partial
 from typing import Literal
 
 from ..base.budget import DEFAULT_BUDGET, Budget, as_budget, effort_advice
@@ -57,13 +58,10 @@ def optimal_tree(
     """
     as_boolean(f).require_outputs()
     budget = as_budget(budget)
-    if minimize in ("size", "average"):
-        return circuit_of_trees(
-            f.inputs, {name: _cheapest_tree(f.select(name), minimize == "average", budget) for name in f.outputs}
-        )
-    if minimize != "depth":
+    if minimize not in ("depth", "size", "average"):
         raise ArgumentError(f"minimize must be 'depth', 'size' or 'average', not {quoted(str(minimize))}")
-    return circuit_of_trees(f.inputs, {name: _shallowest_tree(f.select(name), budget) for name in f.outputs})
+    best_tree = _shallowest_tree if minimize == "depth" else partial(_cheapest_tree, for_average=minimize == "average")
+    return circuit_of_trees(f.inputs, {name: best_tree(f.select(name), budget) for name in f.outputs})
 
 
 def _shallowest_tree(f: Function, budget: Budget) -> Tree:
@@ -86,7 +84,7 @@ def _shallowest_tree(f: Function, budget: Budget) -> Tree:
         ) from None
 
 
-def _cheapest_tree(f: Function, for_average: bool, budget: Budget) -> Tree:
+def _cheapest_tree(f: Function, budget: Budget, for_average: bool) -> Tree:
     cone = cone_of(f)
     trees = CheapestTrees(cone, composition_of(cone, budget), budget)
     low, high, make = trees.least(for_average)

@@ -20,8 +20,8 @@ from numpy.typing import NDArray
 
 from ..base.meter import Meter
 from ..base.threads import checkpoint
+from ..engine import Packing, minimal_blocks, row_sensitivities
 from ..engine.bits import Bytes
-from ..engine.query_measures import Packing, minimal_blocks, row_sensitivities
 from ..engine.sets import members_of
 from .composition import Outer, QueryCosts, Symmetric, Tabulated
 

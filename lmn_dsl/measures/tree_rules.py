@@ -10,8 +10,8 @@ import numpy as np
 from ..base import limits
 from ..base.meter import Meter
 from ..base.threads import checkpoint
+from ..engine import CheapestTree
 from ..engine.bits import allocate
-from ..engine.query_measures import CheapestTree
 from ..functions.circuit import Circuit
 from ..network.builder import NetworkBuilder
 from .composition import Outer, Symmetric, Tabulated

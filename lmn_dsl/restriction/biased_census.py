@@ -7,19 +7,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
+from ..base import limits
 from ..base.caching import cached_property
 from ..base.threads import checkpoint
+from ..engine import visit_by_depth, visit_high_degree
 from ..engine.biased import SubcubeScale
 from ..engine.bits import Words
 from ..engine.cones import Cone
-from ..engine.solvers import visit_by_depth, visit_high_degree
 from ..functions.distribution import Coins
 from .census import Census, CensusRow, all_restrictions
 
 
 def census_of(cone: Cone, coins: Coins) -> Census:
-    fair = Census.of(cone)
-    return fair if coins.is_fair else BiasedCensus(fair.inputs, fair.table, biases=coins.biases)
+    inputs = len(cone.inputs)
+    limits.require_at_most(inputs, limits.CENSUS_INPUTS, "inputs in an exact count of all restrictions")
+    table = cone.table().tobytes()
+    return Census(inputs, table) if coins.is_fair else BiasedCensus(inputs, table, biases=coins.biases)
 
 
 @dataclass(frozen=True, kw_only=True)

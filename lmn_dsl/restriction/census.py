@@ -10,12 +10,10 @@ from fractions import Fraction
 
 import numpy as np
 
-from ..base import limits
 from ..base.caching import cached_property
 from ..base.threads import checkpoint
+from ..engine import count_by_depth, count_low_degree
 from ..engine.bits import LANE_BITS, Words, pack, unpack_row
-from ..engine.cones import Cone
-from ..engine.solvers import count_by_depth, count_low_degree
 from .models import RestrictionModel
 
 CensusRow = tuple[int | Fraction, ...]  # entry j counts restrictions that leave j inputs free
@@ -28,11 +26,6 @@ class Census:
     inputs: int
     table: bytes = field(repr=False)
     _degree_rows: dict[int, CensusRow] = field(default_factory=dict, compare=False, repr=False)
-
-    @staticmethod
-    def of(cone: Cone) -> Census:
-        limits.require_at_most(len(cone.inputs), limits.CENSUS_INPUTS, "inputs in an exact count of all restrictions")
-        return Census(len(cone.inputs), cone.table().tobytes())
 
     @cached_property
     def at_least(self) -> tuple[CensusRow, ...]:

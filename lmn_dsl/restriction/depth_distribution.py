@@ -201,9 +201,7 @@ class Switching(ABC, Interruptible, Displayed):
 
 @dataclass(frozen=True, repr=False)
 class ExactSwitching(Switching):
-    @property
-    def method(self) -> Method:
-        return "exact"
+    method = "exact"
 
     @abstractmethod
     def at(self, p: float | None = None, *, k: int | None = None) -> ExactSwitching:
@@ -217,10 +215,7 @@ class ExactSwitching(Switching):
 @dataclass(frozen=True, repr=False)
 class CountedSwitching(ExactSwitching):
     census: Census
-
-    @property
-    def source(self) -> str:
-        return "count"
+    source = "count"
 
     @property
     def deepest(self) -> Quantity:
@@ -320,6 +315,16 @@ class SampledSwitching(Switching):
         if least == 0 and most >= self.depth_ceiling:
             return Quantity.exact(Fraction(1))
         return self.tally.chance_between(least, most, self.confidence)
+
+
+@dataclass(frozen=True, repr=False)
+class CanonicalSwitching(SampledSwitching):
+    """That of the canonical tree's depth, which is what the proof of the switching lemma bounds."""
+
+    tree = "canonical"
+
+    def given_depth(self, depth: Quantity) -> Switching:
+        return self  # a canonical tree may be deeper than the function
 
 
 def require_run_of(f: Function, run: object) -> Switching:

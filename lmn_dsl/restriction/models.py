@@ -13,9 +13,9 @@ from numpy.typing import ArrayLike
 
 from ..base.arguments import argument_text, as_fraction, probability, whole_number
 from ..base.errors import ArgumentError
+from ..engine import FixedCountRestrictions, IndependentRestrictions, Restrictions
 from ..engine.netlist import Indices
 from ..engine.seeds import stream_key
-from ..engine.solvers import FixedCountRestrictions, IndependentRestrictions, Restrictions
 from ..engine.terms import Reals
 from ..functions.distribution import UNIFORM, Coins, Distribution
 
@@ -155,9 +155,8 @@ class IndependentModel(RestrictionModel):
 
     def chances_of_one(self, among: int) -> tuple[list[int], int]:
         stays, whole = as_fraction(self.p).as_integer_ratio()
-        return [(2 * stays) ** free * (whole - stays) ** (among - free) for free in range(among + 1)], (
-            2 * whole
-        ) ** among
+        chances = [(2 * stays) ** free * (whole - stays) ** (among - free) for free in range(among + 1)]
+        return chances, (2 * whole) ** among
 
     def chance_of_at_least(self, free: int, among: ArrayLike) -> Reals:
         from scipy.special import betainc  # slow to import

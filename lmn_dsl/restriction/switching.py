@@ -17,9 +17,8 @@ from ..engine.canonical_depth import OrderedTerms
 from ..functions.distribution import Bias
 from ..functions.protocol import Function, as_boolean, cone_of
 from ..functions.settings import Settings
-from .canonical_depth import CanonicalSwitching
 from .canonical_tree import written_terms
-from .depth_distribution import SampledSwitching, Switching, TreeKind
+from .depth_distribution import CanonicalSwitching, SampledSwitching, Switching, TreeKind
 from .exact import exact_runs
 from .models import RestrictionModel
 from .remote import checked_executor

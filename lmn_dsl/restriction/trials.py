@@ -13,8 +13,8 @@ import numpy as np
 
 from ..base.quantity import Quantity
 from ..base.threads import checkpoint, is_worker
+from ..engine import Restrictions, Solver, depth_trials, spectrum_trials
 from ..engine.netlist import Indices
-from ..engine.solvers import Restrictions, Solver, depth_trials, spectrum_trials
 from .models import RestrictionModel
 from .remote import results_in_order
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ..base.caching import cached_property
 from ..base.threads import checkpoint
-from ..engine.modules import OuterFunctions, find_modules, group_operands
+from ..engine import OuterFunctions, find_modules, group_operands
 from ..engine.netlist import Netlist, Subcircuit, translate
 
 Result = TypeVar("Result")

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import lmn_dsl as lmn
-from lmn_dsl.engine.cells import with_line_feeds
+from lmn_dsl.engine import with_line_feeds
 
 SAMPLES = {
     "bench-abc": (

@@ -7,7 +7,7 @@ import pytest
 from sklearn.tree import DecisionTreeClassifier
 
 import lmn_dsl as lmn
-from lmn_dsl.engine.growing import LEAF
+from lmn_dsl.engine import LEAF
 from lmn_dsl.learning.features import Features
 from lmn_dsl.learning.sample import Sample
 from lmn_dsl.learning.trees import Grower, TreeGrowth

@@ -256,7 +256,7 @@ def test_a_diagram_bounds_the_certificates(seed, inputs, make, work):
     case = make(seed, inputs)
     subcircuit = cone_of(case.circuit).subcircuit
     assume(subcircuit.netlist.gate_count)
-    diagram = find_diagram(subcircuit.netlist, int(subcircuit.roots[0]), [1] * inputs, lmn.Budget())
+    diagram = find_diagram(subcircuit, lmn.Budget(), lmn.Budget().diagram_nodes)
     truth = lmn.complexity(lmn.TruthTable(case.table))
     if_false, if_true = certificate_ceilings(diagram, work)
     assert truth.certificate_0 <= if_false <= inputs

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import lmn_dsl as lmn
 from lmn_dsl.base.meter import Meter
-from lmn_dsl.engine.solvers import DiagramSolver
+from lmn_dsl.engine import DiagramSolver
 from lmn_dsl.functions.protocol import cone_of
 from lmn_dsl.measures.adversary import deepest_subcube, hardest_row
 from lmn_dsl.measures.depth import DepthFinder

@@ -13,8 +13,8 @@ from scipy.stats import binom
 
 import lmn_dsl as lmn
 from lmn_dsl.cli import main
+from lmn_dsl.engine import Walker
 from lmn_dsl.engine.netlist import FREE
-from lmn_dsl.engine.splitting import Walker
 from lmn_dsl.functions.protocol import cone_of
 
 FEW = 2048  # trials; giving any number keeps the exact methods out

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import lmn_dsl as lmn
-from lmn_dsl.engine.solvers import depth_trials
+from lmn_dsl.engine import depth_trials
 from lmn_dsl.functions.protocol import cone_of
 from lmn_dsl.restriction.models import IndependentModel, RestrictionModel
 from lmn_dsl.restriction.trials import SpectrumExperiment, run_chunk

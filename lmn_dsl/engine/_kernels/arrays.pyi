@@ -4,7 +4,9 @@ from numpy.typing import NDArray
 from ._types import Bytes, Int32s, Int64s, Reals, Words
 
 def pack_rows(rows: Bytes, sliced: Words) -> None: ...
-def unpack_rows(sliced: Words, rows: Bytes) -> None: ...
+def unpack_rows(sliced: Words, rows: Bytes) -> None:
+    """Fills an (examples, width) array from the start of bit-sliced examples."""
+
 def transposed(columns: Words) -> Words:
     """Bit-sliced examples as one or more words each, the padding included. Up to 64 inputs, that is a row's number."""
 
@@ -23,5 +25,3 @@ def scaled_walsh_rows(halves: NDArray[np.int16], first: int, last: int, scaled: 
 def summarise_walsh(
     sums: Int32s, first: int, last: int, squares: Int64s, row_squares: Int64s, row_ranks: Int64s
 ) -> None: ...
-def lane_levels(tables: Words) -> Int64s:
-    """Reads each lane as a table of 9 inputs, and gives its level weights times 4**9."""

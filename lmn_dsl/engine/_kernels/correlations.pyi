@@ -1,17 +1,15 @@
-from collections.abc import Callable
-
-from ._types import Int32s, Int64s, Reals, Words
+from ._types import Checkpoint, Int32s, Int64s, Reals, Words
 
 BUCKET_INPUTS: int
 BUCKETS: int
 
 def count_disagreements(
-    columns: Words, labels: Words, level_starts: Int64s, counts: Int64s, checkpoint: Callable[[], None]
+    columns: Words, labels: Words, level_starts: Int64s, counts: Int64s, checkpoint: Checkpoint
 ) -> None:
     """For each set of inputs, by size and then in lexicographic order, counts where its parity is not the label."""
 
 def correlate_by_bucket(
-    columns: Words, labels: Words, level_starts: Int64s, sums: Reals, checkpoint: Callable[[], None]
+    columns: Words, labels: Words, level_starts: Int64s, sums: Reals, checkpoint: Checkpoint
 ) -> None:
     """Adds to sums[b, i] the label times the parity of set i of the later inputs, over the examples of bucket b."""
 
@@ -26,6 +24,6 @@ def add_terms_by_bucket(
     weights: Reals,
     first_weight: int,
     totals: Reals,
-    checkpoint: Callable[[], None],
+    checkpoint: Checkpoint,
 ) -> None:
     """The examples are sorted by bucket, in whole words, and each bucket has its own row of weights."""

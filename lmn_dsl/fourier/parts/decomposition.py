@@ -12,7 +12,6 @@ from ...base.budget import Budget
 from ...engine.cones import Cone
 from ...engine.evaluator import table_of
 from ...engine.netlist import FREE, Netlist, Subcircuit, translate
-from ...engine.terms import Terms
 from ...functions.distribution import HALF, Coins
 from ...functions.settings import Settings
 from ...network.gates import Kind
@@ -132,7 +131,7 @@ class Decomposer:
         if diagram is None:
             return _Solved(None)
         if not diagram.layers:
-            constant = Terms.of_rows(np.empty((1, 0), np.int32), np.array([1.0 - 2 * diagram.root]), 1, True)
+            constant = parity_terms(0, 1 - 2 * diagram.root)
             return _Solved(ExpansionPart(constant, netlist.inputs))
         size = sum(sizes.values()) + _BYTES_PER_NODE * diagram.size
         return _Solved(DiagramPart(diagram, variables, netlist.inputs, self._budget), size)
@@ -140,8 +139,9 @@ class Decomposer:
     def _diagram_of(self, outer: Subcircuit, degrees: list[int]) -> Diagram | None:
         key = (outer.fingerprint, tuple(degrees))
         if key not in self._diagrams:
-            root = int(outer.roots[0])
-            self._diagrams[key] = find_diagram(outer.netlist, root, degrees, self._budget, self._is_thorough)
+            self._diagrams[key] = find_diagram(
+                outer, self._budget, self._budget.diagram_nodes, degrees, self._is_thorough
+            )
         return self._diagrams[key]
 
     def _worthwhile_modules(self, subcircuit: Subcircuit) -> list[int]:

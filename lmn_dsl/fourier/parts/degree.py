@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...base.threads import checkpoint
-from ...engine.layers import residue_layer
+from ...engine import residue_layer
 from .base import Part
 from .composite import Composite
 

@@ -29,6 +29,8 @@ _PIVOTALS_PER_SUM = 4  # a doubling sum has twice the terms of the exact influen
 
 
 class DiagramPart(Part):
+    is_constant = False
+
     def __init__(self, diagram: Diagram, children: Sequence[Child], inputs: int, budget: Budget) -> None:
         """Variable i of the diagram is children[i]. Neither they nor the diagram are constant."""
         self.inputs = inputs
@@ -56,10 +58,6 @@ class DiagramPart(Part):
                     products[factors] = outer * inner
                 derivatives[position] = products[factors]
         return derivatives
-
-    @cached_property
-    def is_constant(self) -> bool:
-        return False
 
     @cached_property
     def levels(self) -> list[Enclosure]:

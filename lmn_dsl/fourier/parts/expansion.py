@@ -138,9 +138,8 @@ def tree_terms(netlist: Netlist, root: int, budget: Budget) -> Terms | None:
         return None
     first_gate = netlist.inputs + 1
     decisions = netlist.operands.reshape(-1, 3).tolist()
-    scale = max(
-        _USUAL_TREE_TERMS, 1 << bound.bit_length() - 1
-    )  # the tree is not deep enough to halve this to a fraction
+    # The tree is not deep enough to halve this to a fraction.
+    scale = max(_USUAL_TREE_TERMS, 1 << bound.bit_length() - 1)
     gates = ((node, Kind.MUX, operands) for node, operands in enumerate(decisions, first_gate))
     sets, coefficients = rows_and_weights(signs_of_nodes(range(1, first_gate), gates)[root >> 1])
     return Terms.of_rows(sets, coefficients * scale * (-1) ** root, scale, is_rational=True)

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 
 from ...base.enclosure import ROUNDOFF, UNDERFLOW, Enclosure
 from ...base.threads import for_each
+from ...engine import PAIR_HEADER, pair_rows
 from ...engine.bits import Bytes, allocate
-from ...engine.layers import PAIR_HEADER, pair_rows
 from ...engine.netlist import Indices
 from ...engine.terms import Reals
 from ...structure.diagrams.layered import Diagram, with_negations

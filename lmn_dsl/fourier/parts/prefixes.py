@@ -18,7 +18,7 @@ from ...base import limits
 from ...base.enclosure import UNDERFLOW
 from ...base.errors import LimitError
 from ...base.threads import checkpoint
-from ...engine.layers import advance_states
+from ...engine import advance_states
 from ...engine.netlist import Indices
 from ...engine.sets import members_of
 from ...engine.terms import ABSENT, Reals, Terms

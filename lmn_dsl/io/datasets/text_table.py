@@ -9,7 +9,7 @@ from ...base.errors import ReadError
 from ...base.files import InputFile
 from ...base.source import Source
 from ...base.text import printable
-from ...engine.cells import CellScanner, with_line_feeds
+from ...engine import CellScanner, with_line_feeds
 from ...formats.recognition import refuse_foreign
 from .cells import code_of, is_number
 

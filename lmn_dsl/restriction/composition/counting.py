@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...base.threads import checkpoint
-from ...engine.outcomes import Join
+from ...engine import Join
 from .outcomes import (
+    ALWAYS_ZERO,
     Convolver,
     Int64s,
     LogRounding,
@@ -113,7 +114,7 @@ def _of_any_operands(convolver: Convolver, accepts: bytes, groups: Counter[Outco
         undecided, true = np.divmod(lower, per_undecided)
         return true, undecided, extra
 
-    tally = Outcomes.certain(0)
+    tally = ALWAYS_ZERO
     inputs = max(filter(_is_like_an_input, groups), key=groups.__getitem__, default=None)
     if inputs is not None:
         tally = _tally_of_inputs(convolver, inputs, groups.pop(inputs), per_undecided)

@@ -92,10 +92,7 @@ class ComposedDepth:
 class ComposedSwitching(ExactSwitching):
     composition: ComposedDepth = field(compare=False)
     _known: dict[tuple[int, int], Quantity] = field(default_factory=dict, init=False, compare=False)
-
-    @property
-    def source(self) -> str:
-        return "modules"
+    source = "modules"
 
     @property
     def deepest(self) -> Quantity:

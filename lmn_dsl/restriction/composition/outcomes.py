@@ -20,7 +20,7 @@ from ...base.caching import cached_property
 from ...base.enclosure import DOWN, ROUNDOFF, UP, Enclosure
 from ...base.meter import Meter, TooCostly
 from ...base.threads import checkpoint
-from ...engine.outcomes import Join, convolve
+from ...engine import Join, convolve
 
 Int64s = NDArray[np.int64]
 Logs = NDArray[np.float64]
@@ -71,10 +71,6 @@ class Outcomes:
         possible = logs > -np.inf
         return Outcomes(states[possible].astype(np.int64), free[possible].astype(np.int64), logs[possible], rounding)
 
-    @staticmethod
-    def certain(state: int) -> Outcomes:
-        return Outcomes.of([state], 0, 0.0, LogRounding(0.0, 0.0))
-
     def __len__(self) -> int:
         return len(self.logs)
 
@@ -118,7 +114,7 @@ class Outcomes:
         return Enclosure.between(low, high)
 
 
-_ZERO = Outcomes.certain(0)
+ALWAYS_ZERO = Outcomes.of([0], 0, 0.0, LogRounding(0.0, 0.0))
 
 
 class Convolver:
@@ -169,7 +165,7 @@ class Convolver:
         free = np.concatenate([part.free for part in parts])
         logs = np.concatenate([part.logs for part in parts])
         rounding = LogRounding(*map(max, zip(*(part.rounding for part in parts), strict=True)))
-        return self.joined(Join.BY_SUM, _ZERO, Outcomes(states, free, logs, rounding))
+        return self.joined(Join.BY_SUM, ALWAYS_ZERO, Outcomes(states, free, logs, rounding))
 
     def gate(self, join: Join, operands: Counter[Outcomes]) -> Outcomes:
         """An AND or an XOR. Operands that are alike are raised to their number by squaring."""

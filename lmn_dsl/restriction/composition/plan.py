@@ -15,10 +15,10 @@ import numpy as np
 from ...base.budget import Budget
 from ...base.caching import cached_property
 from ...base.meter import TooCostly
+from ...engine import Join
 from ...engine.bits import unpack_row
 from ...engine.cones import NetlistCone
 from ...engine.netlist import Subcircuit
-from ...engine.outcomes import Join
 from ...functions.distribution import Coins
 from ...network.gates import Kind
 from ...structure.lone_gate import LoneGate
@@ -27,7 +27,7 @@ from ..biased_census import census_of
 from ..census import Census, census_work
 from ..models import InputChances, log_of
 from .counting import and_gate, counting_gate, parity_gate
-from .outcomes import Convolver, LogRounding, Outcomes, log_power
+from .outcomes import ALWAYS_ZERO, Convolver, LogRounding, Outcomes, log_power
 from .outer import ComposedMeasure, outer_function, table_work
 
 _MOST_OUTER_INPUTS = 15  # 3^16 states would not fit the memory that a composition may take
@@ -61,7 +61,7 @@ class Step(ABC):
 @dataclass(frozen=True)
 class _Constant(Step):
     def outcomes(self, convolver: Convolver, operands: Sequence[Outcomes], chances: InputChances) -> Outcomes:
-        return Outcomes.certain(0)
+        return ALWAYS_ZERO
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...base.meter import TooCostly
-from ...engine.splitting import Tilt, Walker
+from ...engine import Tilt, Walker
 from ..models import FixedCountModel, IndependentModel, RestrictionModel
 from .splitting import (
     DepthStage,

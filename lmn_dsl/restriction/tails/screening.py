@@ -13,8 +13,8 @@ import numpy as np
 
 from ...base.budget import Budget
 from ...base.meter import TooCostly
+from ...engine import Walker, Watcher
 from ...engine.netlist import Indices
-from ...engine.splitting import Walker, Watcher
 from ...engine.terms import Reals
 from ...network.gates import TRUE
 from .pilot import PILOT_SIZE, PilotLevel

@@ -18,11 +18,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...base.caching import cached_property
+from ...engine import Tilt, Walker, Watcher
 from ...engine.bits import Bytes
 from ...engine.cones import Cone
 from ...engine.netlist import FREE, Indices
 from ...engine.seeds import stream_key
-from ...engine.splitting import Tilt, Walker, Watcher
 from ...engine.terms import Reals
 from ...functions.distribution import Coins
 from ..models import FixedCountModel, IndependentModel, RestrictionModel

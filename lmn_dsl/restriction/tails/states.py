@@ -12,8 +12,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from ...base.budget import Budget
+from ...engine import Walker, Watcher
 from ...engine.netlist import Indices, Netlist, Subcircuit, translate
-from ...engine.splitting import Walker, Watcher
 from ...network.gates import TRUE, Count, Gates, Kind
 from ...network.rewriting import with_adders
 from ...structure.diagrams import find_diagram
@@ -77,8 +77,7 @@ class GateStates:
     def with_twin(self, literal: int, budget: Budget) -> GateStates | None:
         """The same, with exact values for this gate. None if no small diagram is found."""
         cone = self.netlist.cone([literal])
-        room = replace(budget, diagram_nodes=min(budget.diagram_nodes, 8 * _MOST_DECISIONS))
-        diagram = find_diagram(cone.netlist, int(cone.roots[0]), [1] * cone.netlist.inputs, room, is_thorough=True)
+        diagram = find_diagram(cone, budget, 8 * _MOST_DECISIONS, is_thorough=True)
         if diagram is None or len(self.decisions) + diagram.size > _MOST_DECISIONS:
             return None
         decisions = [self.decisions]

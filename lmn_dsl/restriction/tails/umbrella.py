@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from ...engine import Tilt, Walker
 from ...engine.bits import Bytes
 from ...engine.netlist import Indices
-from ...engine.splitting import Tilt, Walker
 from ...engine.terms import Reals
 from .pilot import PILOT_SIZE, Pilot, TriedStep
 from .splitting import DepthStage, Draw, Population, Sift, Splitting, WeightedRestrictions, tilt_towards

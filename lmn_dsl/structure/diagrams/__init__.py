@@ -1,10 +1,11 @@
 """Binary decision diagrams of netlists: building one within a budget, and making it narrow."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ...base.budget import Budget
 from ...engine.evaluator import Evaluator
-from ...engine.netlist import Netlist
+from ...engine.netlist import Netlist, Subcircuit
 from ...engine.stacks import with_large_stack
 from .construction import Attempt, attempt
 from .layered import Diagram
@@ -22,17 +23,19 @@ _NODES_PER_VARIABLE_WORTH_KEEPING = 8
 
 
 def find_diagram(
-    netlist: Netlist, root: int, degrees: Sequence[int], budget: Budget, is_thorough: bool = False
+    gate: Subcircuit, budget: Budget, most_nodes: int, degrees: Sequence[int] = (), is_thorough: bool = False
 ) -> Diagram | None:
-    """A narrow diagram of a gate, or None. Variable i stands for a function of degree `degrees[i]`.
+    """A narrow diagram of a gate, or None. Variable i stands for a function of degree `degrees[i]`, by default 1.
 
     Each variable order starts with a small node limit, so that a hopeless circuit costs little. For the orders that
     came furthest, the limit is raised while the build keeps advancing. A thorough search ends with an order by words.
     """
+    netlist, root = gate.netlist, int(gate.roots[0])
+    budget = replace(budget, diagram_nodes=min(budget.diagram_nodes, most_nodes))
     if netlist.inputs > MOST_VARIABLES or budget.diagram_nodes <= netlist.inputs + 1:  # each variable takes a node
         return None
     diagram = with_large_stack(lambda: _first_diagram(netlist, root, budget, is_thorough))
-    return None if diagram is None else sifted(diagram, degrees, budget)
+    return None if diagram is None else sifted(diagram, degrees or [1] * netlist.inputs, budget)
 
 
 def _first_diagram(netlist: Netlist, root: int, budget: Budget, is_thorough: bool) -> Diagram | None:

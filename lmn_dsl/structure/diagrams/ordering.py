@@ -8,8 +8,8 @@ import numpy as np
 
 from ...base.budget import Budget
 from ...base.threads import checkpoint
+from ...engine import swap_layers
 from ...engine.evaluator import Evaluator
-from ...engine.layers import swap_layers
 from ...engine.netlist import Indices, Netlist
 from ...engine.seeds import random_bits
 from .layered import Diagram
