@@ -20,7 +20,7 @@ from .notes import note_idle
 from .options import (
     Job,
     circuit_command,
-    exact_number,
+    number_option,
     print_json,
     rational_option,
 )
@@ -28,7 +28,7 @@ from .origin import page_origin
 from .progress import progress_bar
 from .sorting import chosen_order, sort_options
 from .sweeping import ShowProgress, SweptParam, sweep_option
-from .targets import drawing_options, drawing_targets, note_written, report_stream, require_one_output
+from .targets import Targets, drawing_options, note_written, require_one_output
 from .work import Work, work_options
 
 
@@ -40,17 +40,10 @@ from .work import Work, work_options
 @sort_options
 @drawing_options(page="plots", plot="the main plots")
 @sweep_option
-@click.option(
-    "--epsilon",
-    type=exact_number,
-    default=0.1,
-    show_default=True,
-    metavar="E",
-    help="The concentration's tolerance, and the learner's target error.",
+@number_option(
+    "--epsilon", default=0.1, metavar="E", help="The concentration's tolerance, and the learner's target error."
 )
-@click.option(
-    "-p", type=exact_number, multiple=True, metavar="P", help="A probability that an input stays free; may be repeated."
-)
+@number_option("-p", multiple=True, metavar="P", help="A probability that an input stays free; may be repeated.")
 @click.option("--trials", type=int, metavar="N", help="Restrictions to draw for each p.")
 @click.option("--degree", type=int, metavar="D", help="The learner's degree.")
 @click.option("--samples", type=int, metavar="M", help="The learner's number of examples.")
@@ -84,10 +77,8 @@ def analyze_command(
     """
     named = SECTION_NAMES if only is None else [section.strip().lower() for section in only.split(",")]
     sections = sections_run(job.function, named)
-    page, plot = drawing_targets(
-        page_name, plot_name, [job.path], draws_gates=swept is None and not job.function.is_real
-    )
-    report = report_stream(page, plot, as_json=job.as_json)
+    draws_gates = swept is None and not job.function.is_real
+    page, plot, report = Targets.checked(page_name, plot_name, [job.path], job.as_json, draws_gates=draws_gates)
     is_of_gates = swept is None and plot is not None and (plot.format == "tex" or sections == {"structure"})
     if swept is None:
         require_one_output(None if is_of_gates else plot, job.function.outputs)

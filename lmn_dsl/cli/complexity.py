@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, TextIO
+from typing import Any
 
 import click
 
@@ -14,21 +14,19 @@ from ..base.lookup import look_up
 from ..base.stopping import until_stopped
 from ..base.text import counted
 from ..base.threads import checkpoint
-from ..base.writing import OutputFile
 from ..functions.circuit import Circuit
 from ..measures.complexity import checked_epsilon, complexity
-from ..plots.images import image
 from ..report.complexity import OutputComplexity, complexity_blocks, complexity_json, complexity_page, glance_hint
 from ..report.figures import complexity_figure
 from ..report.growth import GrowthReport, result_rows
 from ..report.layout import print_blocks
 from .notes import note_idle, print_notes
-from .options import Job, circuit_command, exact_number, print_json, rational_option
+from .options import Job, circuit_command, number_option, print_json, rational_option
 from .origin import page_origin
 from .progress import progress_bar
 from .sorting import chosen_order, sort_options
 from .sweeping import SweptParam, report_growth, sweep_option
-from .targets import drawing_options, drawing_targets, note_written, report_stream, require_one_output
+from .targets import Targets, drawing_options, require_one_output
 from .work import Work, work_options
 
 
@@ -43,14 +41,7 @@ from .work import Work, work_options
     is_flag=True,
     help="List the trivial relations too, and give the costly measures all their work. By default they get a fiftieth.",
 )
-@click.option(
-    "--epsilon",
-    type=exact_number,
-    default="1/3",
-    show_default=True,
-    metavar="E",
-    help="The error that the approximate degree allows.",
-)
+@number_option("--epsilon", default="1/3", metavar="E", help="The error that the approximate degree allows.")
 @sweep_option
 @click.option("--witnesses", "explains", is_flag=True, help="Show the evidence for each measure, the depth included.")
 @sort_options
@@ -80,8 +71,7 @@ def complexity_command(
       lmndsl complexity examples/rubinstein.circ --sweep k=2:12:2 --only sensitivity,block_sensitivity
     """
     circuit = job.circuit
-    page, plot = drawing_targets(page_name, plot_name, [job.path])
-    report = report_stream(page, plot, as_json=job.as_json)
+    targets = Targets.checked(page_name, plot_name, [job.path], job.as_json)
     checked_epsilon(epsilon)
     keys = tuple(MEASURE_NAMES) if only is None else _named_measures(only)
     if only is not None:
@@ -105,9 +95,9 @@ def complexity_command(
     style = Style(rational=rational)
     if swept is not None:
         note_idle("--sort", "--reverse", since="a sweep has a row for each value, in their order")
-        _sweep(SweptParam.parsed(job, swept), work, measured, style, page, plot, report)
+        _sweep(SweptParam.parsed(job, swept), work, measured, style, targets)
         return
-    require_one_output(plot, circuit.outputs)
+    require_one_output(targets.plot, circuit.outputs)
     order = chosen_order(sort, reverse, [measures_section(keys)], len(circuit.outputs))
     if len(circuit.outputs) == 1:  # which keeps each measure that is finished, where several outputs keep all or none
         outputs = {name: work.run(partial(measured, circuit, name, work.budget)) for name in circuit.outputs}
@@ -116,17 +106,16 @@ def complexity_command(
     if order:
         outputs = order.applied(outputs, lambda output, _: output.measures)
     summary = f"{counted(len(circuit.inputs), 'input')}, {counted(len(circuit.outputs), 'output')}"
-    if page:
-        page.write(complexity_page(outputs, page_origin(job.file), summary, style).encode())
-    if plot:
-        plot.write(image([complexity_figure(outputs[circuit.outputs[0]].measures, keys).draw], plot.format))
     print_notes(*circuit.notes)
-    note_written(page, plot)
+    targets.write(
+        lambda: complexity_page(outputs, page_origin(job.file), summary, style),
+        lambda: [complexity_figure(outputs[circuit.outputs[0]].measures, keys).draw],
+    )
     if job.as_json:
         print_json(_record(job, outputs, style))
     else:
-        work.announce(report)
-        print_blocks(complexity_blocks(outputs, f"{job.file.name}: {summary}", style), report)
+        work.announce(targets.report)
+        print_blocks(complexity_blocks(outputs, f"{job.file.name}: {summary}", style), targets.report)
 
 
 def _named_measures(text: str) -> tuple[str, ...]:
@@ -146,9 +135,7 @@ def _sweep(
     work: Work,
     measured: Callable[[Circuit, str, Budget], OutputComplexity],
     style: Style,
-    page: OutputFile | None,
-    plot: OutputFile | None,
-    report: TextIO,
+    targets: Targets,
 ) -> None:
     def all_outputs(member: Circuit) -> dict[str, OutputComplexity]:
         member.require_outputs()
@@ -170,4 +157,4 @@ def _sweep(
     names = {fact.key: fact.measure for fact in section.facts if fact.measure}
     rows = result_rows(param.name, results, section, style)
     growth = GrowthReport(param.name, rows, growths(results, section, names), glance_hint(shown))
-    report_growth(param.job, work, growth, records, page, plot, report)
+    report_growth(param.job, work, growth, records, targets)

@@ -1,9 +1,9 @@
 """`lmndsl learn`."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TextIO
 
 import click
 
@@ -11,7 +11,7 @@ from ..analysis.facts.fact import Style
 from ..base.errors import ArgumentError
 from ..base.files import InputFile
 from ..base.text import listed, printable, shorten
-from ..base.threads import use_threads
+from ..base.writing import OutputFile
 from ..formats.recognition import is_saved_hypothesis
 from ..functions.circuit import Circuit
 from ..io.datasets.examples import Examples
@@ -28,25 +28,25 @@ from ..io.example_loading import (
 from ..io.loading import CIRCUIT_FORMATS
 from ..learning.experiment import METHODS, doubling_sizes, learn_and_test, learning_curve
 from ..learning.hypothesis import hypothesis_target, save_hypothesis
-from ..learning.planning import DELTA, EPSILON, plan_learning
-from ..learning.result import CurvePoint, LearningCurve
+from ..learning.planning import DELTA, EPSILON, Plan, plan_learning
+from ..learning.result import CurvePoint, LearningCurve, LearningResult
 from ..report.json_report import learning_json, plan_json
 from ..report.json_values import distribution_json, quantity_json
 from .bias import Biases, bias_options
 from .notes import note_idle, print_notes
 from .options import (
-    exact_number,
     format_option,
     gates_of,
     load_outputs,
     note_idle_reading,
+    number_option,
     open_input,
     print_json,
     shared_options,
 )
 from .origin import page_origin
 from .progress import progress_bar
-from .targets import drawing_options, drawing_targets, note_written, report_stream, target_option
+from .targets import Targets, drawing_options, target_option
 from .work import Work, work_options
 
 _CLASSES = {
@@ -61,9 +61,39 @@ _OF_A_RUN = ("--samples", "--max-gates", "--noise", "--test", "--curve", "--save
 _MOST_ROWS_KEPT_WHOLE = 64  # a fifth of a smaller table is too few rows to test on, and too many to lose
 
 
+@dataclass
+class _LearnOptions:
+    file: str
+    format: str | None
+    settings: tuple[str, ...]
+    outputs: tuple[str, ...]
+    seed: int
+    as_json: bool
+    method: str
+    degree: int | None
+    max_gates: int | None
+    samples: int | None
+    epsilon: float
+    delta: float
+    classes: dict[str, Any]  # the keywords of `plan_learning`
+    only_plan: bool
+    noise: float
+    cone: bool
+    label: str | None
+    real: bool
+    ignore: tuple[str, ...]
+    test_file: str | None
+    curve: bool
+    save: str | None
+    page_name: str | None
+    plot_name: str | None
+
+
 class _LearningTarget(NamedTuple):
     target: Circuit | Examples
     schema: Schema  # of the file, against which a test file is read
+    all_inputs: tuple[str, ...]  # which may be given biases
+    label: str | None = None  # as the user named its column
 
 
 def _class_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -83,31 +113,11 @@ def _class_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--degree", type=int, metavar="D", help="The degree for lmn, or the highest for the others.")
 @click.option("--max-gates", type=int, metavar="N", help="The most AND gates that the hypothesis may have, as AIGER.")
 @click.option("--samples", type=int, metavar="M", help="Examples to learn from, or the most queries.")
-@click.option(
-    "--epsilon",
-    type=exact_number,
-    default=EPSILON,
-    show_default=True,
-    metavar="E",
-    help="The error that lmn plans for.",
-)
-@click.option(
-    "--delta",
-    type=exact_number,
-    default=DELTA,
-    show_default=True,
-    metavar="D",
-    help="The chance that its guarantee fails.",
-)
+@number_option("--epsilon", default=EPSILON, metavar="E", help="The error that lmn plans for.")
+@number_option("--delta", default=DELTA, metavar="D", help="The chance that its guarantee fails.")
 @_class_options
 @click.option("--plan", "only_plan", is_flag=True, help="Only state what the theorem needs.")
-@click.option(
-    "--noise",
-    type=exact_number,
-    default=0.0,
-    metavar="R",
-    help="The probability that a circuit's training label is flipped.",
-)
+@number_option("--noise", default=0.0, metavar="R", help="The probability that a circuit's training label is flipped.")
 @bias_options
 @click.option("--cone", is_flag=True, help="Leave out the inputs that a circuit's output does not read.")
 @click.option("--label", metavar="NAME", help="The column to predict.  [default: the last]")
@@ -117,28 +127,7 @@ def _class_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--curve", is_flag=True, help="Also show the error against the number of examples.")
 @target_option("--save", metavar="H", help="Write the hypothesis: JSON for `predict`, or a circuit by its extension.")
 @drawing_options(page="the learning curve", plot="the learning curve")
-def learn_command(
-    file: str,
-    work: Work,
-    format: str | None,
-    settings: tuple[str, ...],
-    outputs: tuple[str, ...],
-    threads: int | None,
-    as_json: bool,
-    method: str | None,
-    biases: Biases,
-    only_plan: bool,
-    cone: bool,
-    label: str | None,
-    ignore: tuple[str, ...],
-    test_file: str | None,
-    curve: bool,
-    save: str | None,
-    real: bool,
-    page_name: str | None,
-    plot_name: str | None,
-    **run: Any,
-) -> None:
+def learn_command(work: Work, biases: Biases, **typed: Any) -> None:
     """Learn a circuit from its evaluations, or learn a file of examples.
 
     Examples are CSV, TSV or the like, .npz, or a .pla of type fr.
@@ -147,132 +136,146 @@ def learn_command(
     Example:
       lmndsl learn examples/decision_tree.circ --method lmn
     """
-    run["budget"] = work.budget
-    given = {name: run.pop(name) for name in _CLASSES}
+    options = _effective_options(typed)
+    sources = [options.file, options.test_file]
+    saved = None if options.save is None else hypothesis_target(options.save, sources)
+    targets = Targets.checked(
+        options.page_name, options.plot_name, sources, options.as_json, draws_gates=not options.real, saved=saved
+    )
+    run = _LearningRun(options, work, biases, saved)
+    plan = run.plan() if options.classes or options.only_plan else None
+    if plan and options.only_plan:
+        run.print_plan(plan, targets.report)
+        return
+    result, curve = run.learn(plan, needs_curve=bool(options.curve or targets.page or targets.plot))
+    if targets.page or targets.plot:
+        run.draw(result, curve, targets)
+    run.print_result(result, curve, targets.report)
+
+
+def _effective_options(typed: dict[str, Any]) -> _LearnOptions:
+    """Notes those that have no effect, and drops any of them that would write a file."""
+    given = {name: typed.pop(name) for name in _CLASSES}
     classes = {name: value for name, value in given.items() if value is not None and value is not False}
-    method = method or ("lmn" if classes or only_plan else "auto")
-    if only_plan:
+    method = typed.pop("method") or ("lmn" if classes or typed["only_plan"] else "auto")
+    options = _LearnOptions(method=method, classes=classes, **typed)
+    if options.only_plan:
         note_idle(*_OF_A_RUN, *(["--method"] if method != "lmn" else []), since="--plan runs no learner")
-        save = page_name = plot_name = None
+        options.save = options.page_name = options.plot_name = None
     elif method != "lmn":
         note_idle("--epsilon", "--delta", since="only the method lmn follows a plan")
     if method == "queries":
         note_idle("--curve", "--html", "--plot", since="a learning curve is for the methods auto, tree and lmn")
-        curve = False
-        page_name = plot_name = None
-    needs_curve = curve or page_name is not None or plot_name is not None
-    saved = None if save is None else hypothesis_target(save, [file, test_file])
-    page, plot = drawing_targets(page_name, plot_name, [file, test_file], draws_gates=not real)
-    report = report_stream(saved, page, plot, as_json=as_json)
-    with use_threads(threads):
-        opened = open_input(file, format)
-        note_idle_reading(opened)
-        if holds_examples(opened) and not is_saved_hypothesis(opened):
-            if real and saved and saved.format != "json":
-                raise ArgumentError("a hypothesis with real values is no circuit; save it as .json")
-            if real and only_plan:
-                raise ArgumentError("a plan is for Boolean labels, so --plan and --real exclude each other")
-            if settings or len(outputs) + (label is not None) > 1:
-                raise ArgumentError(f"{printable(file)} holds examples, which take one --label and no --set")
-            needs_function = method == "queries" or bool(run["noise"])
-            needs_function |= method == "lmn" and not classes and run["degree"] is None
-            target, schema = _table_task(opened, label, outputs, ignore, cone, needs_function, real)
-            label = outputs[0] if outputs else label
-            all_inputs = schema.inputs
-        else:
-            note_idle("--label", "--ignore", "--real", since=f"{printable(file)} is a circuit, which has no columns")
-            label = None
-            circuit = _circuit(opened, settings, outputs)
-            all_inputs = circuit.inputs
-            target = circuit.cone() if cone else circuit
-            schema = schema_of(target)
-        planned = target if isinstance(target, Circuit) else len(target.inputs)
-        distribution = biases.distribution(all_inputs, opened)
-        plan = None
-        if classes or only_plan:
-            planner = partial(
-                plan_learning,
-                planned,
-                run["epsilon"],
-                run["delta"],
-                degree=run["degree"],
-                bias=distribution,
-                seed=run["seed"],
-                budget=run["budget"],
-                **classes,
-            )
-            plan = work.run(planner)
-        if plan and only_plan:
-            if isinstance(target, Examples):
-                note_idle("--seed", since="a plan for examples draws nothing at random")
-            if as_json:
-                return print_json(plan_json(plan) | distribution_json(distribution))
-            from ..report.learning_text import print_plan  # rich is slow to import
+        options.curve = False
+        options.page_name = options.plot_name = None
+    return options
 
-            work.announce(report)
-            return print_plan(plan, file, report)
-        test = None
-        if test_file is not None:
-            test = replace(read_examples_like(InputFile.at(test_file), schema, label), schema=schema_of(target))
+
+class _LearningRun:
+    """Reads what is to be learned, and then offers the command's steps."""
+
+    def __init__(self, options: _LearnOptions, work: Work, biases: Biases, saved: OutputFile | None) -> None:
+        self._options = options
+        self._work = work
+        self._saved = saved
+        self._file = file = open_input(options.file, options.format)
+        note_idle_reading(file)
+        is_table = holds_examples(file) and not is_saved_hypothesis(file)
+        if is_table:
+            _require_fit_for_examples(options, saved)
+        self._target, self._schema, inputs, self._label = (_from_table if is_table else _from_circuit)(file, options)
+        self._distribution = biases.distribution(inputs, file)
+        self._shared: dict[str, Any] = {"bias": self._distribution, "seed": options.seed, "budget": work.budget}
+
+    def plan(self) -> Plan:
+        options = self._options
+        planned = self._target if isinstance(self._target, Circuit) else len(self._target.inputs)
+        planner = partial(plan_learning, planned, options.epsilon, options.delta, degree=options.degree)
+        return self._work.run(partial(planner, **self._shared, **options.classes))
+
+    def print_plan(self, plan: Plan, report: TextIO) -> None:
+        if isinstance(self._target, Examples):
+            note_idle("--seed", since="a plan for examples draws nothing at random")
+        if self._options.as_json:
+            print_json(plan_json(plan) | distribution_json(self._distribution))
+            return
+        from ..report.learning_text import print_plan  # rich is slow to import
+
+        self._work.announce(report)
+        print_plan(plan, self._options.file, report)
+
+    def learn(self, plan: Plan | None, needs_curve: bool) -> tuple[LearningResult, LearningCurve]:
+        """Saves the hypothesis before the curve's further runs, which may be stopped."""
+        options, work, target = self._options, self._work, self._target
+        shared = self._shared | {"noise": options.noise, "max_gates": options.max_gates, "test": self._test_examples()}
+        own: dict[str, Any] = {name: getattr(options, name) for name in ("degree", "samples", "epsilon", "delta")}
+        points: list[CurvePoint] = []
         with progress_bar() as show:
             show("Learning", 0, 1)
-            result = work.run(partial(learn_and_test, target, method, plan=plan, test=test, bias=distribution, **run))
-            result = replace(result, hypothesis=replace(result.hypothesis, schema=schema))
-            notes = save_hypothesis(result.hypothesis, saved) if saved else ()
-            points: list[CurvePoint] = []
-            if needs_curve and not work.interrupted:
-                same = {name: run[name] for name in ("noise", "seed", "max_gates", "budget")}
-                degree = result.plan.degree if result.plan else run["degree"]
-                sizes = doubling_sizes(result.samples)[:-1]
-                curve_of = partial(
-                    learning_curve, target, sizes, method, degree=degree, test=test, bias=distribution, **same
-                )
+            result = work.run(partial(learn_and_test, target, options.method, plan=plan, **own, **shared))
+            result = replace(result, hypothesis=replace(result.hypothesis, schema=self._schema))
+            notes = save_hypothesis(result.hypothesis, self._saved) if self._saved else ()
+            sizes = doubling_sizes(result.samples)[:-1]
+            if needs_curve and sizes and not work.interrupted:
                 show("Learning from fewer examples", 0, 1)
-                points += work.run_if_in_time(curve_of, ()) if sizes else ()
-    points.append(CurvePoint(result.samples, result.test_error))
-    tested_on = "test" if test else "held-out" if isinstance(target, Examples) else None
-    if page or plot:
-        # Plots and pages are slow to import.
-        from ..plots.drawings import draw
-        from ..plots.images import image
-        from ..report.learning_page import learning_figures, learning_page
+                degree = result.plan.degree if result.plan else options.degree
+                curve_of = partial(learning_curve, target, sizes, options.method, degree=degree, **shared)
+                points += work.run_if_in_time(curve_of, ())
+        print_notes(*notes)
+        points.append(CurvePoint(result.samples, result.test_error))
+        return result, LearningCurve.of(points, result.baseline_error)
 
-        drawn = LearningCurve.of(points, result.baseline_error)
-        if page:
-            origin = page_origin(opened, shows_source=isinstance(target, Circuit))  # never a user's examples
-            style = Style(tested_on=tested_on)
-            page.write(learning_page(result, drawn, style, origin, run["seed"], distribution).encode())
-        if plot and plot.format == "tex":
-            plot.write(draw(result.hypothesis.circuit()).to_bytes("tex"))
-        elif plot:
-            plot.write(image([figure.draw for figure in learning_figures(result, drawn)], plot.format))
-    print_notes(*notes)
-    note_written(page, plot)
-    if as_json:
-        listed_points = [{"samples": size, "error": quantity_json(error)} for size, error in points]
-        fields = learning_json(result) | {"seed": run["seed"]} | distribution_json(distribution)
-        return print_json(fields | ({"curve": listed_points} if curve else {}))
-    from ..report.learning_text import print_learning  # rich is slow to import
+    def draw(self, result: LearningResult, curve: LearningCurve, targets: Targets) -> None:
+        from ..report.learning_page import learning_figures, learning_page  # slow to import
 
-    name = schema.label or (f"in column {label}" if label else "in the last column")
-    title = f"{file}: label {shorten(name)}, seed {run['seed']}"
-    work.announce(report)
-    return print_learning(result, points if curve else [], title, distribution, tested_on, report)
+        def page() -> str:
+            origin = page_origin(self._file, shows_source=isinstance(self._target, Circuit))  # never a user's examples
+            style = Style(tested_on=self._tested_on)
+            return learning_page(result, curve, style, origin, self._options.seed, self._distribution)
+
+        targets.write(page, lambda: [each.draw for each in learning_figures(result, curve)], result.hypothesis.circuit)
+
+    def print_result(self, result: LearningResult, curve: LearningCurve, report: TextIO) -> None:
+        options = self._options
+        if options.as_json:
+            points = [{"samples": size, "error": quantity_json(error)} for size, error in curve]
+            fields = learning_json(result) | {"seed": options.seed} | distribution_json(self._distribution)
+            print_json(fields | ({"curve": points} if options.curve else {}))
+            return
+        from ..report.learning_text import print_learning  # rich is slow to import
+
+        name = self._schema.label or (f"in column {self._label}" if self._label else "in the last column")
+        title = f"{options.file}: label {shorten(name)}, seed {options.seed}"
+        self._work.announce(report)
+        print_learning(result, list(curve) if options.curve else [], title, self._distribution, self._tested_on, report)
+
+    @property
+    def _tested_on(self) -> str | None:
+        if self._options.test_file is not None:
+            return "test"
+        return "held-out" if isinstance(self._target, Examples) else None
+
+    def _test_examples(self) -> Examples | None:
+        if self._options.test_file is None:
+            return None
+        test = read_examples_like(InputFile.at(self._options.test_file), self._schema, self._label)
+        return replace(test, schema=schema_of(self._target))
 
 
-def _table_task(
-    file: InputFile,
-    label: str | None,
-    outputs: tuple[str, ...],
-    ignore: tuple[str, ...],
-    cone: bool,
-    needs_function: bool,
-    real: bool,
-) -> _LearningTarget:
+def _require_fit_for_examples(options: _LearnOptions, saved: OutputFile | None) -> None:
+    if options.real and saved and saved.format != "json":
+        raise ArgumentError("a hypothesis with real values is no circuit; save it as .json")
+    if options.real and options.only_plan:
+        raise ArgumentError("a plan is for Boolean labels, so --plan and --real exclude each other")
+    if options.settings or len(options.outputs) + (options.label is not None) > 1:
+        raise ArgumentError(f"{printable(options.file)} holds examples, which take one --label and no --set")
+
+
+def _from_table(file: InputFile, options: _LearnOptions) -> _LearningTarget:
     """A complete truth table is learned as a function, unless it can spare rows for a test and nothing needs one."""
-    name = outputs[0] if outputs else label
+    name = options.outputs[0] if options.outputs else options.label
     cells = read_cells(file, name)
-    table = None if ignore or real or cells.is_label_apart else complete_table(cells)
+    table = None if options.ignore or options.real or cells.is_label_apart else complete_table(cells)
     if isinstance(table, CompleteTable) and len(table.inputs) > 1:
         chosen = cells.names[cells.columns[-1] if name is None else cells.column(name)]
         has_several = len(table.outputs) > 1
@@ -281,20 +284,25 @@ def _table_task(
                 f"{cells.file} is a complete truth table with the outputs {listed(list(table.outputs))}. Choose one "
                 "with --output, or name a --label to take all other columns as inputs"
             )
+        plans_by_spectrum = options.method == "lmn" and not options.classes and options.degree is None
+        needs_function = options.method == "queries" or options.noise or options.cone or plans_by_spectrum
         is_small = len(cells.codes) <= _MOST_ROWS_KEPT_WHOLE
-        if chosen in table.outputs and (bool(outputs) if has_several else needs_function or cone or is_small):
+        if chosen in table.outputs and (options.outputs if has_several else needs_function or is_small):
             circuit = Circuit(table.network())[chosen]
-            circuit = circuit.cone() if cone else circuit
+            circuit = circuit.cone() if options.cone else circuit
             unread = [cells.names[at] for at in cells.columns if cells.names[at] not in circuit.inputs]
-            return _LearningTarget(circuit, training_examples(cells, chosen, unread).schema)
+            schema = training_examples(cells, chosen, unread).schema
+            return _LearningTarget(circuit, schema, schema.inputs, name)
     note_idle("--cone", since=f"{cells.file} holds examples, and is no circuit or complete truth table")
-    examples = training_examples(cells, name, ignore, real)
-    return _LearningTarget(examples, examples.schema)
+    examples = training_examples(cells, name, options.ignore, options.real)
+    return _LearningTarget(examples, examples.schema, examples.inputs, name)
 
 
-def _circuit(file: InputFile, settings: tuple[str, ...], outputs: tuple[str, ...]) -> Circuit:
-    circuit = gates_of(load_outputs(file, settings, outputs)[1], file)
+def _from_circuit(file: InputFile, options: _LearnOptions) -> _LearningTarget:
+    note_idle("--label", "--ignore", "--real", since=f"{printable(options.file)} is a circuit, which has no columns")
+    circuit = gates_of(load_outputs(file, options.settings, options.outputs)[1], file)
     if len(circuit.outputs) > 1:
         raise ArgumentError(f"one output is learned at a time; choose among {listed(circuit.outputs)} with --output")
     print_notes(*circuit.notes)
-    return circuit
+    target = circuit.cone() if options.cone else circuit
+    return _LearningTarget(target, schema_of(target), circuit.inputs)

@@ -44,6 +44,7 @@ def exact_number(text: str | float) -> float:
         raise click.BadParameter(f"{quoted(str(text))} is not a number such as 0.1 or 1/30.") from None
 
 
+number_option = functools.partial(click.option, type=exact_number, show_default=True)
 set_option = click.option(
     "--set", "settings", multiple=True, metavar="NAME=VALUE", help="Give a param another value: 5, 0.25 or [4,2,1]."
 )
@@ -55,7 +56,9 @@ folder_option = click.option(
     metavar="DIR",
     help="Where a program on standard input finds its imports.",
 )
-threads_option = click.option("--threads", type=int, metavar="N", help="Threads to use.  [default: one per core]")
+seed_option = click.option(
+    "--seed", default=0, show_default=True, metavar="N", help="One seed always gives one result."
+)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 rational_option = click.option("--rational", is_flag=True, help="Show fractions, where they are known exactly.")
 
@@ -76,6 +79,18 @@ class Job:
     @property
     def circuit(self) -> Circuit:
         return gates_of(self.function, self.file)
+
+
+def threads_option(command: Command) -> Command:
+    """The whole command then runs on so many."""
+
+    @click.option("--threads", type=int, metavar="N", help="Threads to use.  [default: one per core]")
+    @functools.wraps(command)
+    def run(threads: int | None, **own: Any) -> None:
+        with use_threads(threads):
+            command(**own)
+
+    return run
 
 
 def format_option(formats: Iterable[str]) -> Callable[[Command], Command]:
@@ -113,7 +128,7 @@ def shared_options(command: Command) -> Command:
             metavar="NAME",
             help="Keep only this output; may be repeated, and * and ? are wildcards.",
         ),
-        click.option("--seed", default=0, show_default=True, metavar="N", help="One seed always gives one result."),
+        seed_option,
         threads_option,
         json_option,
     )
@@ -188,25 +203,23 @@ def circuit_command(command: Command) -> Command:
         settings: tuple[str, ...],
         outputs: tuple[str, ...],
         seed: int,
-        threads: int | None,
         as_json: bool,
         **own: Any,
     ) -> None:
-        with use_threads(threads):
-            opened = open_input(file, format)
-            note_idle_reading(opened)
-            whole, chosen = load_outputs(opened, settings, outputs)
-            job = Job(
-                path=file,
-                file=opened,
-                chosen=outputs,
-                settings=settings,
-                function=chosen,
-                all_outputs=whole.outputs,
-                seed=whole_number("seed", seed),
-                as_json=as_json,
-            )
-            command(job, **own)
+        opened = open_input(file, format)
+        note_idle_reading(opened)
+        whole, chosen = load_outputs(opened, settings, outputs)
+        job = Job(
+            path=file,
+            file=opened,
+            chosen=outputs,
+            settings=settings,
+            function=chosen,
+            all_outputs=whole.outputs,
+            seed=whole_number("seed", seed),
+            as_json=as_json,
+        )
+        command(job, **own)
 
     return run
 

@@ -6,7 +6,6 @@ import sys
 import click
 import numpy as np
 
-from ..base.threads import use_threads
 from ..io.example_loading import EXAMPLE_FORMATS, read_rows
 from ..learning.hypothesis import load_hypothesis
 from .options import format_option, json_option, open_input, print_json, threads_option
@@ -18,7 +17,7 @@ from .options import format_option, json_option, open_input, print_json, threads
 @format_option(EXAMPLE_FORMATS)
 @threads_option
 @json_option
-def predict_command(saved: str, examples: str, format: str | None, threads: int | None, as_json: bool) -> None:
+def predict_command(saved: str, examples: str, format: str | None, as_json: bool) -> None:
     """Print a saved hypothesis's label for each row, one a line.
 
     The file is read as the training data was: by name where both have names, and else by position. It need have no
@@ -30,8 +29,7 @@ def predict_command(saved: str, examples: str, format: str | None, threads: int 
       lmndsl predict h.json new.csv
     """
     hypothesis = load_hypothesis(saved)
-    with use_threads(threads):
-        values = hypothesis.evaluate_rows(read_rows(open_input(examples, format), hypothesis.schema))
+    values = hypothesis.evaluate_rows(read_rows(open_input(examples, format), hypothesis.schema))
     encoding = hypothesis.schema.label_encoding
     if as_json:
         labels = values if hypothesis.is_real else encoding.encode(values)

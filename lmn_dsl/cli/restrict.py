@@ -23,8 +23,8 @@ from ..restriction.random import random_restriction
 from ..restriction.rounds import Round, RoundFailed, restrict_in_rounds
 from .bias import BIAS_FLAGS, Biases, bias_options
 from .notes import note_idle, print_notes
-from .options import Job, circuit_command, exact_number, print_json
-from .targets import drawing_targets, note_written, report_stream, target_option
+from .options import Job, circuit_command, number_option, print_json
+from .targets import Targets, note_written, target_option
 from .work import Work, work_options
 
 _COMMENT_WIDTH = 98  # after the `# `
@@ -35,9 +35,8 @@ _COMMENT_WIDTH = 98  # after the `# `
 @work_options
 @click.option("--fix", multiple=True, metavar="a=1,x[3]=0", help="The inputs to fix. In a name, * and ? are wildcards.")
 @click.option("--pattern", metavar="01**1", help="0, 1 or * for each input in order, where * is free.")
-@click.option(
+@number_option(
     "-p",
-    type=exact_number,
     multiple=True,
     metavar="P",
     help="Leave each input free with probability P, and fix the rest at random. Repeat it for more rounds.",
@@ -92,8 +91,7 @@ def restrict_command(
     if not switches:
         note_idle("--width", since="it limits --switch, which is not given")
         width = None
-    _, plot = drawing_targets(None, plot_name, [job.path], draws_gates=True)
-    report = report_stream(plot, as_json=job.as_json)
+    _, plot, report = Targets.checked(None, plot_name, [job.path], job.as_json, draws_gates=True)
     bias = biases.distribution(f.inputs, job.file) if random_rounds else UNIFORM
 
     if random_rounds > 1:

@@ -12,21 +12,14 @@ from ..report.json_values import distribution_json
 from ..report.rows import bit_lines, csv_header
 from .bias import Biases, bias_options
 from .notes import print_notes
-from .options import Job, circuit_command, exact_number, print_json
+from .options import Job, circuit_command, number_option, print_json
 
 
 @click.command("sample")
 @circuit_command
 @bias_options
 @click.option("--count", type=int, required=True, metavar="M", help="The number of examples.")
-@click.option(
-    "--noise",
-    type=exact_number,
-    default=0.0,
-    show_default=True,
-    metavar="R",
-    help="The probability that a label is flipped.",
-)
+@number_option("--noise", default=0.0, metavar="R", help="The probability that a label is flipped.")
 def sample_command(job: Job, biases: Biases, count: int, noise: float) -> None:
     """Print labelled random examples, as CSV.
 

@@ -6,7 +6,6 @@ from typing import Any
 import click
 
 from ..base.errors import ArgumentError
-from ..base.threads import use_threads
 from ..io.saving import circuit_target, save_to
 from ..many.enumeration import KINDS
 from ..many.measures import MEASURES
@@ -14,7 +13,7 @@ from ..many.search import METHODS, search
 from ..report.search import search_json, search_lines
 from .cluster import cluster_executor
 from .notes import note_idle, print_notes
-from .options import json_option, print_json, threads_option
+from .options import json_option, print_json, seed_option, threads_option
 from .progress import progress_bar
 from .targets import note_written, report_stream, target_option
 from .work import Work, work_options
@@ -28,7 +27,7 @@ from .work import Work, work_options
 @click.option("--kind", type=click.Choice(list(KINDS), case_sensitive=False), help="Only functions of this kind.")
 @click.option("--method", type=click.Choice(METHODS, case_sensitive=False), help="Use just this method.")
 @target_option("--save", "save_name", metavar="FILE", help="Write the function found, as .circ or another format.")
-@click.option("--seed", default=0, show_default=True, metavar="N", help="One seed always gives one result.")
+@seed_option
 @click.option("--scheduler", metavar="ADDRESS", help="Run an exhaustive search on this Dask cluster.")
 @threads_option
 @json_option
@@ -44,7 +43,6 @@ def search_command(
     save_name: str | None,
     seed: int,
     scheduler: str | None,
-    threads: int | None,
     as_json: bool,
 ) -> None:
     """Find the function that meets a condition and is best by an objective.
@@ -66,7 +64,7 @@ def search_command(
     }
     target = None if save_name is None else circuit_target(save_name, "circ" if save_name == "-" else None)
     report = report_stream(target, as_json=as_json)
-    with use_threads(threads), cluster_executor(scheduler) as executor, progress_bar() as show:
+    with cluster_executor(scheduler) as executor, progress_bar() as show:
         options = {"kind": kind, "method": method, "seed": seed, "budget": work.budget, "executor": executor}
         found = work.run(partial(search, inputs, **asked, **options, progress=partial(show, "Searching chunks")))
     if found.method != "local":

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TextIO, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import click
 
@@ -12,13 +12,12 @@ from ..base.assignments import parse_assignments
 from ..base.errors import ArgumentError
 from ..base.stopping import time_limit
 from ..base.text import quoted, shorten
-from ..base.writing import OutputFile
 from ..functions.circuit import Circuit
 from ..functions.protocol import Function
 from ..io.loading import read_circuit
 from .options import Job, chosen_outputs, gates_of, print_json
 from .origin import page_origin
-from .targets import note_written
+from .targets import Targets
 from .work import Work
 
 if TYPE_CHECKING:
@@ -76,31 +75,23 @@ class SweptParam(NamedTuple):
 
 
 def report_growth(
-    job: Job,
-    work: Work,
-    growth: GrowthReport,
-    records: Callable[[], Mapping[int, dict[str, Any]]],
-    page: OutputFile | None,
-    plot: OutputFile | None,
-    report: TextIO,
+    job: Job, work: Work, growth: GrowthReport, records: Callable[[], Mapping[int, dict[str, Any]]], targets: Targets
 ) -> None:
     """`records` makes the JSON that the command has for each member."""
-    from ..plots.images import image
-    from ..report.layout import print_blocks  # slow to import, as the next is
+    from ..report.layout import print_blocks  # slow to import
 
     with work.reporting():
-        if page:
-            page.write(growth.page(page_origin(job.file), job.seed).encode())
-        if plot:
-            plot.write(image([figure.draw for figure in growth.figures(growth.outputs[-1])], plot.format))
-        note_written(page, plot)
+        targets.write(
+            lambda: growth.page(page_origin(job.file), job.seed),
+            lambda: [figure.draw for figure in growth.figures(growth.outputs[-1])],
+        )
         if job.as_json:
             members = [{"value": value, **record} for value, record in records().items()]
             values = [each["value"] for each in members]
             print_json({"parameter": growth.parameter, "values": values, "sweep": members, "laws": growth.laws_json()})
         else:
-            work.announce(report)
-            print_blocks(growth.blocks(job.file.name), report)
+            work.announce(targets.report)
+            print_blocks(growth.blocks(job.file.name), targets.report)
 
 
 def _parse_sweep(text: str) -> tuple[str, Sequence[int]]:

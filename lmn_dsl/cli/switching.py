@@ -22,7 +22,6 @@ from ..base.quantity import DEFAULT_CONFIDENCE
 from ..base.stopping import in_full, until_stopped
 from ..base.text import counted, shorten
 from ..base.threads import checkpoint
-from ..base.writing import OutputFile
 from ..functions.circuit import Circuit
 from ..functions.distribution import Distribution
 from ..functions.settings import Settings
@@ -34,11 +33,11 @@ from ..theory.switching_lemma import checked_depth
 from .bias import Biases, bias_options
 from .cluster import cluster_executor
 from .notes import note_idle, print_notes
-from .options import Job, circuit_command, exact_number, print_json
+from .options import Job, circuit_command, number_option, print_json
 from .origin import circuit_arguments, page_origin
 from .progress import progress_bar
 from .sweeping import SweptParam, report_growth, sweep_option
-from .targets import drawing_options, drawing_targets, note_written, report_stream, require_one_output
+from .targets import Targets, drawing_options, require_one_output
 from .work import Work, work_options
 
 _SWEPT_MEASURES = {"probability_constant": "Pr[depth = 0]", "mean": "mean depth", "deepest": "greatest depth"}
@@ -55,13 +54,7 @@ class _Studied(NamedTuple):
 @click.command("switching")
 @circuit_command
 @work_options
-@click.option(
-    "-p",
-    type=exact_number,
-    multiple=True,
-    metavar="P",
-    help="Each input stays free with probability P; may be repeated.",
-)
+@number_option("-p", multiple=True, metavar="P", help="Each input stays free with probability P; may be repeated.")
 @click.option("-k", type=int, multiple=True, metavar="K", help="Exactly K inputs stay free; may be repeated.")
 @click.option("--trials", type=int, metavar="N", help="Restrictions to draw for each P and K.")
 @click.option("--exact", is_flag=True, help="Insist on the exact distribution.")
@@ -102,11 +95,10 @@ def switching_command(
       lmndsl switching examples/majority.circ --sweep n=11:101:10 -p 0.1
     """
     t = checked_depth(t)
-    page, plot = drawing_targets(page_name, plot_name, [job.path])
-    report = report_stream(page, plot, as_json=job.as_json)
+    targets = Targets.checked(page_name, plot_name, [job.path], job.as_json)
     param = None if swept is None else SweptParam.parsed(job, swept)
     if param is None:
-        require_one_output(plot, job.circuit.outputs)
+        require_one_output(targets.plot, job.circuit.outputs)
     elif not p and not k:
         raise ArgumentError("--sweep needs -p or -k, so that every member of the family is restricted alike")
     elif not job.as_json:
@@ -116,7 +108,7 @@ def switching_command(
         note_idle("--full", since="the JSON always has everything")
 
     arguments: ArgumentsWanted = "none"  # a table of outputs or of a sweep has only the runs
-    if job.as_json or (param is None and (full or page)):
+    if job.as_json or (param is None and (full or targets.page)):
         arguments = "all"
     elif param is None and len(job.circuit.outputs) == 1:
         arguments = "featured"
@@ -157,24 +149,17 @@ def switching_command(
     with cluster_executor(scheduler) as executor, progress_bar() as show:
         members = param.run(work, study_all) if param else {0: work.run(partial(study_all, job.circuit))}
     if param:
-        _report_sweep(param, work, members, page, plot, report)
+        _report_sweep(param, work, members, targets)
         return
     (studied,) = members.values()
     work.cover("output", job.circuit.outputs, list(studied.studies))
     with work.reporting():
-        _print(job, work, studied, report, full, has_chosen_runs=bool(p or k) or to_depth is not None)
-        if page or plot:
-            _draw(job, studied.studies, page, plot)
+        _print(job, work, studied, targets.report, full, has_chosen_runs=bool(p or k) or to_depth is not None)
+        if targets.page or targets.plot:
+            _draw(job, studied.studies, targets)
 
 
-def _report_sweep(
-    param: SweptParam,
-    work: Work,
-    members: Mapping[int, _Studied],
-    page: OutputFile | None,
-    plot: OutputFile | None,
-    report: TextIO,
-) -> None:
+def _report_sweep(param: SweptParam, work: Work, members: Mapping[int, _Studied], targets: Targets) -> None:
     from ..report.growth import GrowthReport, result_rows  # slow to import
 
     def records() -> dict[int, dict[str, Any]]:
@@ -189,7 +174,7 @@ def _report_sweep(
     with work.reporting():
         rows = result_rows(param.name, results, RUN, Style())
         growth = GrowthReport(param.name, rows, growths(results, RUN, _SWEPT_MEASURES))
-    report_growth(param.job, work, growth, records, page, plot, report)
+    report_growth(param.job, work, growth, records, targets)
 
 
 def _record(job: Job, work: Work, studied: _Studied) -> dict[str, Any]:
@@ -203,19 +188,17 @@ def _record(job: Job, work: Work, studied: _Studied) -> dict[str, Any]:
     }
 
 
-def _draw(job: Job, studies: dict[str, SwitchingStudy], page: OutputFile | None, plot: OutputFile | None) -> None:
+def _draw(job: Job, studies: dict[str, SwitchingStudy], targets: Targets) -> None:
     # Plots and pages are slow to import.
-    from ..plots.images import image
     from ..report.figures import run_figures
     from ..report.switching_page import switching_page
 
-    if page:
-        summary = f"{counted(len(job.circuit.inputs), 'input')}, {counted(len(job.circuit.outputs), 'output')}"
-        page.write(switching_page(studies, page_origin(job.file), summary, job.circuit.notes).encode())
-    if plot:
-        (study,) = studies.values()
-        plot.write(image([figure.draw for figure in run_figures([each.run for each in study.runs])], plot.format))
-    note_written(page, plot)
+    summary = f"{counted(len(job.circuit.inputs), 'input')}, {counted(len(job.circuit.outputs), 'output')}"
+    runs = [each.run for study in studies.values() for each in study.runs]  # a plot has only one output
+    targets.write(
+        lambda: switching_page(studies, page_origin(job.file), summary, job.circuit.notes),
+        lambda: [figure.draw for figure in run_figures(runs)],
+    )
 
 
 def _print(job: Job, work: Work, studied: _Studied, report: TextIO, is_full: bool, has_chosen_runs: bool) -> None:

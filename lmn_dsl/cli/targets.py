@@ -1,9 +1,11 @@
 """The options that name a file to write, and where the report goes beside them."""
 
+from __future__ import annotations
+
 import os
 import sys
 from collections.abc import Callable, Sequence
-from typing import TextIO
+from typing import TYPE_CHECKING, NamedTuple, TextIO
 
 import click
 
@@ -11,9 +13,13 @@ from ..base.errors import ArgumentError
 from ..base.files import format_of
 from ..base.text import printable, quoted, shorten
 from ..base.writing import OutputFile
+from ..functions.circuit import Circuit
 from ..report.latex_tables import LatexReport
 from .notes import print_notes
 from .options import Command
+
+if TYPE_CHECKING:
+    from ..plots.canvas import Drawing
 
 TARGET_PATH = click.Path(readable=False, allow_dash=True)  # `OutputFile` does the checking
 _LATEX = "lmndsl.latex"  # the key under which --latex is kept for report_stream
@@ -38,15 +44,48 @@ def drawing_options(page: str, plot: str) -> Callable[[Command], Command]:
     return lambda command: page_option(plot_option(latex_option(command)))
 
 
-def drawing_targets(
-    page_name: str | None, plot_name: str | None, sources: Sequence[str | None], draws_gates: bool = False
-) -> tuple[OutputFile | None, OutputFile | None]:
-    """TikZ is refused at once, unless the command draws a circuit or a tree."""
-    page = None if page_name is None else OutputFile.checked(page_name, "html", sources)
-    plot = None if plot_name is None else _plot_target(plot_name, sources)
-    if plot and plot.format == "tex" and not draws_gates:
-        raise ArgumentError("--plot writes TikZ for circuits and trees; write this chart as PDF, which LaTeX includes")
-    return page, plot
+class Targets(NamedTuple):
+    """Where a command's page, its plot and its report go."""
+
+    page: OutputFile | None
+    plot: OutputFile | None
+    report: TextIO
+
+    @staticmethod
+    def checked(
+        page_name: str | None,
+        plot_name: str | None,
+        sources: Sequence[str | None],
+        as_json: bool,
+        *,
+        draws_gates: bool = False,
+        saved: OutputFile | None = None,
+    ) -> Targets:
+        """TikZ is refused at once, unless the command draws a circuit or a tree."""
+        page = None if page_name is None else OutputFile.checked(page_name, "html", sources)
+        plot = None if plot_name is None else _plot_target(plot_name, sources)
+        if plot and plot.format == "tex" and not draws_gates:
+            raise ArgumentError(
+                "--plot writes TikZ for circuits and trees; write this chart as PDF, which LaTeX includes"
+            )
+        return Targets(page, plot, report_stream(saved, page, plot, as_json=as_json))
+
+    def write(
+        self,
+        page: Callable[[], str],
+        panels: Callable[[], Sequence[Drawing]],
+        gates: Callable[[], Circuit] | None = None,
+    ) -> None:
+        """Makes just what was asked for. TikZ shows the `gates` in place of the panels."""
+        if self.page:
+            self.page.write(page().encode())
+        if self.plot:
+            from ..plots.drawings import draw  # slow to import, as the next is
+            from ..plots.images import image
+
+            format = self.plot.format
+            self.plot.write(draw(gates()).to_bytes(format) if gates and format == "tex" else image(panels(), format))
+        note_written(self.page, self.plot)
 
 
 def require_one_output(plot: OutputFile | None, outputs: Sequence[str]) -> None:

@@ -10,21 +10,20 @@ from ..base.budget import Budget
 from ..base.quantity import DEFAULT_CONFIDENCE
 from ..base.text import counted
 from ..fourier.threshold import ThresholdCurve, threshold_curve
-from ..plots.images import image
 from ..plots.threshold import plot_threshold
 from ..report.layout import print_blocks
 from ..report.threshold import listed_biases, threshold_blocks, threshold_json, threshold_page
 from .notes import print_notes
-from .options import Job, circuit_command, exact_number, print_json, rational_option
+from .options import Job, circuit_command, number_option, print_json, rational_option
 from .origin import page_origin
-from .targets import drawing_options, drawing_targets, note_written, report_stream
+from .targets import Targets, drawing_options
 from .work import Work, work_options
 
 
 @click.command("threshold")
 @circuit_command
 @work_options
-@click.option("-q", "biases", type=exact_number, multiple=True, metavar="Q", help="A bias to list; may be repeated.")
+@number_option("-q", "biases", multiple=True, metavar="Q", help="A bias to list; may be repeated.")
 @drawing_options(page="the curves", plot="the curve's plot")
 @rational_option
 def threshold_command(
@@ -38,32 +37,30 @@ def threshold_command(
     """
     circuit = job.circuit
     listed = [probability("q", each) for each in biases]
-    page, plot = drawing_targets(page_name, plot_name, [job.path])
-    report = report_stream(page, plot, as_json=job.as_json)
+    targets = Targets.checked(page_name, plot_name, [job.path], job.as_json)
 
     def followed(name: str, budget: Budget) -> ThresholdCurve:
         """With all that the reports will ask it computed."""
         curve = threshold_curve(circuit[name], seed=job.seed, budget=budget)
         _ = curve.critical_slope, curve.window
-        if page or plot or (job.as_json and not listed):
+        if targets.page or targets.plot or (job.as_json and not listed):
             curve.points()
-        for q in listed_biases(curve, listed) if listed or page or not job.as_json else ():
+        for q in listed_biases(curve, listed) if listed or targets.page or not job.as_json else ():
             _ = curve.probability(q), curve.slope(q)
         return curve
 
     curves = work.for_outputs(circuit.outputs, "Following", followed)
-    if plot:
-        plot.write(image([partial(plot_threshold, curves)], plot.format))
     style = Style(rational=rational)
-    if page:
-        summary = counted(len(circuit.inputs), "input")
-        page.write(threshold_page(curves, listed, page_origin(job.file), summary, job.seed, style).encode())
+    summary = counted(len(circuit.inputs), "input")
     print_notes(*circuit.notes)
-    note_written(page, plot)
+    targets.write(
+        lambda: threshold_page(curves, listed, page_origin(job.file), summary, job.seed, style),
+        lambda: [partial(plot_threshold, curves)],
+    )
     if job.as_json:
         outputs = {name: threshold_json(curve, listed, rational) for name, curve in curves.items()}
         print_json({"seed": job.seed, "confidence": DEFAULT_CONFIDENCE, "inputs": circuit.inputs, "outputs": outputs})
     else:
-        title = f"{job.file.name}: {counted(len(circuit.inputs), 'input')}, seed {job.seed}"
-        work.announce(report)
-        print_blocks(threshold_blocks(curves, listed, title, style), report)
+        title = f"{job.file.name}: {summary}, seed {job.seed}"
+        work.announce(targets.report)
+        print_blocks(threshold_blocks(curves, listed, title, style), targets.report)

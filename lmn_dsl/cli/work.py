@@ -19,7 +19,7 @@ from ..base.threads import checkpoint
 from ..report.phrases import cut_short_text
 from . import STARTED
 from .notes import print_notes
-from .options import WORK, Command, exact_number
+from .options import WORK, Command, number_option
 from .progress import progress_bar
 
 Result = TypeVar("Result")
@@ -126,17 +126,10 @@ class Work:
 def work_options(command: Command) -> Command:
     """Adds the two options, and passes the command a `Work` in their place."""
 
-    @click.option(
-        "--effort",
-        type=exact_number,
-        default=1,
-        show_default=True,
-        metavar="E",
-        help="Scale all work: more for exact results, less than 1 for less waiting.",
+    @number_option(
+        "--effort", default=1, metavar="E", help="Scale all work: more for exact results, less than 1 for less waiting."
     )
-    @click.option(
-        "--time-limit", "seconds", type=exact_number, metavar="S", help="Report what is known after S seconds."
-    )
+    @number_option("--time-limit", "seconds", metavar="S", help="Report what is known after S seconds.")
     @functools.wraps(command)
     def run(*arguments: Any, effort: float, seconds: float | None, **own: Any) -> None:
         work = click.get_current_context().meta[WORK] = Work(Budget(effort=effort), checked_seconds(seconds))
