@@ -57,10 +57,8 @@ def test_findings(examples):
         "75% of its Fourier weight lies at degree 1.",
         "All 3 inputs have the same influence, 0.5.",
         "Fixing its inputs at random, with 20% left free, makes it constant 70.4% of the time.",
-        "A function of a count, learned from 500 examples, got all 20,000 random ones right; "
-        "the best constant gets about 50% wrong.",
-        "A polynomial of degree 1, which the low-degree algorithm learned from 500 examples, got all 20,000 random "
-        "ones right.",
+        "A function of a count, learned from 500 examples, is never wrong; the best constant is wrong 50% of the time.",
+        "A polynomial of degree 1, which the low-degree algorithm learned from 500 examples, is never wrong.",
     ]
     assert findings(lmn.analyze(lmn.parse("input a output f = a & ~a"))) == ["f is always false."]
     assert "true on 1 of 1,048,576" in findings(lmn.analyze(lmn.load(examples / "and.circ", n=20), only="spectrum"))[0]
