@@ -180,10 +180,12 @@ class _LearningRun:
         self._saved = saved
         self._file = file = open_input(options.file, options.format)
         note_idle_reading(file)
-        is_table = holds_examples(file) and not is_saved_hypothesis(file)
-        if is_table:
+        if holds_examples(file) and not is_saved_hypothesis(file):
             _require_fit_for_examples(options, saved)
-        self._target, self._schema, inputs, self._label = (_from_table if is_table else _from_circuit)(file, options)
+            found = _from_table(file, options)
+        else:
+            found = _from_circuit(file, options)
+        self._target, self._schema, inputs, self._label = found
         self._distribution = biases.distribution(inputs, file)
         self._shared: dict[str, Any] = {"bias": self._distribution, "seed": options.seed, "budget": work.budget}
 
@@ -207,8 +209,9 @@ class _LearningRun:
     def learn(self, plan: Plan | None, needs_curve: bool) -> tuple[LearningResult, LearningCurve]:
         """Saves the hypothesis before the curve's further runs, which may be stopped."""
         options, work, target = self._options, self._work, self._target
-        shared = self._shared | {"noise": options.noise, "max_gates": options.max_gates, "test": self._test_examples()}
-        own: dict[str, Any] = {name: getattr(options, name) for name in ("degree", "samples", "epsilon", "delta")}
+        shared: dict[str, Any] = {"noise": options.noise, "max_gates": options.max_gates, **self._shared}
+        shared["test"] = self._test_examples()
+        own = {name: getattr(options, name) for name in ("degree", "samples", "epsilon", "delta")}
         points: list[CurvePoint] = []
         with progress_bar() as show:
             show("Learning", 0, 1)
