@@ -1,9 +1,7 @@
-"""The part of Python's protocol for numbers that follows from a value, an interval and a few operations."""
+"""The part of Python's protocol for numbers that follows from a value and an interval: conversions and rounding."""
 
 import math
-from abc import abstractmethod
 from collections.abc import Callable
-from fractions import Fraction
 from numbers import Real
 from typing import Any, Self
 
@@ -18,28 +16,6 @@ class NumberLike(Computed):
     low: float
     high: float
 
-    @classmethod
-    @abstractmethod
-    def _of(cls, number: float | Fraction) -> Self: ...
-
-    @abstractmethod
-    def __add__(self, other: Self | float | Fraction) -> Self: ...
-
-    @abstractmethod
-    def __mul__(self, other: Self | float | Fraction) -> Self: ...
-
-    @abstractmethod
-    def __sub__(self, other: Self | float | Fraction) -> Self: ...
-
-    @abstractmethod
-    def __truediv__(self, divisor: Self | float | Fraction) -> Self: ...
-
-    @abstractmethod
-    def __floordiv__(self, divisor: Self | float | Fraction) -> Self: ...
-
-    @abstractmethod
-    def __pow__(self, exponent: Self | float | Fraction) -> Self: ...
-
     @property
     def real(self) -> Self:
         """Itself, as for any real number."""
@@ -52,33 +28,6 @@ class NumberLike(Computed):
 
     def __pos__(self) -> Self:
         return self
-
-    def __neg__(self) -> Self:
-        return self * -1
-
-    def __mod__(self, divisor: Self | float | Fraction) -> Self:
-        return self - self // divisor * divisor
-
-    def __divmod__(self, divisor: Self | float | Fraction) -> tuple[Self, Self]:
-        return self // divisor, self % divisor
-
-    def __rsub__(self, other: float | Fraction) -> Self:
-        return -self + other
-
-    def __rtruediv__(self, dividend: float | Fraction) -> Self:
-        return self._of(dividend) / self if isinstance(dividend, Real) else NotImplemented
-
-    def __rfloordiv__(self, dividend: float | Fraction) -> Self:
-        return self._of(dividend) // self if isinstance(dividend, Real) else NotImplemented
-
-    def __rmod__(self, dividend: float | Fraction) -> Self:
-        return self._of(dividend) % self if isinstance(dividend, Real) else NotImplemented
-
-    def __rpow__(self, base: float | Fraction) -> Self:
-        return self._of(base) ** self if isinstance(base, Real) else NotImplemented
-
-    def __rlshift__(self, number: int) -> Self:
-        return self._of(2) ** self * number if isinstance(self.low, int) else NotImplemented
 
     def __bool__(self) -> bool:
         return not self.low == self.high == 0

@@ -262,6 +262,33 @@ class Quantity(NumberLike):
     def __pow__(self, exponent: Quantity | float | Fraction) -> Quantity:
         return _power(self, _as_quantity(exponent)) if isinstance(exponent, Quantity | Real) else NotImplemented
 
+    def __mod__(self, divisor: Quantity | float | Fraction) -> Quantity:
+        return self - self // divisor * divisor
+
+    def __divmod__(self, divisor: Quantity | float | Fraction) -> tuple[Quantity, Quantity]:
+        return self // divisor, self % divisor
+
+    def __rsub__(self, other: float | Fraction) -> Quantity:
+        return -self + other
+
+    def __rtruediv__(self, dividend: float | Fraction) -> Quantity:
+        return _as_quantity(dividend) / self if isinstance(dividend, Real) else NotImplemented
+
+    def __rfloordiv__(self, dividend: float | Fraction) -> Quantity:
+        return _as_quantity(dividend) // self if isinstance(dividend, Real) else NotImplemented
+
+    def __rmod__(self, dividend: float | Fraction) -> Quantity:
+        return _as_quantity(dividend) % self if isinstance(dividend, Real) else NotImplemented
+
+    def __rpow__(self, base: float | Fraction) -> Quantity:
+        return _as_quantity(base) ** self if isinstance(base, Real) else NotImplemented
+
+    def __rlshift__(self, number: int) -> Quantity:
+        return 2**self * number if isinstance(self.low, int) else NotImplemented
+
+    def __neg__(self) -> Quantity:
+        return self * -1
+
     def __abs__(self) -> Quantity:
         if self.low >= 0:
             return self
@@ -303,10 +330,6 @@ class Quantity(NumberLike):
             return self.fraction, self.fraction
         low, high = self._enclosure.float_ends if self._enclosure else (self.low, self.high)
         return low if low == -math.inf else Fraction(low), high if high == math.inf else Fraction(high)
-
-    @classmethod
-    def _of(cls, number: float | Fraction) -> Quantity:
-        return _as_quantity(number)
 
     def _mapped(self, of_decimals: Callable[..., Decimal], of_floats: Callable[[float], float]) -> Quantity:
         """Under a function that rises."""
