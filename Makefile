@@ -51,6 +51,7 @@ benchmark: .venv/installed-peers
 	$(BIN)/python benchmarks/peers.py
 	$(BIN)/python benchmarks/query_measures.py
 	$(BIN)/python benchmarks/many_functions.py
+	$(BIN)/python benchmarks/explorer_clicks.py
 	$(BIN)/python benchmarks/power_indices.py
 	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/features.py

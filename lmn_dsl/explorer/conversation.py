@@ -24,7 +24,7 @@ from .cards import Card, CardTask, formats_of
 from .recipes import RecipeWriter
 from .sources import CircuitSource, Reading
 from .state import PageState
-from .views import scene_of
+from .views import granted, scene_of
 
 _WORKERS = 12  # for the tasks of a request, and of those before it that have yet to reach a checkpoint
 _HEAD_START = 0.04  # seconds. Quick tasks end sooner one after another than side by side
@@ -120,13 +120,18 @@ class Conversation:
         outputs = reading.circuit.outputs
         output = state.output if state.output in outputs else outputs[0]
         f = reading.output(output)
-        writer = RecipeWriter(self._source, reading, output)
-        scene = scene_of(f, replace(state, output=output), request.wish, writer)
+        state, complaint = replace(state, output=output), None
+        try:
+            state = granted(f, state, request.wish)
+        except ArgumentError as error:
+            complaint = str(error)
+        scene = scene_of(f, state, RecipeWriter(self._source, reading, output), is_played=request.wish == "play")
         request.state = asdict(scene.state)
         self._reply(
             request,
             "frame",
             state=request.state,
+            error=complaint,
             outputs=outputs,
             summary=_summary(f),
             notes=f.notes,

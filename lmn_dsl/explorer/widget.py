@@ -1,5 +1,7 @@
 """The front end in a notebook, where the kernel's own channel takes the place of the server."""
 
+from dataclasses import asdict
+
 import anywidget
 import traitlets
 
@@ -11,11 +13,11 @@ from .state import PageState
 
 class ExplorerWidget(anywidget.AnyWidget):
     _esm = front_end("widget.js")
-    state = traitlets.Dict(None, allow_none=True).tag(sync=True)  # kept in the kernel, so that it outlasts a reload
+    state = traitlets.Dict().tag(sync=True)  # kept in the kernel, so that it outlasts a reload
 
     def __init__(self, source: CircuitSource, start: PageState) -> None:
         self._conversation = Conversation(source, start, self.send)
-        super().__init__()
+        super().__init__(state=asdict(start))
         self.on_msg(lambda widget, message, buffers: self._conversation.receive(message))
 
     def close(self) -> None:

@@ -56,7 +56,7 @@ def plot_estimates(hypothesis: Hypothesis, spectrum: Spectrum, ax: Axes | None =
         raise ArgumentError("the spectrum must be under fair coins, and over the inputs of the hypothesis")
     polynomial = hypothesis.polynomial
     truth = dict(spectrum.largest_coefficients(_SETS_SHOWN))
-    names = [shorten(" ".join(members), 22) or "∅" for members in truth]
+    names = [shorten("·".join(members), 22) or "∅" for members in truth]
     others = [members for members in largest_terms(polynomial, len(truth) + 1) if members not in truth]
     if others:
         truth[others[0]] = spectrum.coefficient(others[0])

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from ..base import limits
 from ..base.errors import ArgumentError
+from ..base.threads import checkpoint
 from ..base.trampoline import Steps, run_steps
 from ..functions.circuit import Circuit, as_circuit
 from ..functions.protocol import Function
@@ -100,6 +101,7 @@ def canonical_tree(f: Circuit, fixed: Fixing | None = None) -> Circuit:
                 return (TRUE if terms else FALSE) ^ is_dual
             to_ask = terms[0]
         if (to_ask, terms) not in grown:
+            checkpoint()
             held += len(terms)
             limits.require_at_most(len(grown), limits.TREE_NODES, "different subtrees")
             limits.require_at_most(held, limits.OPERANDS, "terms, over all subtrees,")

@@ -53,7 +53,7 @@ def test_the_first_trials_are_at_a_p_where_the_lemma_speaks(reader):
 
 def test_what_does_not_apply_is_refused_in_its_place():
     with Reader(HeldCircuit(lmn.parse("input a, b  output f = a ^ b"))) as reader:
-        assert "XOR gates" in reader.ask(view="switch")["cards"]["after"]["refusal"]
+        assert "XOR gates" in reader.ask(view="switch")["cards"]["rounds"]["refusal"]
         assert "canonical-tree" not in reader.ask()["cards"]
 
 
@@ -75,9 +75,6 @@ def test_trivial_circuits_have_every_view(text, view):
         ({"state": {"trials": "many"}}, "trials must"),
         ({"state": {"fixed": [["a"]]}}, "a name and a value"),
         ({"state": {"fixed": [["a", 2]]}}, "0 or 1"),
-        ({"state": {}, "wish": {"pattern": "01"}}, "each of the 4 inputs"),
-        ({"state": {}, "wish": {"depth": 9}}, "leaves depth 9"),
-        ({"state": {}, "wish": "luck"}, "a wish must"),
         ({"export": "circuit", "format": "svg"}, "no such figure"),
     ],
 )
@@ -86,6 +83,15 @@ def test_a_bad_request_gets_a_reason(reader, message, complaint):
     reply = reader.reply()
     assert reply["kind"] == "failure"
     assert complaint in reply["text"]
+
+
+@pytest.mark.parametrize(
+    ("wish", "complaint"), [({"pattern": "01"}, "each of the 4 inputs"), ({"depth": 9}, "depth 9"), ("luck", "a wish")]
+)
+def test_a_wish_that_fails_leaves_the_view_as_it_was(reader, wish, complaint):
+    view = reader.ask(wish, fixed=[["a", 1]])
+    assert complaint in view["error"]
+    assert values(view, "free") == ["3 of 4"]
 
 
 def test_names_stay_text_in_figures_and_exports():
@@ -147,7 +153,7 @@ def test_the_widget_answers_through_its_channel(examples, monkeypatch):
     widget = lmn.explore(examples / "tribes.circ", width=2, count=2)
     with Reader(HeldCircuit(DNF)) as reader:
         monkeypatch.setattr(widget, "_send", lambda message, buffers: reader.conversation._send(message["content"]))
-        widget._handle_custom_msg({"id": 1, "state": None}, [])
+        widget._handle_custom_msg({"id": 1, "state": widget.state}, [])
         assert values(reader.view(), "free", "true") == ["4 of 4", "0.4375"]
     widget.close()
     with pytest.raises(lmn.ArgumentError, match="no params"):

@@ -59,7 +59,7 @@ class Slot {
       // It shrinks to fit while its text stays legible, and scrolls beyond that. A point is 1/12 em at its own size.
       svg.style.minWidth = `calc(${width / 12}em * var(--least-scale))`;
       svg.style.maxWidth = `min(${width / 12}em * var(--most-scale), var(--figure-height) * ${width / height})`;
-      if (this.key === "circuit") this.node.classList.toggle("wide", width > 560);
+      if (this.key === "circuit") this.node.classList.toggle("wide", width > 700 || height > 300);
     }
     this.figure.ariaLabel = this.title.textContent;
     this.figure.shadowRoot.replaceChildren(element("style", {}, FIGURE_STYLE), svg);

@@ -47,7 +47,7 @@ function mount(host, transport) {
   function fail(text) {
     one("error").textContent = text ?? "";
     one("error").hidden = !text;
-    one("results").ariaBusy = !text;
+    one("results").ariaBusy = false;
   }
 
   // Rebuilding a control takes the focus from it, so that is done only when what it is made from has changed.
@@ -63,7 +63,7 @@ function mount(host, transport) {
     one("name").textContent = frame.name;
     showFile(frame);
     fail(frame.error);
-    one("results").classList.toggle("outdated", !frame.slots);
+    one("results").inert = !frame.slots;
     if (frame.slots) {
       one("summary").textContent = frame.summary;
       one("notes").textContent = frame.notes.join(" ");
@@ -125,7 +125,7 @@ function mount(host, transport) {
 
   function showInputs(frame) {
     fixed = new Map(frame.fixed);
-    one("pattern").value = frame.pattern;
+    if (!frame.error) one("pattern").value = frame.pattern; // one with a slip stays, to be mended
     one("inputs").classList.toggle("many", frame.inputs.length > 48);
     rebuild("inputs", [frame.inputs, frame.more_inputs], () => [
       ...frame.inputs.map((name, at) =>
@@ -167,6 +167,7 @@ function mount(host, transport) {
   function showSlots(wanted) {
     slots = new Map(wanted.map(slot => [slot.key, slots.get(slot.key) ?? new Slot(slot, actions)]));
     for (const { key, title } of wanted) slots.get(key).expect(title);
+    one("results").ariaBusy = true;
     const nodes = areNumbers => [...slots.values()].filter(it => (it.shape === "number") === areNumbers).map(it => it.node);
     rebuild("numbers", [...slots.keys()], () => nodes(true));
     rebuild("cards", [...slots.keys()], () => nodes(false));

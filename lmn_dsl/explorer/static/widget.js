@@ -3,7 +3,9 @@
 export default {
   render({ model, el }) {
     const host = el.appendChild(document.createElement("div"));
-    host.dataset.lmSuppressShortcuts = "true"; // or JupyterLab would take digits and arrows as its own commands
+    // Or JupyterLab would take digits, arrows and Enter as its own commands.
+    host.dataset.lmSuppressShortcuts = "true";
+    host.onkeydown = event => event.stopPropagation();
     const explorer = mount(host, {
       send: request => model.send(request),
       save: state => {

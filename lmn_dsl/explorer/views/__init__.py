@@ -13,19 +13,21 @@ from ..state import PageState
 from . import learn, restrict, switch, trials
 
 
-def scene_of(f: Circuit, state: PageState, wish: object, writer: RecipeWriter) -> PageScene:
+def scene_of(f: Circuit, state: PageState, writer: RecipeWriter, is_played: bool) -> PageScene:
+    if state.view == "trials":
+        return trials.scene(f, state, writer, is_played)
+    return {"restrict": restrict.scene, "switch": switch.scene, "learn": learn.scene}[state.view](f, state, writer)
+
+
+def granted(f: Circuit, state: PageState, wish: object) -> PageState:
     """A wish is what only the mathematics can turn into a state, or what is not worth keeping in one."""
     match wish:
         case None | "play":
-            pass
+            return state
         case {"pattern": str(pattern)}:
-            state = replace(state, fixed=tuple(Restriction(f, pattern).items()))
+            return replace(state, fixed=tuple(Restriction(f, pattern).items()))
         case {"depth": depth}:
             p = trials.rate_of(f, state)
             trial = trial_of_depth(f, p, state.seed, whole_number("depth", depth), state.trials, state.trial + 1)
-            state = replace(state, view="restrict", fixed=None, p=p, trial=trial)
-        case _:
-            raise ArgumentError("a wish must be for a pattern or a depth, or to play the trials")
-    if state.view == "trials":
-        return trials.scene(f, state, writer, is_played=wish == "play")
-    return {"restrict": restrict.scene, "switch": switch.scene, "learn": learn.scene}[state.view](f, state, writer)
+            return replace(state, view="restrict", fixed=None, p=p, trial=trial)
+    raise ArgumentError("a wish must be for a pattern or a depth, or to play the trials")

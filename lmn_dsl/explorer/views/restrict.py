@@ -68,7 +68,7 @@ def scene(f: Circuit, state: PageState, writer: RecipeWriter) -> PageScene:
 def _circuit(f: Circuit, rho: Restriction) -> Iterator[tuple[Card, ...]]:
     read = f.structure.inputs
     free = sum(name not in rho for name in read)
-    caption = "Dead gates fade, and settled ones show their value. Click an input to change it."
+    caption = "Click an input to change it. Gates that no longer matter fade."
     yield Card(f"{free:,} of {len(read):,}"), Card(figure=draw(f, rho), note=caption)
 
 

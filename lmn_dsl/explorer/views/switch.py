@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from ...base.arguments import argument_text
+from ...base.errors import ArgumentError
 from ...functions.circuit import Circuit
 from ...functions.restriction import Restriction
 from ...plots.drawings import draw
@@ -37,10 +38,9 @@ def scene(f: Circuit, state: PageState, writer: RecipeWriter) -> PageScene:
 
 
 def _rounds(f: Circuit, state: PageState) -> Iterator[tuple[Card, ...]]:
-    require_layers(f)
     stages = [Round(Restriction(f, {}), f)]
     if not state.rounds:
-        yield _summary(stages, state), Card(figure=draw(f))
+        yield _start(stages, state), Card(figure=draw(f))
         return
     try:
         stages += restrict_in_rounds(f, state.rounds, state.seed, switch=True)
@@ -57,6 +57,14 @@ def _rounds(f: Circuit, state: PageState) -> Iterator[tuple[Card, ...]]:
         Card(figure=draw(before, step), note="The circuit before this round, under its restriction."),
         Card(figure=draw(after), note="A tree is all that is left." if stages[-1].is_tree else caption),
     )
+
+
+def _start(stages: list[Round], state: PageState) -> Card:
+    try:
+        require_layers(stages[0].circuit)
+    except ArgumentError as error:
+        return Card(refusal=str(error), is_dead_end=True)
+    return _summary(stages, state)
 
 
 def _summary(stages: list[Round], state: PageState) -> Card:

@@ -95,6 +95,6 @@ def _table(run: SampledSwitching) -> CardTable:
     rows = []
     for t in depths:
         bound = least_bound(subject, t) if t else None
-        allowed = "–" if bound is None else "vacuous" if bound[0] >= 1 else f"{digits_text(bound[0], 3)} ({bound[1]})"
+        allowed = "–" if bound is None else "vacuous" if bound[0] >= 1 else f"{digits_text(bound[0], 4)} ({bound[1]})"
         rows.append([f"{t:,}", f"{counts[t, t]:,}", str(run.tail(t)), allowed])
     return CardTable(["depth t", "trials", "Pr[depth ≥ t]", "bound"], rows, depths)
