@@ -57,7 +57,7 @@ class _Guard:
         return None
 
 
-def application(source: CircuitSource, start: PageState, token: str, port: int) -> Starlette:
+def _application(source: CircuitSource, start: PageState, token: str, port: int) -> Starlette:
     script = front_end("socket.js")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     page = (files(__package__) / "static" / "page.html").read_text("utf-8").replace("SCRIPT", script)
@@ -100,6 +100,18 @@ def application(source: CircuitSource, start: PageState, token: str, port: int) 
     return Starlette(routes=routes, middleware=[Middleware(_Guard, token, port)])
 
 
+def server_for(source: CircuitSource, start: PageState, token: str, port: int) -> uvicorn.Server:
+    config = uvicorn.Config(
+        _application(source, start, token, port),
+        log_config=None,
+        lifespan="off",
+        proxy_headers=False,
+        ws="websockets-sansio",
+        ws_per_message_deflate=False,
+    )
+    return uvicorn.Server(config)
+
+
 def serve(source: CircuitSource, start: PageState, port: int, announce: Callable[[str], None]) -> None:
     """Runs until Ctrl-C. `announce` gets the address once connections to it are taken."""
     try:
@@ -110,12 +122,6 @@ def serve(source: CircuitSource, start: PageState, port: int, announce: Callable
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or a second reply waits 40 ms for an ACK
         port = listener.getsockname()[1]
         token = secrets.token_urlsafe(24)
-        config = uvicorn.Config(
-            application(source, start, token, port),
-            log_level="warning",
-            lifespan="off",
-            proxy_headers=False,
-            ws_per_message_deflate=False,
-        )
+        server = server_for(source, start, token, port)
         announce(f"http://{_LOOPBACK}:{port}/?token={token}")
-        uvicorn.Server(config).run([listener])
+        server.run([listener])

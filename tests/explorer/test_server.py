@@ -7,13 +7,12 @@ import socket
 import threading
 
 import pytest
-import uvicorn
 from commands import run
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 import lmn_dsl as lmn
-from lmn_dsl.explorer.server import application
+from lmn_dsl.explorer.server import server_for
 from lmn_dsl.explorer.sources import HeldCircuit
 from lmn_dsl.explorer.state import PageState
 
@@ -22,8 +21,7 @@ from lmn_dsl.explorer.state import PageState
 def port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         port = listener.getsockname()[1]
-        app = application(HeldCircuit(lmn.parse("input a  output f = ~a")), PageState(), "secret", port)
-        server = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off"))
+        server = server_for(HeldCircuit(lmn.parse("input a  output f = ~a")), PageState(), "secret", port)
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()
         yield port
