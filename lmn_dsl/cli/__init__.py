@@ -19,7 +19,7 @@ SUMMARIES = {
     "analyze": "Report structure, spectrum, switching and learning.",
     "check": "List a file's errors and warnings, without analysing it.",
     "compare": "Say whether two circuits are equivalent, and how often they differ.",
-    "complexity": "Report sensitivity, certificates, the best trees and approximate degree.",
+    "complexity": "Report the sensitivities, certificates, best trees and degrees.",
     "convert": "Write a circuit in another format.",
     "examples": "List the example programs, print one, or write the course.",
     "explore": "Open a page on which to restrict, switch and learn the circuit.",
