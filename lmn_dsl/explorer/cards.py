@@ -8,7 +8,7 @@ from ..plots.canvas import Drawing
 from ..plots.drawings import Picture
 from ..plots.images import quick_svg
 from ..report.json_values import Json
-from .recipes import Recipe
+from .recipes import ViewRecipe
 from .state import PageState
 
 
@@ -50,7 +50,7 @@ class CardTask(NamedTuple):
 class PageScene(NamedTuple):
     state: PageState
     tasks: Sequence[CardTask]
-    recipe: Recipe
+    recipe: ViewRecipe
     controls: Mapping[str, object]  # what the view's controls need to know
 
 

@@ -32,7 +32,7 @@ _SECONDS_BETWEEN_LOOKS = 0.2
 
 
 @dataclass
-class _Request:
+class _PageRequest:
     id: object
     state: object
     wish: object = None
@@ -50,7 +50,7 @@ class Conversation:
         self._send = send
         self._pool = ThreadPoolExecutor(_WORKERS)
         self._lock = threading.RLock()
-        self._latest = _Request(None, None)
+        self._latest = _PageRequest(None, None)
         self._closed = threading.Event()
         if source.path:
             threading.Thread(target=self._follow_file, daemon=True).start()
@@ -63,7 +63,7 @@ class Conversation:
             request = replace(self._latest, withdrawal=Withdrawal())  # a later click does not cancel a download
             self._submit(request, partial(self._export, request, message))
         else:
-            self._begin(_Request(message.get("id"), message.get("state"), message.get("wish")))
+            self._begin(_PageRequest(message.get("id"), message.get("state"), message.get("wish")))
 
     def close(self) -> None:
         with self._lock:
@@ -71,13 +71,13 @@ class Conversation:
             self._latest.withdrawal.withdraw()
             self._pool.shutdown(wait=False, cancel_futures=True)
 
-    def _begin(self, request: _Request) -> None:
+    def _begin(self, request: _PageRequest) -> None:
         with self._lock:
             self._latest.withdrawal.withdraw()
             self._latest = request
             self._submit(request, partial(self._answer, request))
 
-    def _submit(self, request: _Request, job: Callable[[], None]) -> list[Future[None]]:
+    def _submit(self, request: _PageRequest, job: Callable[[], None]) -> list[Future[None]]:
         with self._lock:
             return [] if self._closed.is_set() else [self._pool.submit(self._guarded, request, job)]
 
@@ -86,9 +86,9 @@ class Conversation:
             with self._lock:
                 request = self._latest
                 if request.reading and not request.reading.is_current():
-                    self._begin(_Request(request.id, request.state))
+                    self._begin(_PageRequest(request.id, request.state))
 
-    def _guarded(self, request: _Request, job: Callable[[], None]) -> None:
+    def _guarded(self, request: _PageRequest, job: Callable[[], None]) -> None:
         try:
             request.withdrawal.run(job)
         except TimeLimitError:
@@ -99,12 +99,12 @@ class Conversation:
             logging.getLogger(__name__).exception("The explorer failed")
             self._reply(request, "failure", text=f"lmndsl failed: {error!r}")
 
-    def _reply(self, request: _Request, kind: str, **fields: object) -> None:
+    def _reply(self, request: _PageRequest, kind: str, **fields: object) -> None:
         with self._lock:
             if not request.withdrawal.is_withdrawn:
                 self._send({"kind": kind, "id": request.id, **fields})
 
-    def _answer(self, request: _Request) -> None:
+    def _answer(self, request: _PageRequest) -> None:
         state = self._start if request.state is None else PageState.of(request.state)
         reading = request.reading = self._source.read(state.params)
         state = replace(state, params=tuple(reading.params.items()))
@@ -143,7 +143,7 @@ class Conversation:
         for task in scene.tasks:
             wait(self._submit(request, partial(self._fill, request, task)), _HEAD_START)
 
-    def _fill(self, request: _Request, task: CardTask) -> None:
+    def _fill(self, request: _PageRequest, task: CardTask) -> None:
         def show(cards: tuple[Card, ...]) -> None:
             by_key = {slot.key: card for slot, card in zip(task.slots, cards, strict=True)}
             request.figures.update({key: card.figure for key, card in by_key.items() if card.figure})
@@ -157,7 +157,7 @@ class Conversation:
         except LmnError as error:
             show(tuple(Card(refusal=str(error)) for _ in task.slots))
 
-    def _export(self, request: _Request, message: Json) -> None:
+    def _export(self, request: _PageRequest, message: Json) -> None:
         key, format = str(message["export"]), str(message.get("format"))
         figure = request.figures.get(key)
         if figure is None or format not in formats_of(figure):

@@ -11,7 +11,7 @@ from ..formats.recognition import is_saved_hypothesis
 from .sources import CircuitSource, Reading
 
 
-class Recipe(NamedTuple):
+class ViewRecipe(NamedTuple):
     command: str | None  # None for a circuit that has no file
     python: str
 
@@ -33,12 +33,12 @@ class RecipeWriter:
         words += [] if self._output is None else [f"--output={self._output}"]
         return shlex.join([*words, *options])
 
-    def recipe(self, commands: Iterable[str], statements: Iterable[str]) -> Recipe:
+    def recipe(self, commands: Iterable[str], statements: Iterable[str]) -> ViewRecipe:
         loading = self._loading()
         lines = ["from fractions import Fraction"] if "Fraction(" in loading else []
         lines += ["import lmn_dsl as lmn", ""]
         lines.append(f"g = {loading}" if self._output is None else f"g = {loading}[{self._output!r}]")
-        return Recipe("\n".join(commands) if self._source.path else None, "\n".join([*lines, *statements]))
+        return ViewRecipe("\n".join(commands) if self._source.path else None, "\n".join([*lines, *statements]))
 
     def _loading(self) -> str:
         source, file = self._source, self._reading.file

@@ -29,7 +29,7 @@ _LOOPBACK = "127.0.0.1"
 _HTTP_PORT = 80  # which a browser leaves out of Host and Origin
 
 
-class _Guard:
+class _Gatekeeper:
     """Host is checked against DNS rebinding, Origin against other pages, and the token against other users."""
 
     def __init__(self, app: ASGIApp, token: str, port: int) -> None:
@@ -97,7 +97,7 @@ def _application(source: CircuitSource, start: PageState, token: str, port: int)
             conversation.close()
 
     routes = [Route("/", show_page), WebSocketRoute("/socket", converse)]
-    return Starlette(routes=routes, middleware=[Middleware(_Guard, token, port)])
+    return Starlette(routes=routes, middleware=[Middleware(_Gatekeeper, token, port)])
 
 
 def server_for(source: CircuitSource, start: PageState, token: str, port: int) -> uvicorn.Server:

@@ -80,7 +80,7 @@ def test_the_commands_print_the_same_numbers(view):
         case "restrict":
             depths = f"depth {value['canonical-depth']}; the least depth of any tree is {value['depth']}."
             expected = [depths, value["true"], value["influence"]]
-            assert lmn.draw(lmn.parse(outputs[-1])).svg() == view["cards"]["best-tree"]["figure"]["svg"]
+            assert quick_svg(lmn.draw(lmn.parse(outputs[-1]))).decode() == view["cards"]["best-tree"]["figure"]["svg"]
         case "trials":
             expected = [value["mean"], *(row[2] for row in view["cards"]["tails"]["table"]["rows"])]
         case "switch":

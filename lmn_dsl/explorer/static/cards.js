@@ -13,9 +13,9 @@ function element(tag, attributes = {}, ...children) {
 const FORMAT_NAMES = { svg: "SVG", pdf: "PDF", png: "PNG", tex: "TikZ" };
 const FIGURE_STYLE = `
   svg { display: block; margin: auto; height: auto; }
-  [data-gid] ~ :not([data-gid]) { pointer-events: none; }
-  .clicks [data-name], [data-gid] { cursor: pointer; }
-  .clicks [data-name]:hover, [data-gid]:hover { opacity: 0.75; }`;
+  .histogram { pointer-events: none; } /* or the band of the tails would shield the bars */
+  .circuit [data-name], [data-gid] { cursor: pointer; pointer-events: auto; }
+  .circuit [data-name]:hover, [data-gid]:hover { opacity: 0.75; }`;
 
 // A slot keeps its place and its old card until the new one comes, so that nothing jumps.
 class Slot {
@@ -29,11 +29,16 @@ class Slot {
     this.node = element("section", { class: `card ${shape}`, "data-key": key }, head, this.body, this.note);
     // Each figure has a root of its own, since the ids in two of them may clash.
     this.figure = element("div", { class: "figure", role: "img", tabindex: 0 });
-    this.figure.attachShadow({ mode: "open" }).addEventListener("click", event => actions.click(key, event.target));
+    this.canvas = element("div", { class: key, onclick: event => actions.click(key, event.target) });
+    this.figure.attachShadow({ mode: "open" }).append(element("style", {}, FIGURE_STYLE), this.canvas);
+  }
+
+  get isBusy() {
+    return this.node.ariaBusy === "true";
   }
 
   expect(title) {
-    this.title.textContent = title;
+    if (this.title.textContent !== title) this.title.textContent = title;
     this.node.ariaBusy = true;
     this.node.classList.add("stale");
   }
@@ -41,6 +46,7 @@ class Slot {
   show(card) {
     this.node.ariaBusy = card.is_pending;
     this.node.classList.remove("stale");
+    this.node.classList.toggle("refused", Boolean(card.refusal));
     this.note.textContent = card.note;
     this.showTools(card.figure?.formats ?? []);
     if (card.figure) this.showFigure(card.figure.svg);
@@ -51,9 +57,9 @@ class Slot {
   }
 
   showFigure(text) {
-    const svg = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+    this.canvas.innerHTML = text;
+    const svg = this.canvas.firstElementChild;
     const { width, height } = svg.viewBox.baseVal;
-    svg.classList.toggle("clicks", this.key === "circuit");
     svg.style.width = "100%";
     if (this.shape === "drawing") {
       // It shrinks to fit while its text stays legible, and scrolls beyond that. A point is 1/12 em at its own size.
@@ -62,10 +68,7 @@ class Slot {
       if (this.key === "circuit") this.node.classList.toggle("wide", width > 700 || height > 300);
     }
     this.figure.ariaLabel = this.title.textContent;
-    this.figure.shadowRoot.replaceChildren(element("style", {}, FIGURE_STYLE), svg);
     if (!this.figure.isConnected) this.body.replaceChildren(this.figure);
-    if (width !== this.width) this.figure.scrollLeft = (this.figure.scrollWidth - this.figure.clientWidth) / 2;
-    this.width = width;
   }
 
   showTools(formats) {
@@ -79,6 +82,7 @@ class Slot {
     enlarge.onclick = () => {
       enlarge.ariaPressed = this.node.classList.toggle("large");
       this.node.scrollIntoView({ block: "nearest" });
+      this.figure.scrollLeft = (this.figure.scrollWidth - this.figure.clientWidth) / 2; // where a tree has its root
     };
     this.tools.replaceChildren(...exports, ...(formats.length ? [enlarge] : []));
   }

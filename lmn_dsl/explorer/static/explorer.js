@@ -4,7 +4,9 @@
 const RATES = [0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.08, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6,
   0.7, 0.8, 0.9, 1];
 const COUNTS = [10, 20, 50, 100, 200, 500, 1e3, 2e3, 5e3, 1e4, 2e4, 5e4, 1e5, 2e5, 5e5, 1e6];
-const DIGITS = { maximumSignificantDigits: 15 };
+const NUMBERS = new Intl.NumberFormat("en", { maximumSignificantDigits: 15 });
+const GATHERING_MS = 70; // cards that come within this are painted together, which is much quicker than one by one
+const PATIENCE_MS = 250; // after this, the page shows that it is waiting
 const NEXT_VALUE = { "*": "0", 0: "1", 1: "*" };
 
 function mount(host, transport) {
@@ -20,12 +22,15 @@ function mount(host, transport) {
   let state = null;
   let requests = 0;
   let isResuming = false;
+  let gathered = {};
+  let gathering = null;
+  let patience = null;
 
   function ask(changes, wish) {
     if (!state) return;
     state = { ...state, ...changes };
     showState();
-    one("results").ariaBusy = true;
+    setBusy(true);
     transport.send({ id: [me, ++requests], state, wish });
   }
 
@@ -33,7 +38,7 @@ function mount(host, transport) {
     if (reply.kind === "file") return reply.id[0] === me && download(reply.name, reply.data);
     if (reply.id?.[0] === me && reply.id[1] !== requests) return; // overtaken by a later request
     if (reply.kind === "frame") showFrame(reply);
-    else if (reply.kind === "cards") showCards(reply.cards);
+    else if (reply.kind === "cards") gather(reply.cards);
     else if (state || !isResuming) fail(reply.text);
     else start(null); // the state that was kept is not valid
   }
@@ -47,7 +52,7 @@ function mount(host, transport) {
   function fail(text) {
     one("error").textContent = text ?? "";
     one("error").hidden = !text;
-    one("results").ariaBusy = false;
+    if (text) setBusy(false);
   }
 
   // Rebuilding a control takes the focus from it, so that is done only when what it is made from has changed.
@@ -82,7 +87,7 @@ function mount(host, transport) {
     one("results").dataset.shown = state.view;
     for (const part of all("[data-in]")) part.hidden = part.dataset.in !== state.view;
     for (const tab of all("[data-view]")) tab.ariaCurrent = tab.dataset.view === state.view;
-    for (const shown of all("[data-shows]")) shown.value = state[shown.dataset.shows]?.toLocaleString("en", DIGITS) ?? "";
+    for (const shown of all("[data-shows]")) shown.value = NUMBERS.format(state[shown.dataset.shows]);
     for (const slider of all("[data-sets]")) {
       const name = slider.dataset.sets;
       slider.max = stops[name].length - 1;
@@ -130,7 +135,7 @@ function mount(host, transport) {
     rebuild("inputs", [frame.inputs, frame.more_inputs], () => [
       ...frame.inputs.map((name, at) =>
         element("button", { name, title: name, tabindex: at ? -1 : 0 }, element("span", {}, name), element("b"))),
-      frame.more_inputs ? `and ${frame.more_inputs.toLocaleString("en")} more, which the pattern sets` : "",
+      frame.more_inputs ? `and ${NUMBERS.format(frame.more_inputs)} more, which the pattern sets` : "",
     ]);
     showValues();
   }
@@ -165,18 +170,44 @@ function mount(host, transport) {
   };
 
   function showSlots(wanted) {
+    takeGathered(); // those are for an earlier frame
     slots = new Map(wanted.map(slot => [slot.key, slots.get(slot.key) ?? new Slot(slot, actions)]));
     for (const { key, title } of wanted) slots.get(key).expect(title);
-    one("results").ariaBusy = true;
+    setBusy(true);
     const nodes = areNumbers => [...slots.values()].filter(it => (it.shape === "number") === areNumbers).map(it => it.node);
     rebuild("numbers", [...slots.keys()], () => nodes(true));
     rebuild("cards", [...slots.keys()], () => nodes(false));
   }
 
-  function showCards(cards) {
+  function setBusy(isBusy) {
+    one("results").ariaBusy = isBusy;
+    if (isBusy) patience ??= setTimeout(() => one("results").classList.add("slow"), PATIENCE_MS);
+    else {
+      clearTimeout(patience);
+      patience = null;
+      one("results").classList.remove("slow");
+    }
+  }
+
+  function gather(cards) {
+    Object.assign(gathered, cards);
+    if ([...slots.values()].every(slot => slot.key in gathered || !slot.isBusy)) showCards();
+    else gathering ??= setTimeout(showCards, GATHERING_MS);
+  }
+
+  function takeGathered() {
+    const cards = gathered;
+    clearTimeout(gathering);
+    gathering = null;
+    gathered = {};
+    return cards;
+  }
+
+  function showCards() {
+    const cards = takeGathered();
     for (const [key, card] of Object.entries(cards)) slots.get(key)?.show(card);
     if (cards.rounds) one("switch").ariaDisabled = cards.rounds.is_dead_end || Boolean(cards.after.refusal);
-    one("results").ariaBusy = [...slots.values()].some(slot => slot.node.ariaBusy === "true");
+    setBusy([...slots.values()].some(slot => slot.isBusy));
   }
 
   // A button that cannot be used is only marked so, since a disabled one would drop the focus.

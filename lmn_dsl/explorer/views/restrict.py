@@ -19,7 +19,7 @@ from ...plots.spectrum import plot_influences, plot_levels
 from ...restriction.canonical_tree import canonical_tree
 from ...restriction.random import random_restriction
 from ..cards import Card, CardSlot, CardTask, PageScene
-from ..recipes import Recipe, RecipeWriter
+from ..recipes import RecipeWriter, ViewRecipe
 from ..state import PageState
 
 _MOST_BUTTONS = 2000
@@ -115,7 +115,7 @@ def _number(quantity: Quantity, is_last: bool) -> Card:
     return Card(str(quantity), note="" if _is_exact(quantity) else quantity.method, is_pending=not is_last)
 
 
-def _recipe(writer: RecipeWriter, rho: Restriction, has_terms: bool) -> Recipe:
+def _recipe(writer: RecipeWriter, rho: Restriction, has_terms: bool) -> ViewRecipe:
     restrict = writer.command("restrict", f"--pattern={rho.pattern}")
     analyze = "lmndsl analyze - --format=circ --only=spectrum"
     commands = [f"{restrict} | {analyze}", *([f"{restrict} --canonical"] if has_terms else []), f"{restrict} --tree"]
