@@ -107,20 +107,20 @@ class Conversation:
     def _answer(self, request: _PageRequest) -> None:
         state = self._start if request.state is None else PageState.of(request.state)
         reading = request.reading = self._source.read(state.params)
-        state = replace(state, params=tuple(reading.params.items()))
         about = {
             "name": self._source.name,
             "params": list(reading.defaults.items()),
             "listing": reading.listing,
             "mistakes": reading.mistakes,
         }
-        if reading.circuit is None:
+        if reading.circuit is None:  # the state stays whole, since a file may be caught half saved
             self._reply(request, "frame", state=asdict(state), error=reading.error, **about)
             return
         outputs = reading.circuit.outputs
         output = state.output if state.output in outputs else outputs[0]
         f = reading.output(output)
-        state, complaint = replace(state, output=output), None
+        state = replace(state, output=output, params=tuple(reading.params.items()))
+        complaint = None
         try:
             state = granted(f, state, request.wish)
         except ArgumentError as error:

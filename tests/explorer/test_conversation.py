@@ -146,6 +146,9 @@ def test_the_view_follows_the_file_and_its_imports(tmp_path):
         assert values(view, "true") == ["0.125"]
         assert (view["params"], view["state"]["params"]) == ([["n", "2"]], [["n", "3"]])
         assert "whole number" in reader.ask(params=[["n", "many"]])["error"]
+    main.write_text("")
+    with Reader(FollowedFile(str(main))) as reader:
+        assert reader.ask(params=[["n", "3"]])["state"]["params"] == [["n", "3"]]
     assert sorted(tmp_path.iterdir()) == [main, part]
 
 
