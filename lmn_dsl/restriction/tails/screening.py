@@ -91,7 +91,8 @@ class Screening:
             pilot.shrink()
             levels += pilot.levels(range(1, depth + 1), pilot.climb)
         self._depths_followed = np.maximum(self._depths_followed, pilot.depths_followed[kept:])
-        is_done = (pilot.is_settled if pilot.is_out_of_work else pilot.is_settled | pilot.is_followed)[kept:]
+        has_ended = not pilot.is_out_of_work and len(levels) >= min(map(len, self._plain_climbs))
+        is_done = (pilot.is_settled | (pilot.is_followed & has_ended))[kept:]
         self._pending, self._depths_followed = self._pending[~is_done], self._depths_followed[~is_done]
         self._choose_guards(pilot, levels)
         return not pilot.is_out_of_work and (bool(is_done.any()) or len(self.guards) > kept)
