@@ -65,7 +65,9 @@ class Slot {
       // It shrinks to fit while its text stays legible, and scrolls beyond that. A point is 1/12 em at its own size.
       svg.style.minWidth = `calc(${width / 12}em * var(--least-scale))`;
       svg.style.maxWidth = `min(${width / 12}em * var(--most-scale), var(--figure-height) * ${width / height})`;
-      if (this.key === "circuit") this.node.classList.toggle("wide", width > 700 || height > 300);
+      // Only another circuit has another width, so no restriction moves the cards.
+      if (this.key === "circuit" && width !== this.width) this.node.classList.toggle("wide", width > 700 || height > 300);
+      this.width = width;
     }
     this.figure.ariaLabel = this.title.textContent;
     if (!this.figure.isConnected) this.body.replaceChildren(this.figure);
