@@ -175,4 +175,4 @@ def _summary(f: Circuit) -> str:
         return f"decision tree of depth {kind.tree.depth:,}; {sizes}"
     if kind.width is not None:
         return f"{kind.name} of width {kind.width:,}; {sizes}"
-    return f"{'AND/OR circuit' if kind.layers else 'circuit'} of depth {kind.layers or structure.depth:,}; {sizes}"
+    return f"{'AND/OR circuit' if kind.layers else 'circuit'} of depth {structure.depth:,}; {sizes}"
