@@ -79,6 +79,7 @@ $(BIN)/pip:
 .venv/installed: $(BUILD_INPUTS) | $(BIN)/pip
 	@echo "Installing lmndsl into .venv and compiling its kernels; this takes about a minute."
 	$(BIN)/pip install --quiet --editable '.[test]'
+	@$(BIN)/python -m compileall -q lmn_dsl  # as pip does for other installs, or each command would compile it all
 	@touch $@
 
 .venv/installed-%: pyproject.toml | .venv/installed

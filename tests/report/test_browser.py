@@ -39,7 +39,8 @@ onload = () => { document.body.textContent = JSON.stringify([...document.querySe
         overflow: root.scrollWidth - root.clientWidth,
         cut_off: table.parentElement.scrollWidth - table.parentElement.clientWidth,
         broken: [...page.images].filter(each => !each.naturalWidth).length,
-        narrowest: Math.min(...[...page.images].map(each => each.width)),
+        // A chart fills its column, while a drawing of a few gates keeps its own size.
+        narrowest: Math.min(...[...page.images].filter(each => !each.closest(".picture")).map(each => each.width)),
         injected: page.querySelectorAll("b, i").length + page.scripts.length - 1,
         dead: [...page.links].filter(each => !page.querySelector(each.getAttribute("href"))).length,
         fetched: frame.contentWindow.performance.getEntriesByType("resource").length,

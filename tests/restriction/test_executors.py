@@ -170,7 +170,7 @@ def test_analyze_on_a_cluster(cluster, tmp_path, more):
 def test_dask_with_a_worker_killed_midway(cluster, monkeypatch):
     monkeypatch.setattr(trials, "_WORK_PER_REMOTE_CHUNK", 2 * 10**7)
     with cluster.get_client() as client:
-        victim, killed_at = min(client.run(os.getpid).values()), []
+        (address, victim), killed_at = min(client.run(os.getpid).items()), []
 
         def kill_once(done, total):
             if done > total // 4 and not killed_at:
@@ -178,6 +178,8 @@ def test_dask_with_a_worker_killed_midway(cluster, monkeypatch):
                 killed_at.append(done)
 
         run = lmn.switching(DNF, p=0.1, trials=1_000_000, executor=client.get_executor(), progress=kill_once)
+        while address in client.nthreads():  # the run may end before the scheduler hears of the death
+            time.sleep(0.05)
         client.wait_for_workers(2)
         assert victim not in client.run(os.getpid).values()
     assert killed_at[0] < 500_000
