@@ -68,6 +68,7 @@ class Pilot:
         self.walker = walker
         self.population = Population.all_free(splitting.model, size, splitting.width)
         self.is_out_of_work = False
+        self.has_stalled = False  # whether its last climb found nothing to grow, and turned to the way from above
         self._model = splitting.model
         self._taken: list[TakenStep] = []  # towards the current depth
         # Growing weighs a row by 1 over a coin's chance, so with a lopsided coin it misses the rows that count most.
@@ -90,11 +91,13 @@ class Pilot:
         """From the depth before, where that is practical."""
         if goal.depth == 0:
             return self.approach_from_above(goal)
+        self.has_stalled = False
         sifted = self._try(Sift(goal))
         if self._surviving(sifted.found) >= _MOSTLY_SURVIVING:
             self._take(sifted)
             return True
-        return (self._grow(goal) and self._descend(goal)) or self.approach_from_above(goal)
+        self.has_stalled = not (self._grow(goal) and self._descend(goal))
+        return not self.has_stalled or self.approach_from_above(goal)
 
     def approach_from_above(self, goal: DepthStage) -> bool:
         """Starts again with so many more free inputs that the depth is common, as when many fixed ones must agree."""

@@ -40,13 +40,15 @@ def plan_route(splitting: Splitting, depth: int, ceiling: int, budget: Budget) -
     if splitting.cone.subcircuit is None:
         return _checked_plan(splitting, pilot, climbed, depth, pilot_work)._replace(doubt=Doubt(1, "no gates"))
     plain = _plain_plan(pilot, climbed, depth)
-    reach = len(plain.plain_tails) - 1 if plain.is_out_of_work else depth
+    # The way from above is costly, and behind a guard a tilted climb may go on without it.
+    reach = len(plain.plain_tails) - 1 if plain.is_out_of_work and not pilot.has_stalled else depth
+    negligible = _NEGLIGIBLE * climbed[reach].chance if reach < len(climbed) else 0
     second = Pilot(splitting, splitting.walker("second pilot", pilot_work))  # one may meet a guard by luck
     climbs = [climbed[: reach + 1], second.levels(range(reach + 1), second.climb)]
     tilted_work = int(_TILTED_PILOT_SHARE * budget.screening_work)
     walker = splitting.walker("screening", budget.screening_work - tilted_work)
     screening = Screening(splitting, walker, GateStates.of(splitting.cone.subcircuit), budget, climbs)
-    screening.run(reach, max(_NEGLIGIBLE * plain.plain_tails[-1], LEAST_TAIL))
+    screening.run(reach, max(negligible, LEAST_TAIL))
     if any(guard.is_hidden for guard in screening.guards):
         plan = _tilted_plan(splitting, screening, plain, reach, tilted_work)
     else:
