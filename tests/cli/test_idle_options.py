@@ -21,7 +21,7 @@ TYPED = """
     --match=position --max-gates=1 --method=tree --noise=0.4 --only=structure,spectrum --output=g --pattern=1****
     --plot=out.svg --samples=12 --save=out.json --seed=5 --set=n=4 --set-other=n=4 --sort=output --sweep=n=3,4
     --test=test.csv --to=bench --to-depth=1 --tree-depth=3 --tree-size=9 --trial=3 --trials=50 --width=1
-    --kind=monotone --maximize=depth --minimize=depth --where=degree<2 -k=2 -p=0.7 -q=0.3 -t=1
+    --course=course --kind=monotone --maximize=depth --minimize=depth --where=degree<2 -k=2 -p=0.7 -q=0.3 -t=1
 """
 VALUES = dict(each.split("=", 1) for each in TYPED.split())
 # These change how a result is reached, and have tests of their own.
