@@ -113,6 +113,7 @@ def test_a_small_circuits_report_is_consistent_and_true(seed):
         assert output[key]["low"] <= truth <= output[key]["high"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(25))
 def test_a_wide_circuits_report_is_consistent(seed):
     assert_consistent(report_of(wide_circuit(seed), seed))

@@ -72,6 +72,7 @@ def assert_full_report(path):
             )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 def test_every_example_gets_a_full_report(path):
     assert_full_report(path)
@@ -225,6 +226,7 @@ def test_restrict_by_pattern_by_k_and_canonically(examples):
     assert report["canonical_depth"] >= report["decision_tree_depth"]["value"] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 def test_switching_on_every_example(path):
     name = lmn.load(path).outputs[-1]

@@ -12,6 +12,7 @@ def test_the_text_shows_measures_and_relations(examples):
     assert "Witnesses" not in text
 
 
+@pytest.mark.slow
 def test_json_has_witnesses_that_can_be_checked(examples):
     path = examples / "rubinstein.circ"
     f = lmn.load(path)

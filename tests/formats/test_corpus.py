@@ -9,6 +9,7 @@ from conftest import circuits_of
 import lmn_dsl as lmn
 
 
+@pytest.mark.slow
 def test_every_circuit_loads_and_is_written_back(corpus):
     for path in circuits_of(corpus, 10**9):
         f = lmn.load(path)
@@ -19,6 +20,7 @@ def test_every_circuit_loads_and_is_written_back(corpus):
             assert np.array_equal(g.evaluate(X), y), path
 
 
+@pytest.mark.slow
 def test_pairs_agree_where_they_are_equivalent(corpus):
     _, *pairs = csv.reader((corpus / "PAIRS.tsv").read_text().splitlines(), delimiter="\t")
     assert pairs

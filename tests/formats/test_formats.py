@@ -251,6 +251,7 @@ NESTED_MODELS = (
 )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "make"),
     [
@@ -367,6 +368,7 @@ def test_unreadable_paths(tmp_path):
             lmn.load(path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "clean"), [*((name, text.encode()) for name, text in TEXTS), ("f.aig", BINARY_HALF_ADDER)]
 )

@@ -322,6 +322,7 @@ def test_damaged_hypotheses(write, change, message):
         lmn.load_hypothesis(write(json.dumps(json.loads(STORED.read_text()) | change)))
 
 
+@pytest.mark.slow
 def test_sample_learn_predict(examples, write, tmp_path):
     tree, saved = examples / "decision_tree.circ", tmp_path / "h.json"
     training = write(run("sample", tree, "--count", 900, "--noise", 0.05).stdout)

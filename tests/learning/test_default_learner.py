@@ -22,6 +22,7 @@ def accuracy(h, f):
     return 1 - h.error(*lmn.sample(f, 10_000, seed=99)).value
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_depth_4_trees_from_5000_examples(seed):
     f = lmn.random_tree(50, 4, seed=seed)
@@ -31,6 +32,7 @@ def test_depth_4_trees_from_5000_examples(seed):
     assert accuracy(lmn.learn(*lmn.sample(f, 5000, seed=seed), method="lmn", degree=4), f) < 0.7
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "least"),
     [
@@ -102,6 +104,7 @@ def test_a_classifier_of_one_class_predicts_it(options):
     assert get_tags(classifier).input_tags.sparse
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("count", [1, 2, 7, 12, 30])
 @pytest.mark.parametrize("inputs", [0, 3, 25])
 def test_it_works_from_one_example_upward(count, inputs):

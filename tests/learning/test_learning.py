@@ -173,6 +173,7 @@ def test_wide_parity_is_not_learned(examples):
     assert learning.guaranteed_error is None
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("samples", [1, 2, 300, 200_000])
 def test_the_weight_left_out_of_a_wide_function(examples, samples):
     f, truth = lmn.load(examples / "majority.circ", n=101), 1 - 101 * (math.comb(100, 50) / 2**100) ** 2

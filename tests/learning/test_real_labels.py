@@ -54,6 +54,7 @@ def test_a_perfect_fit_is_0_on_the_test_rows_and_not_certain_beyond(tmp_path):
     assert error.value == 0 < error.high < 0.2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "f",
     [

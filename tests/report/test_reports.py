@@ -194,6 +194,7 @@ def test_a_page_for_a_sampled_spectrum(examples):
     assert "Fourier weight by degree (sampled)" in drawn[0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", EXAMPLES, ids=lambda path: path.stem)
 def test_every_example_can_be_drawn(path):
     assert len(texts_of(image([lambda ax: lmn.plot_circuit(lmn.load(path), ax=ax)], "svg"))) > 3

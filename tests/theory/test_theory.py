@@ -184,6 +184,7 @@ def test_the_bounds_on_a_tree(examples):
     assert [check.bound for check in bounds["tree"].checks[3:5]] == pytest.approx([8e-8, 0])
 
 
+@pytest.mark.slow
 def test_a_very_deep_tree_does_not_overflow():
     f = lmn.parse("input x[3000] def t(i) = if i == 3000 then 0 else if x[i] then ~t(i+1) else t(i+1) output f = t(0)")
     tree = by_name(lmn.switching_bounds(f, lmn.switching(f, p=0.5, trials=3, budget=0)))["tree"]
