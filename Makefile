@@ -1,5 +1,7 @@
 PYTHON ?= python3
 NEWEST_PYTHON ?= python3.14
+# The extras that `make install` takes along. Each that is added later compiles the kernels again.
+EXTRAS ?= test
 BIN := .venv/bin
 BUILD_INPUTS := pyproject.toml setup.py $(wildcard cython_ext/*/*.* cython_ext/vectors/loops/*)
 
@@ -78,9 +80,9 @@ $(BIN)/pip:
 
 .venv/installed: $(BUILD_INPUTS) | $(BIN)/pip
 	@echo "Installing lmndsl into .venv and compiling its kernels; this takes about a minute."
-	$(BIN)/pip install --quiet --editable '.[test]'
+	$(BIN)/pip install --quiet --editable ".[$$(echo $(EXTRAS) | tr ' ' ,)]"
 	@$(BIN)/python -m compileall -q lmn_dsl  # as pip does for other installs, or each command would compile it all
-	@touch $@
+	@touch $@ $(EXTRAS:%=$@-%)
 
 .venv/installed-%: pyproject.toml | .venv/installed
 	$(BIN)/pip install --quiet --editable '.[$*]'

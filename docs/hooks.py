@@ -20,6 +20,7 @@ TOPICS = {
     "Functions and their structure": ["functions", "network", "structure"],
     "Spectra and distances": ["fourier"],
     "Depth and other query measures": ["measures"],
+    "Many functions": ["many"],
     "Restrictions": ["restriction"],
     "Theorems": ["theory"],
     "Learning": ["learning"],
