@@ -95,12 +95,12 @@ def spectral_sensitivity(table):
 def fractional_block_sensitivity(table):
     """By its dual, the fractional certificate. The programmes of all rows stand side by side in one."""
     from scipy.optimize import linprog
-    from scipy.sparse import block_diag
+    from scipy.sparse import block_diag, coo_array
 
     if table.all() or not table.any():
         return 0
     blocks = [np.flatnonzero(table != table[row]) ^ row for row in range(len(table))]
-    matrix = block_diag([each[:, None] >> np.arange(width(table)) & 1 for each in blocks])
+    matrix = block_diag([coo_array(each[:, None] >> np.arange(width(table)) & 1) for each in blocks])
     weights = linprog(np.ones(matrix.shape[1]), -matrix, -np.ones(matrix.shape[0])).x
     return weights.reshape(len(table), -1).sum(axis=1).max()
 
