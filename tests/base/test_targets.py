@@ -127,6 +127,7 @@ def test_a_dash_in_python(save):
     assert printed.getvalue() == Path("-").read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["/dev/stdout", "log"])
 def test_standard_output_is_added_to(name):
     Path("log").write_text("earlier\n")
@@ -166,6 +167,7 @@ def test_a_file_being_read_is_kept_under_any_name(link):
     assert "being read" in run("learn", "f.circ", "--test=test", "--save=h.json", status=1).stderr
 
 
+@pytest.mark.slow
 def test_a_file_behind_a_standard_stream_is_kept():
     shutil.copy("f.circ", "page.html")
     with Path("page.html").open() as source:

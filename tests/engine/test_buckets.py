@@ -58,6 +58,7 @@ def test_the_leading_terms_totals(instruction_set, inputs, degree):
     assert leading_totals(rows, levels, starts).tolist() == expected.tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("bias", [0.5, 0.05])  # under which one bucket fills many times
 @pytest.mark.parametrize(("inputs", "degree"), [(13, 13), (17, 5), (30, 4), (70, 3)])
 def test_sums_of_many_examples(instruction_set, inputs, degree, bias):

@@ -36,6 +36,7 @@ def test_large_transforms_match_plain_butterflies(instruction_set, inputs):
     assert s.influences[f"x[{inputs - 1}]"].value == naive.influence(table, inputs - 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("inputs", [25, 26])
 def test_the_largest_sums_fit_their_integers(instruction_set, inputs):
     """The first stages are in 16 bits, which a parity of the lowest and the highest inputs fills the most."""

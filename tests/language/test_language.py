@@ -154,6 +154,7 @@ def test_layout(tmp_path, newline, start):
 DEEP = 5000
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("body", "size"),
     [

@@ -69,6 +69,7 @@ class Unpickled:
         return os.mkdir, (self.sign,)
 
 
+@pytest.mark.slow
 def test_the_cache_is_read_only_where_no_other_user_can_write(cache, tmp_path):
     assert parses_afresh()
     (file,) = cache.iterdir()

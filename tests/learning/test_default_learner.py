@@ -132,6 +132,7 @@ def test_one_seed_gives_one_hypothesis(instruction_set):
         assert lmn.learn(X, y).coefficients == here
 
 
+@pytest.mark.slow
 def test_a_learning_curve_falls():
     curve = lmn.learning_curve(lmn.random_tree(20, 3), [20, 200, 2000])
     assert [point.samples for point in curve] == [20, 200, 2000]

@@ -167,6 +167,7 @@ def test_analyze_on_a_cluster(cluster, tmp_path, more):
         assert len(client.get_task_stream()) > before
 
 
+@pytest.mark.slow
 def test_dask_with_a_worker_killed_midway(cluster, monkeypatch):
     monkeypatch.setattr(trials, "_WORK_PER_REMOTE_CHUNK", 2 * 10**7)
     with cluster.get_client() as client:
@@ -217,6 +218,7 @@ def test_a_cluster_with_no_workers(examples, monkeypatch):
             lmn.switching(DNF, p=0.1, trials=100, executor=client.get_executor())
 
 
+@pytest.mark.slow
 def test_a_cluster_estimates_the_tails_of_one_thread(cluster):
     options = {"p": 0.01, "trials": 2048, "to_depth": 3}
     with cluster.get_client() as client:

@@ -33,6 +33,7 @@ def trial_bounds(f, p, first, count):
     return bounds
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(10))
 @pytest.mark.parametrize(
     ("inputs", "widths", "p"), [(10, (12, 12, 9, 3, 1), 0.25), (13, (*[200] * 16, 60, 27, 9, 3, 1), 0.7)]

@@ -91,6 +91,7 @@ def test_each_link_matches_brute_force(instruction_set, case, model, t):
         )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("inputs", [8, 9])
 def test_exact_degrees_across_tiles(instruction_set, inputs):
     rows = naive.all_rows(inputs)
