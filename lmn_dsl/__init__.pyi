@@ -87,7 +87,8 @@ from .restriction.layer_switch import bottom_layer, switch
 from .restriction.random import random_restriction
 from .restriction.rounds import Round, RoundFailed, Rounds, restrict_in_rounds
 from .restriction.switching import switching, switching_sweep
-from .structure.likeness import OutputGroup, Renaming
+from .structure.likeness import OutputGroup
+from .structure.renaming import Renaming
 from .theory.bounds import Bound, Check
 from .theory.concentration import concentration_bounds
 from .theory.fourier_tail import tail_bounds

@@ -1,7 +1,7 @@
 """Layers of a decision diagram, as lmn_dsl.structure.diagrams.layered describes them."""
 
 cimport cython
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
 from lmn_dsl.engine._kernels.simd cimport PAIR_HEADER, PairLayer, loops, random_word
 
@@ -11,14 +11,14 @@ import numpy as np
 @cython.boundscheck(False)  # an array may be empty
 def pair_rows(const int32_t[:, ::1] children, const double[::1] slopes, const double[::1] variable_levels,
               double chance_false, double chance_true, double injected_error, uint64_t key,
-              const double[:, ::1] below, double[:, ::1] entries, double[::1] halves_differ,
-              uint8_t[::1] halves_outcomes, size_t first, size_t last):
-    assert last <= <size_t>children.shape[0]
+              const double[:, ::1] below, double[:, ::1] entries, double[:, ::1] halves,
+              size_t first, size_t last):
+    assert last <= <size_t>children.shape[0] == <size_t>halves.shape[0]
     assert last * (last + 1) // 2 <= <size_t>entries.shape[0]
     cdef double[::1] changes = np.empty(below.shape[1])
     cdef PairLayer layer = PairLayer(
-        &children[0, 0], &slopes[0], &variable_levels[0], &below[0, 0], &entries[0, 0], &halves_differ[0],
-        &halves_outcomes[0], variable_levels.shape[0], below.shape[1] - PAIR_HEADER, entries.shape[1] - PAIR_HEADER,
+        &children[0, 0], &slopes[0], &variable_levels[0], &below[0, 0], &entries[0, 0], &halves[0, 0],
+        variable_levels.shape[0], below.shape[1] - PAIR_HEADER, entries.shape[1] - PAIR_HEADER,
         chance_false, chance_true, injected_error, key)
     with nogil:
         loops.pair_rows(&layer, first, last, &changes[0])

@@ -11,12 +11,12 @@ from lmn_dsl.engine._kernels.workspace cimport Workspace
 import numpy as np
 
 
-cdef inline uint64_t biased_word(uint64_t key, double probability) noexcept nogil:
-    """64 independent bits. Each compares a uniform number with `probability`, digit by digit until decided."""
+cdef inline uint64_t biased_word(uint64_t key, double probability, uint64_t wanted=UINT64_MAX) noexcept nogil:
+    """Independent bits. Each wanted one compares a uniform number with `probability`, digit by digit until decided."""
     if probability >= 1:
         return UINT64_MAX
     cdef uint64_t digits = <uint64_t>(probability * 18446744073709551616.0)
-    cdef uint64_t undecided = UINT64_MAX, below = 0, index = 0, drawn, digit
+    cdef uint64_t undecided = wanted, below = 0, index = 0, drawn, digit
     while undecided and digits:
         drawn = random_word(key, index)
         digit = -(digits >> 63)
@@ -115,13 +115,18 @@ cdef void toss_own_coins(Restrictions self, uint64_t key, uint8_t* values) noexc
 @cython.final
 cdef class IndependentRestrictions(Restrictions):
     cdef double p
+    cdef uint64_t* wanted
 
     def __init__(self, double p, key, total, positions, biases=None):
         Restrictions.__init__(self, key, total, positions, biases)
         self.p = p
+        self.wanted = <uint64_t*>self.allocate(total // 8 + 8)
+        cdef int index
+        for index in range(self.count):
+            self.wanted[self.positions[index] >> 6] |= <uint64_t>1 << (self.positions[index] & 63)
 
     cdef uint64_t free_word(self, uint64_t key, int word) noexcept nogil:
-        return biased_word(random_word(key, 2 * word + 3), self.p)
+        return biased_word(random_word(key, 2 * word + 3), self.p, self.wanted[word])
 
 
 @cython.final

@@ -43,8 +43,8 @@ typedef struct {
     const double *slopes;          /* for each node, half the difference of its children's means */
     const double *variable_levels; /* the weights of the tested variable, from level 1 on */
     const double *below;
-    double *entries, *halves_differ; /* the latter, and the next, compare each node's two children */
-    uint8_t *halves_outcomes;
+    double *entries;
+    double *halves;                /* for each node, the header of an entry for its two children */
     size_t variable_length, below_length, length;
     double chance_false, chance_true;
     double injected_error; /* each entry's levels get a random relative error of up to this, from the stream `key` */

@@ -25,8 +25,7 @@ cdef extern from "loops.h" nogil:
         const double* variable_levels
         const double* below
         double* entries
-        double* halves_differ
-        uint8_t* halves_outcomes
+        double* halves
         size_t variable_length, below_length, length
         double chance_false, chance_true, injected_error
         uint64_t key

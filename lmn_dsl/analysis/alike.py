@@ -20,8 +20,10 @@ from ..functions.restriction import Restriction
 from ..learning.hypothesis import Hypothesis
 from ..learning.model import Model
 from ..learning.result import LearningResult
+from ..network.structure import CircuitClass
 from ..restriction.depth_distribution import SampledSwitching, Switching
-from ..structure.likeness import Renaming
+from ..structure.renaming import Renaming
+from ..theory.concentration import with_reasons_for
 from .output_analysis import OutputAnalysis, with_function
 from .spectrum_summary import SpectrumSummary
 
@@ -50,6 +52,11 @@ class BorrowedSwitching(SampledSwitching):
         return Restriction(self.function.inputs, fixed)
 
 
+def _class_but_for_layers(f: Function) -> CircuitClass | None:
+    kind = class_of(f)
+    return kind and replace(kind, layers=None)
+
+
 class Likeness:
     """How `other` is made from `first`. Both have one output, and the same inputs."""
 
@@ -65,7 +72,7 @@ class Likeness:
         renaming = self._renaming
         if not len(renaming.inputs) == len(self._first_cone.inputs) == len(self._other_cone.inputs):
             return False
-        if class_of(self._first) != class_of(self._other):
+        if _class_but_for_layers(self._first) != _class_but_for_layers(self._other):
             return False
         spectrum = analysis.spectrum
         if spectrum is None:
@@ -103,6 +110,7 @@ class Likeness:
             summary.with_draws(draws),
             probability_true=1 - true if self._renaming.is_negated else true,
             influences={name: influences[name] for name in self._other_cone.inputs},
+            concentration_bounds=with_reasons_for(self._other, summary.concentration_bounds),
             largest_coefficients=tuple(map(self._term, summary.largest_coefficients)),
             expansion=None if summary.expansion is None else self._polynomial(summary.expansion),
             approximation=replace(approximation, polynomial=self._polynomial(approximation.polynomial)),

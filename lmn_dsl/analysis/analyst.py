@@ -24,7 +24,7 @@ from ..learning.textbook import run_plan
 from ..measures.depth import written_depth
 from ..restriction.shared_trials import SharedTrials
 from ..restriction.survey import survey_trial_work
-from ..structure.likeness import Renaming
+from ..structure.renaming import Renaming
 from .alike import Likeness
 from .consistency import Evidence
 from .output_analysis import OutputAnalysis, with_function
@@ -79,7 +79,9 @@ class Analyst:
     def __init__(self, f: Function, request: Request) -> None:
         self._f = f
         self._request = request
-        self._chooser = SpectrumChooser(f, request.settings)
+        self._chooser = SpectrumChooser(
+            f, request.settings, request.costly_outputs, shows_levels=not request.summary_only
+        )
         self._trials = Memo[OutputBatch, SharedTrials]()
         self._large_tables = threading.Semaphore(_LARGE_TABLES_AT_ONCE)
 

@@ -26,7 +26,8 @@ from ..functions.protocol import Function, as_function, is_same_function
 from ..functions.settings import Settings
 from ..learning.planning import checked_epsilon
 from ..restriction.remote import checked_executor, results_in_order
-from ..structure.likeness import OutputGroup, Renaming
+from ..structure.likeness import OutputGroup
+from ..structure.renaming import Renaming
 from .analyst import Analyst, OutputJob, Request
 from .facts.sections import SECTIONS
 from .output_analysis import OutputAnalysis, with_function
@@ -36,7 +37,7 @@ SECTION_NAMES = tuple(section.name for section in SECTIONS)
 _SECTION_OF_SETTING = {"p": "switching", "trials": "switching", "degree": "learning", "samples": "learning"}
 _QUICK_SECTIONS = ({"structure"}, {"structure", "spectrum"})
 _TIME_FOR_GROUPS = 1 / 3  # of a time limit
-_MOST_NARROW_INPUTS = 12  # such an output costs so little that it gets no thread
+MOST_NARROW_INPUTS = 12  # such an output costs so little that it gets no thread
 _MANY_OUTPUTS = 32  # and another's results only among more than these
 
 
@@ -255,12 +256,14 @@ class _AnalysisRun:
 
     def _find_groups(self, circuit: Circuit) -> None:
         try:
-            self._groups = in_full(partial(groups_of, circuit), _TIME_FOR_GROUPS * seconds_left())
+            self._groups = in_full(
+                partial(groups_of, circuit, executor=self._executor), _TIME_FOR_GROUPS * seconds_left()
+            )
         except TimeLimitError:
             note_stop()
         else:
             widths = {name: len(circuit.output_cone(name).inputs) for name in self._wide_outputs}
-            self._wide_outputs = {name for name, width in widths.items() if width > _MOST_NARROW_INPUTS}
+            self._wide_outputs = {name for name, width in widths.items() if width > MOST_NARROW_INPUTS}
 
     def _finished_groups(self, circuit: Circuit) -> tuple[OutputGroup, ...]:
         """Those that have all their members. Any other output stands alone."""

@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import Executor
+from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,8 +15,11 @@ import numpy as np
 from ..base.caching import cached_property
 from ..base.quantity import Quantity
 from ..base.threads import checkpoint
+from ..engine.cones import Cone
 from ..functions.protocol import Function, as_boolean
-from ..structure.likeness import OutputGroup, group_outputs
+from ..restriction.remote import results_in_order
+from ..structure.likeness import OutputGroup, group_outputs, rivals
+from ..structure.renaming import Groups
 from .ranking import Lead, lead_of
 from .spectrum_summary import ranked_influences
 
@@ -110,10 +116,25 @@ class Overview:
         return {name: score(summary) for name, summary in summaries.items() if summary}
 
 
-def groups_of(f: Function, compares: bool = True) -> tuple[OutputGroup, ...]:
+def groups_of(f: Function, compares: bool = True, executor: Executor | None = None) -> tuple[OutputGroup, ...]:
+    """In the order of the outputs. Unless it `compares` them, each is a group of its own."""
+    cones = _cones_of(f, f.outputs)
+    sets = rivals(cones) if compares else [[name] for name in cones]
+    task = partial(_groups_among, f)
+    with results_in_order(task, zip(sets), executor) if executor else nullcontext(map(task, sets)) as results:
+        groups = {first: members for found in results for first, members in found.items()}
     first_values = f.evaluate_rows(np.zeros((1, len(f.inputs)), np.uint8)).ravel().tolist()
+    values = dict(zip(cones, first_values, strict=True))
+    return tuple(OutputGroup(groups[name], values[name]) for name in cones if name in groups)
+
+
+def _groups_among(f: Function, outputs: list[str]) -> Groups:
+    return group_outputs(_cones_of(f, outputs))
+
+
+def _cones_of(f: Function, outputs: Iterable[str]) -> dict[str, Cone]:
     cones = {}
-    for name in f.outputs:
+    for name in outputs:
         checkpoint()
         cones[name] = f.output_cone(name)
-    return group_outputs(cones, first_values, compares)
+    return cones

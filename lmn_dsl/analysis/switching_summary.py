@@ -132,7 +132,11 @@ class Survey:
         # A bias may fix inputs, and the spectrum is then that of another function.
         find_part = (lambda: self._find_spectrum().exact_part) if self._is_uniform else None
         finder = DepthFinder(self._f, budget, find_part)
-        return finder.depth_if_shallow() if self._has_no_structure else finder.depth()
+        if self._has_no_structure:
+            return finder.depth_if_shallow()
+        if self._share < 1 and self._is_uniform:  # then the spectrum has been found
+            finder.glance_at_diagram()
+        return finder.depth()
 
     def _runs(self, rates: Sequence[float]) -> tuple[Switching, ...]:
         f = self._f

@@ -6,10 +6,12 @@ threads they are, and the last block to end puts back what there was before the 
 
 import functools
 import importlib
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import ModuleType
+from typing import Any
 
 _lock = threading.Lock()
 _limits: list[int] = []
@@ -41,10 +43,16 @@ def scipy_linalg() -> ModuleType:
 
 
 def _apply_limits() -> None:
-    from threadpoolctl import ThreadpoolController  # which a run without a limit never needs
-
-    for library in ThreadpoolController().select(user_api="blas").lib_controllers:
+    for library in _libraries(len(sys.modules)):
         before = _threads_before.setdefault(library.filepath, library.num_threads)
         library.set_num_threads(min([before, *_limits]))
     if not _limits:
         _threads_before.clear()
+
+
+@functools.lru_cache(maxsize=1)
+def _libraries(_imported_modules: int) -> list[Any]:
+    """The search takes milliseconds, and finds nothing new until more is imported."""
+    from threadpoolctl import ThreadpoolController  # which a run without a limit never needs
+
+    return list(ThreadpoolController().select(user_api="blas").lib_controllers)

@@ -65,6 +65,13 @@ def is_worker() -> bool:
     return _cancelled.get() is not None and not _is_awaited.get()
 
 
+def become_worker() -> threading.Event:
+    """For the thread that runs a worker process's tasks. They stop at their next checkpoint once the event is set."""
+    cancelled = threading.Event()
+    _cancelled.set(cancelled)
+    return cancelled
+
+
 @contextmanager
 def awaited_by(tasks: int) -> Iterator[None]:
     """For work that so many tasks need. If that leaves the other workers idle, it may start threads of its own."""

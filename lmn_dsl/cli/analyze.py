@@ -1,6 +1,8 @@
 """`lmndsl analyze`."""
 
 from collections.abc import Sequence, Set
+from concurrent.futures import Executor
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -100,8 +102,10 @@ def analyze_command(
     _note_idle_options(job, named, settings, is_table)
     settings = {name: value for name, value in settings.items() if name not in idle_settings(sections)}
     has_preview = swept is None and "spectrum" in sections and work.seconds is None and _takes_long(job)
-    with progress_bar(partial(_preview, job, settings["bias"]) if has_preview else None) as show:
-        result = _run(job, work, swept, scheduler, settings, show)
+    preview = partial(_preview, job, settings["bias"]) if has_preview else None
+    may_fork = is_table and swept is None and scheduler is None and work.seconds is None and sections != {"structure"}
+    with _workers_for(job) if may_fork else nullcontext() as workers, progress_bar(preview) as show:
+        result = _run(job, work, swept, scheduler, settings | {"executor": workers}, show)
         if order and isinstance(result, Analysis) and len(result.outputs) > 1:
             result = replace(result, outputs=order.applied(result.outputs, lambda each, part: getattr(each, part.name)))
         if work.by_ctrl_c:
@@ -174,11 +178,19 @@ def _note_idle_options(job: Job, named: Sequence[str], settings: dict[str, Any],
         note_idle("-p", since="a table shows one p; --json and --html show all", part=f"other than {rate}")
 
 
+def _workers_for(job: Job) -> AbstractContextManager[Executor | None]:
+    from .processes import forked_executor, gains_from_processes  # multiprocessing is slow to import
+
+    circuit = job.function.as_circuit()
+    return forked_executor() if circuit is not None and gains_from_processes(circuit) else nullcontext()
+
+
 def _run(
     job: Job, work: Work, swept: str | None, scheduler: str | None, settings: dict[str, Any], show: ShowProgress
 ) -> Analysis | Sweep:
-    with cluster_executor(scheduler) as executor:
-        settings = settings | {"executor": executor}
+    with cluster_executor(scheduler) as cluster:
+        if cluster:
+            settings = settings | {"executor": cluster}
         if swept is None:
             analysis = work.run(lambda: _analyze(job, settings, show))
             rough = [name for name, output in analysis.outputs.items() if output.interrupted]

@@ -7,6 +7,7 @@ from ._kernels.blif import BlifScanner as BlifScanner
 from ._kernels.bulk import sum_over_spectra as sum_over_spectra
 from ._kernels.cells import CellScanner as CellScanner
 from ._kernels.cells import with_line_feeds as with_line_feeds
+from ._kernels.colouring import refine_by_gates as refine_by_gates
 from ._kernels.diagram import advance_states as advance_states
 from ._kernels.diagram import pair_rows as pair_rows
 from ._kernels.diagram import residue_layer as residue_layer
@@ -19,6 +20,9 @@ from ._kernels.growing import LEAF as LEAF
 from ._kernels.growing import MOST_LEVELS as MOST_LEVELS
 from ._kernels.growing import TreeGrower as TreeGrower
 from ._kernels.growing import prune as prune
+from ._kernels.layers import longest_paths as longest_paths
+from ._kernels.layers import reach_nodes as reach_nodes
+from ._kernels.layers import spread_over_layers as spread_over_layers
 from ._kernels.logistic import logistic_loss as logistic_loss
 from ._kernels.logistic import logistic_terms as logistic_terms
 from ._kernels.logistic import platt_scaling as platt_scaling

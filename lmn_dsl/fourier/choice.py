@@ -1,7 +1,7 @@
 """Chooses the method for each output's spectrum, and lets the outputs of one circuit share their work."""
 
 import threading
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from weakref import WeakValueDictionary
 
@@ -32,7 +32,7 @@ from .votes import Vote, is_vote_worth_a_table
 
 _NODES_AFTER_FAILURE = 1 << 13
 _NODES_PER_OPERAND = 2
-_FEW_OPERANDS, _LARGE_OPERANDS = 500, 3000
+_LARGE_OPERANDS = 3000
 _QUICK_TABLE_INPUTS = 22
 _MOST_NODES_KEPT = 1 << 18
 _MOST_OUTPUTS_IF_THOROUGH = 32  # a diagram of several wide words takes far longer than sampling does
@@ -69,8 +69,13 @@ def _finished(spectrum: Spectrum) -> Spectrum:
 class SpectrumChooser:
     """No output's numbers depend on the order in which outputs are asked about, so threads may share it."""
 
-    def __init__(self, f: Function, settings: Settings) -> None:
+    def __init__(
+        self, f: Function, settings: Settings, sharing: Sequence[str] | None = None, shows_levels: bool = True
+    ) -> None:
+        """All outputs share their work, or those in `sharing`. Levels that are not shown may be left in doubt."""
         self._f = f
+        self._sharing = f.outputs if sharing is None else sharing
+        self._shows_levels = shows_levels
         self._settings = settings
         self._budget = settings.budget
         self._of_thread = threading.local()
@@ -92,7 +97,7 @@ class SpectrumChooser:
             if part is None and self._has_part.get(output, True):
                 part = self._exact_part(output, cone)
         if part and part.work <= self._budget.pair_work:
-            return ExactSpectrum(selected, self._settings, cone.positions, part)
+            return ExactSpectrum(selected, self._settings, cone.positions, part, is_quick=not self._shows_levels)
         coins = self._settings.distribution.coins(cone.inputs)
         if is_vote_worth_a_table(cone, coins, self._budget):
             table = table_part(cone.table(), coins, self._budget)
@@ -148,7 +153,7 @@ class SpectrumChooser:
         """One large table is soon made, but many outputs of few gates are better off with small diagrams."""
         inputs = len(cone.inputs)
         is_large = _QUICK_TABLE_INPUTS < inputs <= self._budget.table_inputs
-        if not is_large or cone.size > _FEW_OPERANDS or share_among(len(self._f.outputs)) == 1:
+        if not is_large or cone.size > _LARGE_OPERANDS or share_among(len(self._f.outputs)) == 1:
             return None
         nodes = min(_NODES_AFTER_FAILURE, self._budget.diagram_nodes)
         budget = replace(self._budget, table_inputs=_QUICK_TABLE_INPUTS, diagram_nodes=nodes)
@@ -201,9 +206,9 @@ class SpectrumChooser:
     def _batches(self) -> dict[str, OutputBatch]:
         """Of the outputs that are too wide for a table."""
         circuit = self._f.as_circuit() if len(self._f.outputs) > 1 else None
-        return {} if circuit is None else batches_of(circuit, circuit.outputs, self._budget.table_inputs + 1)
+        return {} if circuit is None else batches_of(circuit, self._sharing, self._budget.table_inputs + 1)
 
     def _cones(self) -> Iterator[tuple[str, Cone]]:
-        for name in self._f.outputs:
+        for name in self._sharing:
             checkpoint()
             yield name, cone_of(self._f.select(name))  # of a selection, so that it is not kept

@@ -38,11 +38,12 @@ class ExactSpectrum(Spectrum):
     method: Method = "exact"
     _part: Part
 
-    def __init__(self, f: Function, settings: Settings, positions: Indices, part: Part) -> None:
+    def __init__(self, f: Function, settings: Settings, positions: Indices, part: Part, is_quick: bool = False) -> None:
+        """If it `is_quick`, it has the part's `quick_levels`."""
         super().__init__(f, settings, positions)
         self._part = part
         self.exact_part = part if self._coins.is_fair else None
-        self._weights = LevelWeights(part, settings.budget, not f.is_real)
+        self._weights = LevelWeights(part, settings.budget, not f.is_real, is_quick)
         self._rounded_tails: dict[int, Quantity] = {}  # several theorems ask for every one
 
     @property

@@ -28,7 +28,7 @@ def smaller_relatives(nodes: Mapping[str, Indices]) -> dict[str, Relative]:
     for place, name in enumerate(by_size):
         checkpoint()
         for smaller in reversed(by_size[max(place - _CANDIDATES, 0) : place]):
-            shared = np.count_nonzero(np.isin(nodes[smaller], nodes[name]))
+            shared = np.count_nonzero(np.isin(nodes[smaller], nodes[name], kind="table"))
             if shared >= _CONTAINED_SHARE * len(nodes[smaller]):
                 relatives[name] = Relative(smaller, bool(shared >= _TWIN_SHARE * len(nodes[name])))
                 break

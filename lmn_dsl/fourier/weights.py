@@ -7,6 +7,7 @@ in whole numbers, if the budget allows.
 import math
 import operator
 from bisect import bisect_left
+from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
 from itertools import accumulate
@@ -26,14 +27,15 @@ _SHORT_WORK = 100_000  # a sum that takes no more than this in whole numbers is 
 
 
 class LevelWeights:
-    def __init__(self, part: Part, budget: Budget, is_boolean: bool) -> None:
+    def __init__(self, part: Part, budget: Budget, is_boolean: bool, is_quick: bool) -> None:
         self._part = part
+        self._is_quick = is_quick
         self._allowed = budget.rounding_work
         self._is_boolean = is_boolean  # then the weights add up to 1
 
     @cached_property
     def levels(self) -> list[Enclosure]:
-        levels = list(self._part.levels)
+        levels = list(self._own_levels)
         if self._is_boolean and not self._is_exact:
             heaviest = max(range(len(levels)), key=lambda level: levels[level].ends[1])
             others = sum(levels[:heaviest] + levels[heaviest + 1 :], Enclosure())
@@ -73,9 +75,13 @@ class LevelWeights:
             return rounded
         return self._exact_stability(rho)
 
+    @property
+    def _own_levels(self) -> Sequence[Enclosure]:
+        return self._part.quick_levels if self._is_quick else self._part.levels
+
     @cached_property
     def _is_exact(self) -> bool:
-        return all(level.is_exact for level in self._part.levels)
+        return all(level.is_exact for level in self._own_levels)
 
     def _is_short(self, rho: Fraction) -> bool:
         return self._is_exact and self._horner_work(rho) <= _SHORT_WORK and self._affords(rho)

@@ -303,7 +303,8 @@ def affordable_plan(
     most_samples = max(min(affordable, correlations // plan.coefficients), _LEAST_SAMPLES)
     left_out = spectrum.weight_above(plan.degree).low
     if share < 1 and left_out > epsilon:  # more examples would lower the squared error by next to nothing
-        most_samples = min(most_samples, max(int(plan.coefficients / (_TOLERABLE_NOISE * left_out)), _LEAST_SAMPLES))
+        enough = round(plan.coefficients / (_TOLERABLE_NOISE * left_out))
+        most_samples = min(most_samples, max(enough, _LEAST_SAMPLES))
     return replace(plan, samples=samples or min(plan.theorem_samples, most_samples), empty_up_to=empty_up_to)
 
 

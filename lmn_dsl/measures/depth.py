@@ -12,6 +12,7 @@ from ..base.stopping import long_job, until_stopped
 from ..engine.cones import Cone, NetlistCone, TableCone
 from ..fourier.parts.base import Part
 from ..fourier.parts.decomposition import Decomposer
+from ..fourier.parts.diagram import DiagramPart
 from ..functions.protocol import Function, class_of, cone_of
 from ..functions.settings import Settings
 from ..structure.sat import find_row
@@ -27,6 +28,7 @@ _WORK_PER_TABLE_ROW = 8  # of its transform
 _WORK_PER_SUBCUBE_INPUT = 2  # with room for the tree, which is searched again as it is written out
 _ROWS_PER_WORK = 64
 _LEAST_ADVISED_WORK = 10**9
+_GLANCE_WORK = 2 * 10**7
 _SAT_SHARE = 1 / 3
 _PART_SHARE = 1 / 2
 _HARD_ROW_SHARE = 0.08
@@ -102,6 +104,14 @@ class DepthFinder:
             if self.known.is_open:
                 method()
         return Quantity.proved(self.known.low, self.known.high)
+
+    def glance_at_diagram(self) -> None:
+        """For a diagram that is at hand. Where the depth is the degree, as it mostly is, this soon finds a tree."""
+        if isinstance(self.part, DiagramPart):
+            search = DiagramSearch(self._budget, Meter(self._budget.scaled(_GLANCE_WORK), self.meter))
+            found = search.narrowed(self.cone, self.part, Bounds(self.part.degree, self.known.high))
+            assert found is not None  # only a table may have too many nodes
+            self.known.tighten(*found)
 
     def depth_if_shallow(self) -> Quantity:
         """For a function with no table or diagram. No search finds a tree as deep as a hard row often proves."""

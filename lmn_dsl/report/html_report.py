@@ -114,7 +114,7 @@ def _analyses_page(origin: Origin, analysis: Analysis, **values: Any) -> str:
 
 def _overview_values(analysis: Analysis, style: Style) -> dict[str, Any]:
     overview = analysis.overview
-    rows = noted_rows(analysis, style, shortens_names=False)
+    rows = noted_rows(analysis, analysis.outputs, style, shortens_names=False)
     unfolded = [rows.pop(name) for name in unfolded_outputs(overview)]
     values: dict[str, Any] = {"rows": unfolded, "folded_rows": list(rows.values())}
     inputs = input_rows(overview, style, _MOST_INPUTS_LISTED)

@@ -89,4 +89,6 @@ def _sampled_leaders(influences: Mapping[str, Quantity], measure: str) -> str:
     first = ranked[0][1]
     if len(leaders) == 1:
         return f"Input {names_text(list(leaders))} matters most ({measure} {first})."
-    return f"Inputs {names_text(list(leaders))} matter most ({measure} from {ranked[counts[0] - 1][1]} to {first})."
+    last = ranked[counts[0] - 1][1]
+    amount = f"{first} each" if str(last) == str(first) else f"from {last} to {first}"
+    return f"Inputs {names_text(list(leaders))} matter most ({measure} {amount})."

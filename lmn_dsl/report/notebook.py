@@ -141,9 +141,8 @@ def _learning(result: LearningResult, style: Style) -> _Display:
 def _analysis(analysis: Analysis, style: Style) -> _Display:
     style = Style(analysis.epsilon, style.rational)
     if len(analysis.outputs) > 1:
-        rows = noted_rows(analysis, style, shortens_names=True)
-        unfolded = [rows[name] for name in unfolded_outputs(analysis.overview)]
-        return _Display(findings(analysis), rows=unfolded, heat_map=heat_map(analysis.overview))
+        rows = noted_rows(analysis, unfolded_outputs(analysis.overview), style, shortens_names=True)
+        return _Display(findings(analysis), rows=list(rows.values()), heat_map=heat_map(analysis.overview))
     (output,) = analysis.outputs.values()
     spectrum = output.spectrum
     figures = [influence_figure(spectrum)] if spectrum and not are_equal(spectrum.influences) else []

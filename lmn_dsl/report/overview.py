@@ -8,7 +8,8 @@ from ..analysis.facts.fact import Cell, Style, SummaryRow
 from ..analysis.overview import NEARLY_CONSTANT, Overview
 from ..analysis.ranking import Lead, lead_of
 from ..base.text import counted, listed, shorten
-from ..structure.likeness import OutputGroup, Renaming
+from ..structure.likeness import OutputGroup
+from ..structure.renaming import Renaming
 from .influences import influence_sentences, names_text
 
 _FAR_AHEAD = 2

@@ -1,5 +1,7 @@
 """The table in which each output, or each value of a sweep, gets one row."""
 
+from collections.abc import Iterable
+
 from ..analysis.facts.fact import Cell, Style, SummaryRow
 from ..analysis.output_analysis import OutputAnalysis
 from ..analysis.outputs import Analysis
@@ -12,15 +14,12 @@ _NOTE_IMPORTANCE = 6.5
 
 
 def output_rows(analysis: Analysis, style: Style, shortens_names: bool) -> list[SummaryRow]:
-    return [
-        {"output": Cell("output", name, shorten(name) if shortens_names else name), **_cells(output, style)}
-        for name, output in analysis.outputs.items()
-    ]
+    return [_row(name, output, style, shortens_names) for name, output in analysis.outputs.items()]
 
 
-def noted_rows(analysis: Analysis, style: Style, shortens_names: bool) -> dict[str, SummaryRow]:
-    """Each output's row, with a last column if any is a wire, a copy or nearly constant."""
-    rows = dict(zip(analysis.outputs, output_rows(analysis, style, shortens_names), strict=True))
+def noted_rows(analysis: Analysis, names: Iterable[str], style: Style, shortens_names: bool) -> dict[str, SummaryRow]:
+    """The rows of these outputs, with a last column if any at all is a wire, a copy or nearly constant."""
+    rows = {name: _row(name, analysis.outputs[name], style, shortens_names) for name in names}
     notes = _notes(analysis.overview)
     if any(notes.values()):
         for name, row in rows.items():
@@ -60,8 +59,8 @@ def _notes(overview: Overview) -> dict[str, str]:
     return notes
 
 
-def _cells(output: OutputAnalysis, style: Style) -> SummaryRow:
-    cells = {}
+def _row(name: str, output: OutputAnalysis, style: Style, shortens_name: bool) -> SummaryRow:
+    cells = {"output": Cell("output", name, shorten(name) if shortens_name else name)}
     for section, summary in output.sections():
         cells.update(section.cells(summary, style))
     return cells

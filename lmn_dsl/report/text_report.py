@@ -54,20 +54,21 @@ def print_sweep(sweep: Sweep, title: str, stream: TextIO, rational: bool) -> Non
 
 def _many_outputs(analysis: Analysis, style: Style, width: int, full: bool, is_sorted: bool) -> Blocks:
     overview = analysis.overview
-    rows = noted_rows(analysis, style, shortens_names=True)
-    names = list(rows) if full else unfolded_outputs(overview)
+    outputs = len(analysis.outputs)
+    names = list(analysis.outputs) if full else unfolded_outputs(overview)
     hints = []
     if len(names) > _MOST_ROWS and not full:
         which = "first" if is_sorted else "most telling"
         hints.append(f"These are the {which} {_MOST_ROWS} of {len(names):,} rows.")
         names = names[:_MOST_ROWS] if is_sorted else list(overview.most_telling(_MOST_ROWS))
-    if len(names) < len(rows):
+    if len(names) < outputs:
         hints.append("Add --full for a row for every output.")
-    yield _fitted_table([rows[name] for name in names], width)
+    rows = list(noted_rows(analysis, names, style, shortens_names=True).values())
+    yield _fitted_table(rows, width)
 
-    most = len(rows) + len(analysis.inputs) if full else _MOST_LISTED
+    most = outputs + len(analysis.inputs) if full else _MOST_LISTED
     groups = listed_groups(overview)
-    lines = [(group_title(group), _members_text(group, len(rows) if full else _MOST_NAMED)) for group in groups[:most]]
+    lines = [(group_title(group), _members_text(group, outputs if full else _MOST_NAMED)) for group in groups[:most]]
     if len(groups) > most:
         lines.append(("", f"and {counted(len(groups) - most, 'smaller group')}"))
     if lines:
@@ -78,7 +79,7 @@ def _many_outputs(analysis: Analysis, style: Style, width: int, full: bool, is_s
 
     (first,) = overview.most_telling(1)
     hints.append(f"Open one output with --output {shell_word(shorten(first))}, or add --html PAGE for plots.")
-    yield legend(f"{column_key(list(rows.values()))}\n{' '.join(hints)}".strip())
+    yield legend(f"{column_key(rows)}\n{' '.join(hints)}".strip())
 
 
 def _members_text(group: OutputGroup, most: int) -> str:

@@ -11,20 +11,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.threads import checkpoint
+from ..engine import refine_by_gates
 from ..engine.bits import Words
 from ..engine.netlist import Subcircuit
-from ..network.gates import Kind
 
 Literals = NDArray[np.intp]
 Refinement = Callable[[Words], Words]  # from the literals' colours to a hash of each literal's part in its function
 
+_MOST_ROUNDS = 64
 
-def canonical_literals(refine: Refinement, functions: int, inputs: int, rounds: int) -> tuple[Literals, Words]:
+
+def canonical_literals(refine: Refinement, functions: int, inputs: int) -> tuple[Literals, Words]:
     """For each function, one literal of each input, in order; and a hash that its copies are likely to share."""
     colours = np.ones((functions, 2 * inputs), np.uint64)
     negations = np.arange(2 * inputs) ^ 1
     ties_before = np.full(functions, 2 * inputs)
-    for _ in range(rounds):
+    for _ in range(_MOST_ROUNDS):
         checkpoint()
         colours = _mixed(colours + refine(colours))
         colours = _mixed(colours + _mixed(colours[:, negations]))
@@ -63,41 +65,9 @@ def table_refinement(tables: NDArray[np.bool_]) -> Refinement:
 
 
 def gate_refinement(subcircuits: Sequence[Subcircuit]) -> Refinement:
-    """A literal is known by the gates above it, and a gate by those above and below. All must have as many nodes."""
+    """A literal is known by the gates above it, and a gate by those above and below."""
     netlists = [each.netlist for each in subcircuits]
-    nodes = len(netlists[0].kinds)
-    inputs = slice(2, 2 * netlists[0].inputs + 2)
-
-    # The netlists side by side, with an entry for each wire. By De Morgan's law, an OR is taken for an AND.
-    fan_ins = np.concatenate([np.diff(each.starts) for each in netlists])
-    readers = np.repeat(np.arange(len(fan_ins)), fan_ins)
-    kinds = np.concatenate([each.kinds for each in netlists])[readers]
-    is_or = kinds == Kind.OR
-    operands = np.concatenate([each.operands + 2 * nodes * at for at, each in enumerate(netlists)]) ^ is_or
-    results = 2 * readers + is_or
-    places = np.arange(len(readers)) - (np.cumsum(fan_ins) - fan_ins)[readers]
-    roles = _mixed(np.where(is_or, Kind.AND, kinds).astype(np.uint64))
-    roles += np.where(kinds == Kind.MUX, places, np.concatenate([each.weights for each in netlists])).astype(np.uint64)
-    for column in np.concatenate([each.rules for each in netlists]).T:
-        roles = _mixed(roles) + column[readers].astype(np.uint64)
-
-    depths = np.concatenate([each.depths() for each in netlists])[readers]
-    by_depth = np.argsort(depths, kind="stable")
-    cuts = np.flatnonzero(np.diff(depths[by_depth])) + 1
-    layers = [(operands[wires], results[wires], roles[wires]) for wires in np.split(by_depth, cuts)]
-
-    def refine(colours: Words) -> Words:
-        below = np.zeros(2 * len(fan_ins), np.uint64)
-        below.reshape(len(netlists), -1)[:, inputs] = colours
-        for operand, result, role in layers:
-            np.add.at(below, result, _mixed(below[operand] + role))
-            below[result ^ 1] = ~below[result]
-        above = np.zeros_like(below)
-        for operand, result, role in reversed(layers):
-            np.add.at(above, operand, _mixed(_mixed(above[result] + below[result]) + above[result ^ 1] + role))
-        return above.reshape(len(netlists), -1)[:, inputs]
-
-    return refine
+    return lambda colours: np.stack(list(map(refine_by_gates, netlists, colours)))
 
 
 def _mixed(words: Words) -> Words:

@@ -1,6 +1,7 @@
 """The bounds on the Fourier tail that need no restrictions, each beside the tail itself."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 
 from ..fourier.base import Spectrum
@@ -58,20 +59,20 @@ def _by_stability(known: Spectrum) -> Claim:
     return Claim("for any function, from k = 2 on", formula)
 
 
-def _by_width(known: Spectrum) -> Claim:
-    return for_width(known.function, lambda width, k: width / (k + 1))
+def _by_width(f: Function) -> Claim:
+    return for_width(f, lambda width, k: width / (k + 1))
 
 
-def _by_depth(known: Spectrum) -> Claim:
-    return for_tree(known.function, "d", lambda depth, k: float(k < depth))
+def _by_depth(f: Function) -> Claim:
+    return for_tree(f, "d", lambda depth, k: float(k < depth))
 
 
 THEOREMS: tuple[Theorem[Spectrum], ...] = (
     Theorem("influence", "W^{>k} <= I / (k+1)", _by_influence, holds_under_bias=True),
     Theorem("monotone", "W^{>k} <= sqrt(n) / (k+1)", _by_monotonicity),
     Theorem("noise", "W^{>k} <= 2 NS_{1/k} / (1 - e^-2)", _by_noise, holds_under_bias=True),
-    Theorem("width", "W^{>k} <= w / (k+1)", _by_width),
-    Theorem("depth", "W^{>k} = 0 for k >= d", _by_depth, holds_under_bias=True),
+    Theorem("width", "W^{>k} <= w / (k+1)", lambda known: _by_width(known.function)),
+    Theorem("depth", "W^{>k} = 0 for k >= d", lambda known: _by_depth(known.function), holds_under_bias=True),
 )
 REAL_THEOREMS: tuple[Theorem[Spectrum], ...] = (
     THEOREMS[0],
@@ -122,6 +123,12 @@ def concentration_bounds_of(known: Spectrum) -> tuple[Bound, ...]:
         levels.add(kind.tree.depth)
     theorems = BIASED_THEOREMS if known.is_biased else THEOREMS
     return tuple(theorem.bound(known, sorted(levels), known.weight_above) for theorem in theorems)
+
+
+def with_reasons_for(f: Function, bounds: tuple[Bound, ...]) -> tuple[Bound, ...]:
+    """The bounds of another circuit for the same function, whose class differs from this one's only in its layers."""
+    claims = {"width": _by_width, "depth": _by_depth}
+    return tuple(replace(each, reason=claims[each.name](f).reason) if each.name in claims else each for each in bounds)
 
 
 def _powers_of_two(known: Spectrum) -> list[int]:

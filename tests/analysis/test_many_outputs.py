@@ -244,3 +244,27 @@ def test_levels_in_which_the_samples_show_no_weight_are_not_learned():
     assert (result.plan.degree, result.plan.empty_up_to) == (0, 3)
     assert result.samples < 1000
     assert "For 1 output, the spectrum shows next to no weight" in " ".join(findings(analysis))
+
+
+def test_a_slice_of_another_depth_takes_over_the_numbers_and_keeps_its_own_reasons():
+    f = lmn.parse(
+        """input c[14], a[2], b[2]
+        def picks() = OR(c[i] & ~c[i + 1] for i in range(13))
+        output f = picks() & a[0] | ~picks() & b[0]
+        output g = (picks() & a[1] | ~picks() & b[1]) & (a[1] | b[1])"""
+    )
+    analysis = lmn.analyze(f, only=["spectrum", "switching"], p=0.2, trials=100, budget=lmn.Budget(census_inputs=9))
+    shared, alone = analysis.outputs["g"].spectrum, lmn.analyze(f["g"], only="spectrum").outputs["g"].spectrum
+    assert f["f"].structure.circuit_class.layers != f["g"].structure.circuit_class.layers
+    assert shared.level_weights is analysis.outputs["f"].spectrum.level_weights
+    assert shared.influences == alone.influences
+    assert shared.concentration_bounds == alone.concentration_bounds
+
+
+def test_a_summarys_levels_enclose_those_of_the_whole_analysis():
+    f = lmn.parse("input x[70], y  output f = y ^ OR(AND(x[i:i+40]) for i in range(30))  output g = y")
+    whole, summary = (lmn.analyze(f, only="spectrum", summary_only=only).outputs["f"].spectrum for only in (0, 1))
+    assert summary.concentration_degree == whole.concentration_degree
+    assert summary.influences == whole.influences
+    for quick, sharp in zip(summary.level_weights, whole.level_weights, strict=True):
+        assert quick.low * (1 - 1e-7) <= sharp.value <= quick.high * (1 + 1e-7)

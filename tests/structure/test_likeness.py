@@ -57,7 +57,7 @@ def test_equal_numbers_do_not_make_a_group():
 
 
 def test_a_proposal_that_is_wrong_is_refused(monkeypatch):
-    def all_alike(refine, functions, inputs, rounds):
+    def all_alike(refine, functions, inputs):
         return np.tile(2 * np.arange(inputs), (functions, 1)), np.zeros(functions, np.uint64)
 
     monkeypatch.setattr("lmn_dsl.structure.likeness.canonical_literals", all_alike)
@@ -76,3 +76,21 @@ def test_wide_gates_wires_and_constants():
 @pytest.mark.parametrize(("name", "size"), [("bar", 128), ("dec", 256)])
 def test_a_shifter_and_a_decoder_are_each_one_function(corpus, name, size):
     assert list(map(len, checked_groups(lmn.load(corpus / "aiger" / f"{name}.aig")))) == [size]
+
+
+# The same choice between a[i] and b[i] in five ways. One flips both, one its result, and one is wrong on a rare row.
+SLICES = """
+input c[40], a[6], b[6]
+def picks() = OR(c[i] & c[i + 1] & c[i + 2] for i in range(0, 38, 5)) | AND(c)
+def skips() = AND(~c[i] | ~c[i + 1] | ~c[i + 2] for i in range(0, 38, 5)) & NAND(c)
+output plain = if picks() then a[0] else b[0] & c[3]
+output in_terms = picks() & a[1] | skips() & b[1] & c[3]
+output nearly = (picks() & a[2] | skips() & b[2] & c[3]) ^ AND(~each for each in c)
+output flipped = (skips() | ~a[3]) & (picks() | ~b[3]) & (picks() | c[3])
+output negated = ~(picks() & a[4]) & ~(skips() & b[4] & c[3]) & ~(a[4] & b[4] & c[3])
+output copy = ~((skips() | a[5]) & (picks() | ~b[5]) & (picks() | c[3]))
+"""
+
+
+def test_slices_with_different_gates_are_one_group_and_a_near_miss_is_not():
+    assert checked_groups(lmn.parse(SLICES)) == [["plain", "in_terms", "flipped", "negated", "copy"], ["nearly"]]

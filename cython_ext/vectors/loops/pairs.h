@@ -17,14 +17,19 @@ INLINE Pair pair_below(const PairLayer *layer, int32_t first, int32_t second) {
    are orthogonal, so a pair's levels are those of the means, plus those of the differences times the variable's. */
 INLINE void fill_pair(const PairLayer *layer, size_t u, size_t v, double *restrict entry, double *restrict changes) {
     const int32_t *of_u = layer->children + 2 * u, *of_v = layer->children + 2 * v;
-    const Pair a = pair_below(layer, of_u[0], of_v[0]), b = pair_below(layer, of_u[0], of_v[1]);
-    const Pair c = pair_below(layer, of_u[1], of_v[0]), d = pair_below(layer, of_u[1], of_v[1]);
+    const Pair a = pair_below(layer, of_u[0], of_v[0]), d = pair_below(layer, of_u[1], of_v[1]);
     const double p = layer->chance_false, q = layer->chance_true, pp = p * p, pq = p * q, qq = q * q;
     const size_t known = layer->below_length, length = layer->length;
     double *restrict levels = entry + PAIR_HEADER;
     entry[0] = p * a.differ + q * d.differ;
     entry[1] = p * a.agree + q * d.agree;
     entry[2] = a.outcomes | d.outcomes;
+    for (size_t k = known; k < length; k++) levels[k] = 0;
+    if (of_u[0] == of_u[1] || of_v[0] == of_v[1]) { /* one ignores the variable, as in most pairs */
+        for (size_t k = 0; k < known; k++) levels[k] = p * a.sign * a.levels[k] + q * d.sign * d.levels[k];
+        return;
+    }
+    const Pair b = pair_below(layer, of_u[0], of_v[1]), c = pair_below(layer, of_u[1], of_v[0]);
     changes[0] = layer->slopes[u] * layer->slopes[v];
     for (size_t k = 0; k < known; k++) {
         const double both_false = a.sign * a.levels[k], both_true = d.sign * d.levels[k];
@@ -32,7 +37,6 @@ INLINE void fill_pair(const PairLayer *layer, size_t u, size_t v, double *restri
         levels[k] = (pp * both_false + qq * both_true) + pq * mixed;
         changes[k + 1] = 0.25 * ((both_false + both_true) - mixed);
     }
-    for (size_t k = known; k < length; k++) levels[k] = 0;
     for (size_t shift = 0; shift < layer->variable_length && shift < length; shift++) {
         const double weight = layer->variable_levels[shift];
         const size_t count = known + 1 < length - shift ? known + 1 : length - shift;
@@ -51,8 +55,10 @@ static TARGET void pair_rows(const PairLayer *layer, size_t first, size_t last, 
     const size_t stride = PAIR_HEADER + layer->length;
     for (size_t u = first; u < last; u++) {
         const Pair halves = pair_below(layer, layer->children[2 * u], layer->children[2 * u + 1]);
-        layer->halves_differ[u] = halves.differ;
-        layer->halves_outcomes[u] = halves.outcomes;
+        double *header = layer->halves + u * PAIR_HEADER;
+        header[0] = halves.differ;
+        header[1] = halves.agree;
+        header[2] = halves.outcomes;
         for (size_t v = 0; v <= u; v++) {
             const size_t place = u * (u + 1) / 2 + v;
             double *entry = layer->entries + place * stride;

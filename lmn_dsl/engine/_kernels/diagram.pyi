@@ -1,4 +1,4 @@
-from ._types import Bytes, Int32s, Int64s, Reals
+from ._types import Int32s, Int64s, Reals
 
 def swap_layers(upper: Int32s, lower: Int32s) -> tuple[Int32s, Int32s]:
     """The two layers with their variables exchanged. The upper one's nodes keep their numbers."""
@@ -27,8 +27,7 @@ def pair_rows(
     key: int,
     below: Reals,
     entries: Reals,
-    halves_differ: Reals,
-    halves_outcomes: Bytes,
+    halves: Reals,
     first: int,
     last: int,
 ) -> None:

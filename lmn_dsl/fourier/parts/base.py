@@ -105,6 +105,11 @@ class Part(ABC):
         return self.exact_levels.enclosures()
 
     @cached_property
+    def quick_levels(self) -> Sequence[Enclosure]:
+        """The same, with no further work on those that rounding leaves in doubt."""
+        return self.levels
+
+    @cached_property
     def float_levels(self) -> Reals:
         """The best float for each of them."""
         return np.array([float(level) for level in self.levels])

@@ -67,8 +67,8 @@ class Composite:
         width_below = 1
         for layer, child, (numerators, denominator) in from_below:
             slopes = (numerators / denominator).astype(np.float64)
-            mean = child.part.mean
-            stages.append(PartLayer(layer, child, float((1 + mean) / 2), float((1 - mean) / 2), slopes, width_below))
+            if_false, if_true, whole = shares(1, child.part.mean)
+            stages.append(PartLayer(layer, child, if_false / whole, if_true / whole, slopes, width_below))
             width_below = len(layer)
         return stages[::-1]
 

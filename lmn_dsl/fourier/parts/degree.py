@@ -17,14 +17,14 @@ from .base import Part
 from .composite import Composite
 
 _PRIMES = (1_742_530_357, 1_896_183_847, 2_013_927_499, 2_094_815_491)  # of no special form; products fit 63 bits
-_WINDOW_GROWTH = 16
+_FIRST_WINDOW, _WINDOW_GROWTH = 4, 16
 _WORK_PER_RESIDUE = 15
 
 
 def degree_of(composite: Composite) -> int:
     most = sum(child.part.degree for child in composite.children)
     top_levels = {part: [part.degree] if part.degree else [] for part, _ in composite.children}
-    window = 1
+    window = _FIRST_WINDOW
     while True:
         shown = np.flatnonzero(_top_powers(composite, top_levels, window))
         if len(shown):

@@ -66,12 +66,16 @@ class DiagramPart(Part):
         return derivatives
 
     @cached_property
+    def quick_levels(self) -> list[Enclosure]:
+        """In floats, unless whole numbers cost next to nothing."""
+        is_cheap = self.exact_work <= self._budget.rounding_work // _AT_ONCE
+        return self.exact_levels.enclosures() if is_cheap else self._rounded_levels()
+
+    @cached_property
     def levels(self) -> list[Enclosure]:
-        """In floats first, unless whole numbers cost next to nothing. Then what is in doubt gets more work."""
+        """What is in doubt gets more work."""
         allowed = self._budget.rounding_work
-        if self.exact_work <= allowed // _AT_ONCE:
-            return self.exact_levels.enclosures()
-        levels = self._rounded_levels()
+        levels = list(self.quick_levels)
         doubtful = [level for level in levels if not level.is_sharp]
         if not doubtful:
             return levels

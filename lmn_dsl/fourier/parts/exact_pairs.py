@@ -15,7 +15,7 @@ from ...base.threads import checkpoint
 from ...engine.netlist import Indices
 from .base import DIGIT_BITS, UNAFFORDABLE, Part, Ratios
 from .composite import Composite, LongIntegers, shares
-from .pairs import pair_count, pair_index
+from .pairs import pair_count
 
 WORK_PER_LAYER = 60_000
 _WORK_PER_PAIR = 300
@@ -135,7 +135,9 @@ def halves(layer: Indices, entries: LongIntegers, *sides: tuple[int, int]) -> It
 
 
 def _gathered(entries: LongIntegers, firsts: Indices, seconds: Indices) -> LongIntegers:
-    gathered: NDArray[Any] = entries[pair_index(firsts, seconds)]
+    """The entries for the nodes of these pairs of literals, from a layer's triangle."""
+    rows = np.maximum(firsts, seconds).astype(np.int64) >> 1
+    gathered: NDArray[Any] = entries[rows * (rows + 1) // 2 + (np.minimum(firsts, seconds) >> 1)]
     np.negative(gathered, out=gathered, where=(firsts ^ seconds) & 1 == 1)
     return gathered
 

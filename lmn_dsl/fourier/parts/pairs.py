@@ -10,15 +10,13 @@ from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...base.enclosure import ROUNDOFF, UNDERFLOW, Enclosure
 from ...base.threads import for_each
-from ...engine import PAIR_HEADER, pair_rows
-from ...engine.bits import Bytes, allocate
-from ...engine.netlist import Indices
+from ...engine import PAIR_HEADER, pair_rows, reach_nodes
+from ...engine.bits import allocate
 from ...engine.terms import Reals
-from ...structure.diagrams.layered import Diagram, with_negations
+from ...structure.diagrams.layered import Diagram
 from ...structure.diagrams.ordering import WORK_PER_PAIR
 from .base import FALLS, RISES, UNAFFORDABLE, Part, reversed_directions
 from .composite import Composite, PartLayer
@@ -36,14 +34,6 @@ class Recurrence(NamedTuple):
     directions: list[int]
 
 
-class _ChildComparison(NamedTuple):
-    """How the two children of each node of a layer compare."""
-
-    differ: Reals
-    agree: Reals
-    outcomes: Bytes
-
-
 def recurrence_work(diagram: Diagram, degrees: Sequence[int]) -> int:
     heights = diagram.heights(degrees)
     if _most_numbers(diagram, heights) > _MOST_NUMBERS:
@@ -56,7 +46,17 @@ def recurrence_work(diagram: Diagram, degrees: Sequence[int]) -> int:
 
 def run_recurrence(composite: Composite) -> Recurrence:
     levels, halves = _sweep(composite, None)
-    return Recurrence(levels, list(_pivotal(composite, halves)), list(_directions(composite, halves)))
+    diagram = composite.diagram
+    branch_chances = ((stage.chance_false, stage.chance_true) for stage in composite.stages)
+    reach, signs = reach_nodes(diagram.layers, diagram.root, branch_chances)
+    starts = np.cumsum([0, *map(len, diagram.layers[:-1])])
+    differ, agree = np.add.reduceat(reach * halves.T[:2], starts, axis=1).tolist()
+    outcomes = halves[:, 2].astype(np.uint8)
+    may_agree = np.logical_or.reduceat(outcomes & _AGREEING, starts).tolist()
+    if_plain = (outcomes >> 1 & (RISES | FALLS)).astype(np.uint8)
+    directions = signs[:, 0] * if_plain | signs[:, 1] * reversed_directions(if_plain)
+    pivotal = list(_pivotal(composite, differ, agree, may_agree))
+    return Recurrence(levels, pivotal, np.bitwise_or.reduceat(directions, starts).tolist())
 
 
 def level_errors(composite: Composite, levels: Reals) -> Reals:
@@ -69,14 +69,11 @@ def pair_count(width: int) -> int:
     return width * (width + 1) // 2
 
 
-def pair_index(firsts: Indices, seconds: Indices) -> NDArray[np.int64]:
-    """Where the entry for the nodes of two literals stands in a layer's triangle."""
-    rows = np.maximum(firsts, seconds).astype(np.int64) >> 1
-    return np.asarray(rows * (rows + 1) // 2 + (np.minimum(firsts, seconds) >> 1))
+def _sweep(composite: Composite, random: np.random.Generator | None) -> tuple[Reals, Reals]:
+    """The root's levels and, for each node from the top, how its two children compare: the header of their entry.
 
-
-def _sweep(composite: Composite, random: np.random.Generator | None) -> tuple[Reals, list[_ChildComparison]]:
-    """The root's levels, and each layer's halves from the top. With `random`, errors are injected all along."""
+    With `random`, errors are injected all along.
+    """
     diagram = composite.diagram
     of_parts = {part: _float_levels(part) for part in {child.part for child in composite.children}}
     lengths = [0] * (max(diagram.variables) + 1)
@@ -97,7 +94,7 @@ def _sweep(composite: Composite, random: np.random.Generator | None) -> tuple[Re
             key = int(random.bit_generator.random_raw())
         halves.append(_fill_layer(stage, tested, below, entries, key))
         below = entries
-    return below[0, PAIR_HEADER:].copy(), halves[::-1]
+    return below[0, PAIR_HEADER:].copy(), np.concatenate(halves[::-1])
 
 
 def _float_levels(part: Part) -> tuple[Reals, Reals]:
@@ -120,12 +117,11 @@ def _with_uncertain_bias(stage: PartLayer) -> PartLayer:
     return stage._replace(chance_false=(1 + widened) / 2, chance_true=(1 - widened) / 2)
 
 
-def _fill_layer(stage: PartLayer, tested: Reals, below: Reals, entries: Reals, key: int | None) -> _ChildComparison:
+def _fill_layer(stage: PartLayer, tested: Reals, below: Reals, entries: Reals, key: int | None) -> Reals:
     """With the key of a random stream, each entry's levels get an error."""
     layer = stage.layer
     width = len(layer)
-    differ = np.empty(width)
-    outcomes = np.empty(width, np.uint8)
+    halves = np.empty((width, PAIR_HEADER))
     tasks = min(1 + len(entries) * (WORK_PER_PAIR + below.shape[1] * len(tested)) // _WORK_PER_TASK, width)
     ends = [math.isqrt(width**2 * task // tasks) for task in range(tasks + 1)]  # equal areas of the triangle
     chances = stage.chance_false, stage.chance_true
@@ -133,42 +129,28 @@ def _fill_layer(stage: PartLayer, tested: Reals, below: Reals, entries: Reals, k
 
     def fill(task: int) -> None:
         first, last = ends[task : task + 2]
-        pair_rows(layer, stage.slopes, tested, *chances, *errors, below, entries, differ, outcomes, first, last)
+        pair_rows(layer, stage.slopes, tested, *chances, *errors, below, entries, halves, first, last)
 
     for_each(fill, range(tasks))
-    is_alike = 1 - ((layer[:, 0] ^ layer[:, 1]) & 1)  # an entry starts with the chances that two nodes differ and agree
-    return _ChildComparison(differ, below[pair_index(layer[:, 0], layer[:, 1]), is_alike], outcomes)
+    return halves
 
 
-def _pivotal(composite: Composite, halves: Sequence[_ChildComparison]) -> Iterator[Enclosure]:
-    stages = composite.stages
-    denominator = math.prod(((1 - stage.child.part.mean) / 2).denominator for stage in stages)
+def _pivotal(
+    composite: Composite, differ: Sequence[float], agree: Sequence[float], may_agree: Sequence[bool]
+) -> Iterator[Enclosure]:
+    """From each layer's chances that the children of the node that is reached differ, and that they agree."""
+    denominator = math.prod(((1 - child.part.mean) / 2).denominator for child in composite.children)
     is_unrounded = denominator.bit_count() == 1 and denominator <= 2**53
-    error = ROUNDOFF * (_ROUNDINGS_PER_LAYER * len(stages) + 2 * composite.diagram.size)
-    reach = np.ones(1)
-    for stage, layer_halves in zip(stages, halves, strict=True):
-        differ = float((reach * layer_halves.differ).sum())
-        agree = float((reach * layer_halves.agree).sum())
-        if not (layer_halves.outcomes & _AGREEING).any():
+    error = ROUNDOFF * (_ROUNDINGS_PER_LAYER * len(differ) + 2 * composite.diagram.size)
+    for if_differ, if_agree, is_open in zip(differ, agree, may_agree, strict=True):
+        if not is_open:
             yield Enclosure(Fraction(1))
         elif is_unrounded:
-            yield Enclosure(Fraction(differ))
-        elif differ <= agree:
-            yield Enclosure.around(differ, error * differ + UNDERFLOW).at_least(0)
+            yield Enclosure(Fraction(if_differ))
+        elif if_differ <= if_agree:
+            yield Enclosure.around(if_differ, error * if_differ + UNDERFLOW).at_least(0)
         else:
-            yield 1 - Enclosure.around(agree, error * agree + UNDERFLOW).at_least(0)
-        shares = np.multiply.outer(reach, (stage.chance_false, stage.chance_true))
-        reach = np.bincount(stage.layer.ravel() >> 1, shares.ravel()).astype(np.float64)
-
-
-def _directions(composite: Composite, halves: Sequence[_ChildComparison]) -> Iterator[int]:
-    is_reached = np.arange(2) == composite.diagram.root  # by literal
-    for stage, layer_halves in zip(composite.stages, halves, strict=True):
-        of_nodes = (layer_halves.outcomes >> 1 & (RISES | FALLS)).astype(np.uint8)
-        of_literals = np.stack([of_nodes, reversed_directions(of_nodes)], 1).ravel()
-        yield int(np.bitwise_or.reduce(of_literals[is_reached]))
-        children = with_negations(stage.layer)[is_reached].ravel()
-        is_reached = np.bincount(children, minlength=2 * stage.width_below) > 0
+            yield 1 - Enclosure.around(if_agree, error * if_agree + UNDERFLOW).at_least(0)
 
 
 def _most_numbers(diagram: Diagram, heights: Sequence[int]) -> int:

@@ -50,6 +50,11 @@ def find_any_diagram(gate: Subcircuit, budget: Budget) -> ReducedDiagram | None:
     return with_large_stack(search.race) if search.is_possible else None
 
 
+def is_constant_in_order(gate: Subcircuit, order: Sequence[int], most_nodes: int) -> bool:
+    """Whether its diagram in this order can be built, and tests nothing."""
+    return with_large_stack(lambda: attempt(gate.netlist, int(gate.roots[0]), order, most_nodes).nodes) == 1
+
+
 class _OrderSearch:
     """Each order starts with a small limit on nodes, so that a hopeless circuit costs little."""
 

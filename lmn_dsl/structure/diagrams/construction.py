@@ -35,7 +35,7 @@ _PAIRS_PER_NODE, _MOST_PAIRS = 64, 1 << 27
 _MORE_PAIRS_IF_UNATE = 256  # such diagrams rise and fall together, so an operation meets far fewer of their pairs
 _DEFAULT_STACK_BYTES = 1 << 30  # that OxiDD reserves for each manager's thread, and hardly touches
 _BYTES_PER_NODE = 64
-_BYTES_FOR_THREADS = 1 << 27
+_ADDRESSES_FOR_THREADS = 1 << 27
 _OPERATORS = {Kind.AND: operator.and_, Kind.OR: operator.or_, Kind.XOR: operator.xor}
 
 
@@ -185,10 +185,10 @@ def _new_manager(node_limit: int) -> BCDDManager:
     from oxidd.bcdd import BCDDManager
 
     # OxiDD aborts the process where memory or address space runs out, so make sure of both first.
-    size = _BYTES_PER_NODE * node_limit + _BYTES_FOR_THREADS
+    size = _BYTES_PER_NODE * node_limit
     allocate((size,), np.uint8, "a decision diagram")
     if sys.platform != "win32":  # which has no cap on address space
-        _require_address_space(size)
+        _require_address_space(size + _ADDRESSES_FOR_THREADS)
     return BCDDManager(node_limit, node_limit, 1)
 
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from ...engine import longest_paths, spread_over_layers
 from ...engine.netlist import Indices
 from .reduced import ReducedDiagram
 
@@ -27,17 +28,9 @@ class Diagram:
     def of(reduced: ReducedDiagram) -> Diagram:
         """A layer's nodes stand in the order in which the layer above names them, however they were numbered."""
         order, levels, children, root = reduced
-        layers = []
-        nodes = np.array([root >> 1])
-        numbers = np.empty(len(levels), np.int32)
         used = np.unique(levels[1:]).tolist()
-        for level in used:
-            below = np.where((levels[nodes] == level)[:, None], children[nodes], 2 * nodes[:, None]).ravel()
-            _, first_named = np.unique(below >> 1, return_index=True)
-            nodes = below[np.sort(first_named)] >> 1
-            numbers[nodes] = np.arange(len(nodes))
-            layers.append((2 * numbers[below >> 1] + (below & 1)).astype(np.int32).reshape(-1, 2))
-        return Diagram(tuple(order[level] for level in used), tuple(layers), root & 1)
+        layers = spread_over_layers(np.ascontiguousarray(levels), children, root, used)
+        return Diagram(tuple(order[level] for level in used), layers, root & 1)
 
     def as_list(self) -> ReducedDiagram:
         """The same nodes in one list. Those that ignore their variable stay, which does no harm to a pass."""
@@ -61,13 +54,7 @@ class Diagram:
 
     def heights(self, lengths: Sequence[int]) -> list[int]:
         """For each layer, and for the constant, the longest path down, where testing variable i counts lengths[i]."""
-        longest = np.zeros(1, np.int64)
-        heights = [0]
-        for variable, layer in zip(reversed(self.variables), reversed(self.layers), strict=True):
-            is_tested = layer[:, 0] != layer[:, 1]
-            longest = longest[layer >> 1].max(axis=1) + np.where(is_tested, lengths[variable], 0)
-            heights.append(int(longest.max()))
-        return heights[::-1]
+        return longest_paths(self.layers, [lengths[variable] for variable in self.variables])
 
 
 def with_negations(layer: Indices) -> Indices:

@@ -22,7 +22,7 @@ _WORK_PER_SWAPPED_NODE = 30
 _MOST_WORK = 4 * 10**9
 _TOLERATED_GROWTH = 1.5
 _WORTHWHILE_PASS = 0.8
-_SETTINGS = 2048
+_SETTINGS = (128, 2048)  # what repeats among the few repeats more often among the many
 _HOPELESS_SHARE = 0.9
 _MOST_OPERANDS_IF_GREEDY = 30_000
 _MOST_RANKED = 100  # operands of one gate, since they are ranked anew after each
@@ -41,7 +41,7 @@ def candidate_orders(netlist: Netlist, root: int) -> Iterator[list[int]]:
     deep_first = walked(-depths)
     yield deep_first
     tried = [deep_first]
-    for order in (list(range(netlist.inputs)), walked(depths), deep_first[::-1]):
+    for order in (list(range(netlist.inputs)), deep_first[::-1], walked(depths)):
         if order not in tried:
             tried.append(order)
             yield order
@@ -105,13 +105,17 @@ def looks_hopeless(evaluator: Evaluator, order: Sequence[int]) -> bool:
     """Whether nearly all random settings of the upper variables leave different functions, which means a layer of
     some 10,000 nodes or more. Each setting is one word of examples, so this costs far less than an attempt.
     """
+    return all(_mostly_differ(evaluator, order, settings) for settings in _SETTINGS)
+
+
+def _mostly_differ(evaluator: Evaluator, order: Sequence[int], settings: int) -> bool:
     count = len(order)
-    upper = -(random_bits(0, count, 0, 64 * _SETTINGS) & np.uint64(1))
-    columns = np.repeat(random_bits(1, count, 0, 64)[:, :1], _SETTINGS, axis=1)
+    upper = -(random_bits(0, count, 0, 64 * settings) & np.uint64(1))
+    columns = np.repeat(random_bits(1, count, 0, 64)[:, :1], settings, axis=1)
     for start, cut in pairwise((0, count // 3, count // 2, 2 * count // 3)):
         columns[order[start:cut]] = upper[order[start:cut]]
         functions = evaluator.evaluate(columns)[0]
-        if len(np.unique(np.minimum(functions, ~functions))) > _HOPELESS_SHARE * _SETTINGS:
+        if len(np.unique(np.minimum(functions, ~functions))) > _HOPELESS_SHARE * settings:
             return True
     return False
 
