@@ -5,18 +5,16 @@ import threading
 from collections.abc import Mapping
 from concurrent.futures import Executor
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from ..base.budget import share_among
 from ..base.caching import Memo, cached_property
 from ..fourier.base import Spectrum
 from ..fourier.choice import SpectrumChooser, spectrum_of
 from ..functions.batches import BatchedOutput, OutputBatch, batches_of
 from ..functions.cone_function import ConeFunction
 from ..functions.protocol import Function, cone_of
-from ..functions.settings import Settings
 from ..learning.planning import affordable_plan
 from ..learning.practical import run_practical
 from ..learning.result import LearningResult
@@ -28,44 +26,14 @@ from ..structure.renaming import Renaming
 from .alike import Likeness
 from .consistency import Evidence
 from .output_analysis import OutputAnalysis, with_function
+from .request import Request
 from .spectrum_summary import summarise
 from .switching_summary import Survey, SwitchingSummary
 
 _LEAST_SHARING_TRIALS = 4  # outputs
 _LEAST_SHARING_LABELS = 2000  # gates; a smaller batch costs less to evaluate than to learn from
-_SHARE_FOR_ANY_CENSUS = 1 / 4
-_QUICK_CENSUS = 16  # inputs
 _LARGE_TABLE_INPUTS = 24
 _LARGE_TABLES_AT_ONCE = 8  # so that memory does not grow with the number of threads
-
-
-@dataclass(frozen=True)
-class Request:
-    """The arguments of `analyze`, once they are checked."""
-
-    sections: frozenset[str]
-    settings: Settings
-    epsilon: float
-    rates: tuple[float, ...]
-    trials: int | None
-    degree: int | None
-    samples: int | None
-    summary_only: bool
-    is_rough: bool = False  # for a rung below the top, where preparing to share work would cost more than it saves
-    costly_outputs: tuple[str, ...] = ()  # those that are wide, and take over no other's results
-
-    @property
-    def share(self) -> float:
-        """Each output's part of the report's budget, beside what it would get alone."""
-        return share_among(len(self.costly_outputs))
-
-    @property
-    def switching_settings(self) -> Settings:
-        """The largest counts of all restrictions would take a small share many times over."""
-        budget = self.settings.budget
-        if self.share >= _SHARE_FOR_ANY_CENSUS / budget.effort:
-            return self.settings
-        return replace(self.settings, budget=replace(budget, census_inputs=min(budget.census_inputs, _QUICK_CENSUS)))
 
 
 class OutputJob(NamedTuple):
@@ -116,7 +84,7 @@ class Analyst:
     def _of_boolean_output(self, output: Function, executor: Executor | None, stands_for: int) -> OutputAnalysis:
         request = self._request
         sections = request.sections
-        outputs = len(self._f.outputs)
+        outputs = request.outputs
         circuit = output.as_circuit() if "structure" in sections else None
         analysis = OutputAnalysis(None if circuit is None else circuit.structure, None, None, None)
         if sections == {"structure"}:
@@ -124,9 +92,8 @@ class Analyst:
         find_spectrum = cache(partial(self._spectrum, output))
         spectrum = find_spectrum() if sections & {"spectrum", "learning"} else None
         if "switching" in sections:
-            settings, shared = request.switching_settings, self._shared_trials(output)
-            survey = Survey(output, settings, request.trials, outputs, request.share, shared, executor, find_spectrum)
-            evidence = survey.evidence(request.rates, spectrum, request.summary_only).reconciled()
+            survey = Survey(output, request, self._shared_trials(output), executor, find_spectrum)
+            evidence = survey.evidence(spectrum).reconciled()
             analysis = replace(analysis, switching=SwitchingSummary.of(evidence))
         else:
             evidence = Evidence(written_depth(output), spectrum=spectrum).reconciled()
@@ -139,7 +106,7 @@ class Analyst:
 
     def _spectrum(self, output: Function) -> Spectrum:
         """That of an only output is remembered, since the measures that a full report adds need it again."""
-        if len(self._f.outputs) == 1:
+        if self._request.outputs == 1:
             return spectrum_of(output, self._request.settings)
         chooser = SpectrumChooser(output, self._request.settings) if self._request.is_rough else self._chooser
         return chooser.best(output.only_output())

@@ -28,10 +28,11 @@ from ..learning.planning import checked_epsilon
 from ..restriction.remote import checked_executor, results_in_order
 from ..structure.likeness import OutputGroup
 from ..structure.renaming import Renaming
-from .analyst import Analyst, OutputJob, Request
+from .analyst import Analyst, OutputJob
 from .facts.sections import SECTIONS
 from .output_analysis import OutputAnalysis, with_function
 from .overview import Overview, groups_of
+from .request import Request
 
 SECTION_NAMES = tuple(section.name for section in SECTIONS)
 _SECTION_OF_SETTING = {"p": "switching", "trials": "switching", "degree": "learning", "samples": "learning"}
@@ -164,7 +165,8 @@ def analyze(
     budget : Budget
     summary_only : bool
         Compute just what the command's table of outputs shows. A spectrum then has no coefficients, bounds or noise,
-        `switching` may have only its `common` run, and `learning` has no `estimation_error`.
+        and a level weight that rounding leaves in doubt keeps its interval. `switching` may have only its `common`
+        run, and `learning` has no `estimation_error`.
     executor : concurrent.futures.Executor, optional
         Analyses a circuit's outputs in place of this process's threads, with the same results. For Dask, pass
         `client.get_executor()`.
@@ -202,7 +204,7 @@ def analyze(
     for name, reason in idle_settings(sections).items():
         if given[name] is not None:
             warnings.warn(f"{name} has no effect, since {reason}", stacklevel=3)
-    request = Request(sections, settings, epsilon, rates, trials, degree, samples, summary_only)
+    request = Request(len(f.outputs), sections, settings, epsilon, rates, trials, degree, samples, summary_only)
     return _AnalysisRun(f, request, checked_executor(executor), on_output).result()
 
 

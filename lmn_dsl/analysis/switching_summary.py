@@ -12,7 +12,6 @@ from ..base.quantity import Quantity
 from ..fourier.base import Spectrum
 from ..functions.distribution import UNIFORM
 from ..functions.protocol import Function, class_of, cone_of
-from ..functions.settings import Settings
 from ..measures.depth import DepthFinder
 from ..restriction.depth_distribution import CountedSwitching, SampledSwitching, Switching
 from ..restriction.exact import exact_runs
@@ -22,11 +21,9 @@ from ..restriction.survey import COMMON_RATE, PilotStudy
 from ..restriction.switching import switching_sweep
 from ..theory.switching_lemma import hastad_bounds
 from .consistency import Evidence
+from .request import Request
 
-_MOST_COMPOSITION_SHARES = 150  # the least share of the default budget is about what cheap trials would cost
 _BEYOND_TRIALS = 20  # a depth that trials hardly reach, at the rates that are chosen
-_SEARCHES_PER_SHARE = 8  # on tables and diagrams, where nearly all end long before their budget does
-_DEPTH_SHARE = 3  # a report has much else to do, so it gives the depth this fraction of its budget
 
 
 @dataclass(frozen=True)
@@ -79,15 +76,12 @@ def common_run(runs: Sequence[Switching]) -> Switching:
 
 
 class Survey:
-    """Experiments on one of so many outputs, and the search for its depth, with a `share` of a lone function's work."""
+    """Experiments on one output, and the search for its depth, within its share of a report's work."""
 
     def __init__(
         self,
         f: Function,
-        settings: Settings,
-        trials: int | None,
-        outputs: int,
-        share: float,
+        request: Request,
         shared: SharedTrials | None,
         executor: Executor | None,
         find_spectrum: Callable[[], Spectrum],
@@ -95,16 +89,16 @@ class Survey:
         """The spectrum's table or diagram serves the search for the depth, whether or not the spectrum is reported."""
         self._f = f
         self._find_spectrum = find_spectrum
-        self._settings = settings
-        self._is_uniform = settings.distribution == UNIFORM
-        self._trials = trials
-        self._outputs = outputs
-        self._share = share
+        self._request = request
+        self._settings = request.switching_settings
+        self._is_uniform = request.settings.distribution == UNIFORM
+        self._trials = request.trials
         self._executor = executor
-        self._pilot = PilotStudy(f, settings, share, shared)
+        self._pilot = PilotStudy(f, self._settings, request.share, shared)
 
-    def evidence(self, rates: Sequence[float], spectrum: Spectrum | None, summary_only: bool) -> Evidence:
+    def evidence(self, spectrum: Spectrum | None) -> Evidence:
         """A summary needs the common run, and that at the highest rate only where it might prove a greater depth."""
+        rates, summary_only = self._request.rates, self._request.summary_only
         common = common_rate(rates)
         part = spectrum.exact_part if spectrum and self._is_uniform else None
         runs = self._runs([common] if summary_only else rates or self._pilot.choose_rates())
@@ -120,21 +114,23 @@ class Survey:
                 runs += self._runs([highest])
         return Evidence(depth, runs, spectrum)
 
+    @property
+    def _goes_by_spectrum(self) -> bool:
+        """Among many outputs, the spectrum's table or diagram decides which exact methods get their chance."""
+        return self._request.share < 1 and self._is_uniform
+
     @cached_property
     def _has_no_structure(self) -> bool:
-        """Whether the spectrum found none. Among many outputs, no other exact method then gets its chance."""
-        return self._share < 1 and self._is_uniform and self._find_spectrum().exact_part is None
+        return self._goes_by_spectrum and self._find_spectrum().exact_part is None
 
     def _depth(self) -> Quantity:
-        share = self._share if self._has_no_structure else min(_SEARCHES_PER_SHARE * self._share, 1)
-        work = int(share * self._settings.budget.depth_work) // _DEPTH_SHARE
-        budget = replace(self._settings.budget, depth_work=work)
+        budget = self._request.depth_budget(has_structure=not self._has_no_structure)
         # A bias may fix inputs, and the spectrum is then that of another function.
         find_part = (lambda: self._find_spectrum().exact_part) if self._is_uniform else None
         finder = DepthFinder(self._f, budget, find_part)
         if self._has_no_structure:
             return finder.depth_if_shallow()
-        if self._share < 1 and self._is_uniform:  # then the spectrum has been found
+        if self._goes_by_spectrum:
             finder.glance_at_diagram()
         return finder.depth()
 
@@ -144,9 +140,8 @@ class Survey:
         if len(cone_of(f).inputs) <= budget.census_inputs:
             return self._sweep(rates, self._trials, budget)
         models = [ExchangeableModel.over(f.inputs, p, None, self._settings.distribution) for p in rates]
-        share = budget.composition_work // min(self._outputs, _MOST_COMPOSITION_SHARES)
-        shared = replace(self._settings, budget=replace(budget, composition_work=share))
-        runs = {} if self._trials or self._has_no_structure else exact_runs(f, shared, models, insist=False)
+        is_composed = not (self._trials or self._has_no_structure)
+        runs = exact_runs(f, self._request.composition_settings, models, insist=False) if is_composed else {}
         return tuple(runs.get(number) or self._sampled(model) for number, model in enumerate(models))
 
     def _sampled(self, model: ExchangeableModel) -> Switching:
