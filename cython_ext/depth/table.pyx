@@ -51,15 +51,25 @@ cdef int drop_unused_inputs(uint64_t* table, int inputs) noexcept nogil:
     return inputs
 
 
-cdef bint has_full_degree(const uint64_t* table, int inputs) noexcept nogil:
+cdef bint has_coefficient(const uint64_t* table, int inputs, size_t left_out) noexcept nogil:
+    """Whether that of all inputs but those in the mask `left_out` is other than 0."""
     cdef uint64_t parity = 0
     cdef size_t word, differences = 0
     cdef int input
     for input in range(min(inputs, 6)):
-        parity ^= input_word(input, 0)
+        if not left_out >> input & 1:
+            parity ^= input_word(input, 0)
     for word in range(table_words(inputs)):
-        differences += popcount(table[word] ^ parity ^ -<uint64_t>(popcount(word) & 1))
+        differences += popcount(table[word] ^ parity ^ -<uint64_t>(popcount(word & ~(left_out >> 6)) & 1))
     return differences != 32 * table_words(inputs)
+
+
+cdef bint has_nearly_full_degree(const uint64_t* table, int inputs) noexcept nogil:
+    cdef int input
+    for input in range(inputs):
+        if has_coefficient(table, inputs, <size_t>1 << input):
+            return True
+    return False
 
 
 cdef uint64_t* busier_half(uint64_t* table, int inputs) noexcept nogil:
@@ -116,6 +126,7 @@ cdef enum:
     MOST_SUBCUBE_INPUTS = 19  # 3^19 subcubes take 204 MB
     TILE_SUBCUBES = 2187  # 3^7, in words of 27
     WORK_PER_TILE = 60
+    ROUNDS_PER_PASS = 4  # about what the pass for evasiveness costs
     WORK_PER_WORD_TABLE = 50
     CACHE_BITS = 12
 
@@ -205,13 +216,26 @@ cdef int narrow(SubcubeSearch self, uint64_t* table, int inputs, Depth* depth, i
     cdef int ceiling = min(depth.high, inputs)
     if depth.low >= ceiling:
         return 1
-    if inputs <= 2 or has_full_degree(table, inputs):
+    if inputs <= 2 or has_coefficient(table, inputs, 0):
         depth.low = inputs
         return 1
     if inputs > most_inputs:
         return 0
-    depth.low = max(depth.low, search_subcubes(self, table, inputs, ceiling))
+    if inputs >= TILE_INPUTS and (depth.low == inputs - 1 or has_nearly_full_degree(table, inputs)):
+        depth.low = inputs - 1
+        if ceiling == inputs:
+            depth.low += is_evasive(self, table, inputs)
+    else:
+        depth.low = max(depth.low, search_subcubes(self, table, inputs, ceiling))
     return 1
+
+
+cdef int is_evasive(SubcubeSearch self, const uint64_t* table, int inputs) except -1 nogil:
+    """Whether every tree has a path that asks all inputs. That takes one pass, where the depth takes one a round."""
+    cdef uint32_t* marks = mark_constant(self, table, inputs)
+    spend(self.meter, ROUNDS_PER_PASS * WORK_PER_TILE * tile_count(inputs))
+    loops.mark_sparing_subcubes(marks, outer_inputs(inputs))
+    return not tile_is_solved(marks + (tile_count(inputs) - 1) * TILE_WORDS)
 
 
 cdef int search_subcubes(SubcubeSearch self, const uint64_t* table, int inputs, int ceiling) except -1 nogil:

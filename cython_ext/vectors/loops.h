@@ -64,6 +64,7 @@ typedef struct {
     void (*summarise_walsh)(const int32_t *, size_t, size_t, int64_t *, int64_t *, int64_t *);
     void (*mark_constant_subcubes)(const uint64_t *, int, uint32_t *, uint32_t *);
     void (*deepen_subcubes)(uint32_t *, int);
+    void (*mark_sparing_subcubes)(uint32_t *, int);
     void (*count_unmarked_subcubes)(const uint32_t *, int, int, int64_t *);
     void (*mark_high_degree_tile)(const int32_t *, int, uint32_t *);
     void (*correlate)(const uint64_t *, int, int, uint64_t *, int, int, int64_t **);

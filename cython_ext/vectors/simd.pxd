@@ -43,6 +43,7 @@ cdef extern from "loops.h" nogil:
         void (*summarise_walsh)(const int32_t*, size_t, size_t, int64_t*, int64_t*, int64_t*) noexcept nogil
         void (*mark_constant_subcubes)(const uint64_t*, int, uint32_t*, uint32_t*) noexcept nogil
         void (*deepen_subcubes)(uint32_t*, int) noexcept nogil
+        void (*mark_sparing_subcubes)(uint32_t*, int) noexcept nogil
         void (*count_unmarked_subcubes)(const uint32_t*, int, bint, int64_t*) noexcept nogil
         void (*mark_high_degree_tile)(const int32_t*, int, uint32_t*) noexcept nogil
         void (*correlate)(const uint64_t*, int, int, uint64_t*, int, int, int64_t**) noexcept nogil

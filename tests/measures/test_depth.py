@@ -177,3 +177,24 @@ def test_search_finds_the_tree_that_a_dnf_hides(k):
 @pytest.mark.parametrize("seed", range(3))
 def test_deep_trees_over_many_inputs_are_exact(seed):
     assert lmn.decision_tree_depth(lmn.random_tree(200, 11, seed)) == exact(11)
+
+
+@pytest.mark.parametrize("inputs", [7, 9])
+def test_a_degree_of_one_less_than_the_inputs_leaves_two_depths(instruction_set, inputs):
+    rng = np.random.default_rng(inputs)
+    rows = naive.all_rows(inputs)
+    depths = set()
+    for trial in range(6):
+        if trial % 2:  # a tree that leaves out some input on each path
+            first, second = rng.integers(0, 2, (2, *[2] * (inputs - 2)))
+            order = rng.permutation(inputs)
+            test, *rest = np.array(rows).T[order]
+            values = np.where(test, first[tuple(rest[1:])], second[tuple(rest[:-1])])
+        else:  # as often true on the even rows as on the odd ones
+            values = np.empty(2**inputs, int)
+            for parity in (0, 1):
+                values[np.sum(rows, axis=1) % 2 == parity] = rng.permutation(2 ** (inputs - 1)) < 3 * inputs
+        depth = depth_of_table(values)
+        assert depth == exact(naive.depth(values))
+        depths.add(depth.value)
+    assert depths == {inputs - 1, inputs}

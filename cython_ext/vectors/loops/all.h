@@ -29,6 +29,7 @@ const Loops LOOPS = {
     .summarise_walsh = summarise_walsh,
     .mark_constant_subcubes = mark_constant_subcubes,
     .deepen_subcubes = deepen_subcubes,
+    .mark_sparing_subcubes = mark_sparing_subcubes,
     .count_unmarked_subcubes = count_unmarked_subcubes,
     .mark_high_degree_tile = mark_high_degree_tile,
     .correlate = correlate,

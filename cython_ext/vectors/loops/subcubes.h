@@ -65,6 +65,32 @@ static TARGET void mark_constant_subcubes(const uint64_t *table, int outer, uint
     }
 }
 
+/* A tile's marks, and those of the subcubes that one of its seven inputs splits into two marked halves. */
+INLINE void split_within_tile(const uint32_t *tile, Marks *next) {
+    for (int i = 0; i < TILE_VECTORS; i++) {
+        const uint32_t *words = tile + i * MARK_WORDS;
+        const Marks now = *(Marks *)words;
+        next[i] = now | (now << 1 & now << 2 & 0444444444) | (now << 3 & now << 6 & 0700700700) |
+                  (now << 9 & now << 18 & 0777000000);
+        for (int digit = 0, stride = 1; digit < 4; digit++, stride *= 3)
+            next[i] |= *(Marks *)(words - stride) & *(Marks *)(words - 2 * stride) &
+                       ((Marks *)word_digit_is_free[digit])[i];
+    }
+}
+
+/* Adds to `next` the subcubes that one of the outer digits in `frees` splits into two marked halves. */
+INLINE void split_across_tiles(const uint32_t *tile, size_t frees, const size_t *strides, int ahead, Marks *next) {
+    for (; frees; frees &= frees - 1) {
+        const size_t stride = strides[__builtin_ctzll(frees)];
+        if (__builtin_ctzll(frees) >= FIRST_FAR_DIGIT) {
+            prefetch_tile(tile - stride, ahead);
+            prefetch_tile(tile - 2 * stride, ahead);
+        }
+        for (int i = 0; i < TILE_VECTORS; i++)
+            next[i] |= ((Marks *)(tile - stride))[i] & ((Marks *)(tile - 2 * stride))[i];
+    }
+}
+
 /* One round: marks each subcube that some free input splits into two marked halves. Halves have lower
    numbers, so counting down works in place. One readable tile must precede `tiles`. */
 static TARGET void deepen_subcubes(uint32_t *tiles, int outer) {
@@ -74,29 +100,36 @@ static TARGET void deepen_subcubes(uint32_t *tiles, int outer) {
         prefetch_tile(tile, -TILES_AHEAD);
         if (!tile_is_solved(tile)) {
             Marks next[TILE_VECTORS];
-            for (int i = 0; i < TILE_VECTORS; i++) {
-                const uint32_t *words = tile + i * MARK_WORDS;
-                const Marks now = *(Marks *)words;
-                next[i] = now | (now << 1 & now << 2 & 0444444444) | (now << 3 & now << 6 & 0700700700) |
-                          (now << 9 & now << 18 & 0777000000);
-                for (int digit = 0, stride = 1; digit < 4; digit++, stride *= 3)
-                    next[i] |= *(Marks *)(words - stride) & *(Marks *)(words - 2 * stride) &
-                               ((Marks *)word_digit_is_free[digit])[i];
-            }
-            for (size_t left = frees; left; left &= left - 1) {
-                const size_t stride = strides[__builtin_ctzll(left)];
-                if (__builtin_ctzll(left) >= FIRST_FAR_DIGIT) {
-                    prefetch_tile(tile - stride, -TILES_AHEAD);
-                    prefetch_tile(tile - 2 * stride, -TILES_AHEAD);
-                }
-                for (int i = 0; i < TILE_VECTORS; i++)
-                    next[i] |= ((Marks *)(tile - stride))[i] & ((Marks *)(tile - 2 * stride))[i];
-            }
+            split_within_tile(tile, next);
+            split_across_tiles(tile, frees, strides, -TILES_AHEAD, next);
             for (int i = 0; i < TILE_VECTORS; i++) ((Marks *)tile)[i] = next[i];
         }
         if (tile == tiles) return;
         const size_t digit = (ones | frees) & -(ones | frees); /* count down in ternary */
         ones ^= digit;
         frees = (frees & ~digit) | (digit - 1);
+    }
+}
+
+/* From the marks of depth 0, in one pass: those of the subcubes that are not evasive, where some tree always leaves a
+   free input unasked. They are constant and more than a point, or split into two such halves. */
+static TARGET void mark_sparing_subcubes(uint32_t *tile, int outer) {
+    size_t strides[MOST_DIGITS] = {TILE_WORDS};
+    for (int digit = 0; digit < outer; digit++) strides[digit + 1] = 3 * strides[digit];
+    for (Digits digits = {0, 0}; !(digits.ones >> outer); digits = next_digits(digits), tile += TILE_WORDS) {
+        for (int word = 0; word < TILE_WORDS && !digits.frees; word++) {
+            uint32_t has_free_input = 0444444444 | 0700700700 | 0777000000;
+            for (int digit = 0; digit < 4; digit++) has_free_input |= word_digit_is_free[digit][word];
+            tile[word] &= has_free_input;
+        }
+        prefetch_tile(tile, TILES_AHEAD);
+        Marks next[TILE_VECTORS];
+        memcpy(next, tile, sizeof next);
+        split_across_tiles(tile, digits.frees, strides, TILES_AHEAD, next);
+        for (int round = 0; round < TILE_INPUTS; round++) {
+            memcpy(tile, next, sizeof next);
+            split_within_tile(tile, next);
+        }
+        memcpy(tile, next, sizeof next);
     }
 }

@@ -87,7 +87,10 @@ class _OrderSearch:
                 break
         attempts.sort(key=lambda each: (-each.progress, each.nodes))
         failed: dict[int, float] = {}
-        for each in attempts[: self._budget.scaled(_ORDERS_PURSUED)]:
+        for place, each in enumerate(attempts[: self._budget.scaled(_ORDERS_PURSUED)]):
+            is_as_bad = place and attempts[place - 1].progress - each.progress <= _SAME_PROGRESS
+            if is_as_bad and self._budget.effort <= 1:  # as the order that has just failed
+                continue
             if found := self._pursued(each, failed):
                 return found
         by_words = interleaved_words(netlist, root) if is_thorough else None
