@@ -1,6 +1,7 @@
 """Layers of a decision diagram, as lmn_dsl.structure.diagrams.layered describes them."""
 
 cimport cython
+from libc.math cimport fabs
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t
 
 from lmn_dsl.engine._kernels.simd cimport PAIR_HEADER, PairLayer, loops, random_word
@@ -28,7 +29,7 @@ def pair_rows(const int32_t[:, ::1] children, const double[::1] slopes, const do
 def advance_states(const int32_t[:, ::1] children, double chance_false, double chance_true,
                    const double[:, ::1] states, Py_ssize_t width):
     assert states.shape[0] == children.shape[0]
-    advanced = np.zeros((2, width, states.shape[1]))
+    advanced = np.zeros((width, 2, states.shape[1]))
     cdef double[:, :, ::1] halves = advanced
     cdef Py_ssize_t node, side, prefix
     cdef double sign, chance, change
@@ -42,12 +43,28 @@ def advance_states(const int32_t[:, ::1] children, double chance_false, double c
                 sign = 1 - 2 * (children[node, side] & 1)
                 chance = sign * (chance_true if side else chance_false)
                 change = sign * (0.5 - side)
-                absent = &halves[0, children[node, side] >> 1, 0]
-                present = &halves[1, children[node, side] >> 1, 0]
+                absent = &halves[children[node, side] >> 1, 0, 0]
+                present = &halves[children[node, side] >> 1, 1, 0]
                 for prefix in range(states.shape[1]):
                     absent[prefix] += chance * source[prefix]
                     present[prefix] += change * source[prefix]
     return advanced
+
+
+@cython.boundscheck(False)  # there may be no prefixes
+def weigh_states(const double[::1] weights, const double[:, ::1] states):
+    assert weights.shape[0] == states.shape[0]
+    both = np.zeros((2, states.shape[1]))
+    cdef double[::1] sums = both[0], magnitudes = both[1]
+    cdef Py_ssize_t node, prefix
+    cdef double term
+    with nogil:
+        for node in range(states.shape[0]):
+            for prefix in range(states.shape[1]):
+                term = weights[node] * states[node, prefix]
+                sums[prefix] += term
+                magnitudes[prefix] += fabs(term)
+    return both
 
 
 def residue_layer(const int32_t[:, ::1] children, const int64_t[:, :, ::1] below, const int64_t[::1] primes,

@@ -12,6 +12,7 @@ from ._kernels.diagram import advance_states as advance_states
 from ._kernels.diagram import pair_rows as pair_rows
 from ._kernels.diagram import residue_layer as residue_layer
 from ._kernels.diagram import swap_layers as swap_layers
+from ._kernels.diagram import weigh_states as weigh_states
 from ._kernels.diagram_depth import DiagramSolver as DiagramSolver
 from ._kernels.dimacs import ClauseScanner as ClauseScanner
 from ._kernels.gate_states import Tilt as Tilt

@@ -78,6 +78,11 @@ def test_a_shifter_and_a_decoder_are_each_one_function(corpus, name, size):
     assert list(map(len, checked_groups(lmn.load(corpus / "aiger" / f"{name}.aig")))) == [size]
 
 
+def test_many_wide_copies_are_coloured_at_once():
+    f = lmn.parse("input x[200]  output f = [x[i] & ~OR(x[:i] + x[i + 1:]) for i in range(200)]")
+    assert len(groups_of(f)) == 1
+
+
 # The same choice between a[i] and b[i] in five ways. One flips both, one its result, and one is wrong on a rare row.
 SLICES = """
 input c[40], a[6], b[6]

@@ -6,7 +6,13 @@ def swap_layers(upper: Int32s, lower: Int32s) -> tuple[Int32s, Int32s]:
 def advance_states(children: Int32s, chance_false: float, chance_true: float, states: Reals, width: int) -> Reals:
     """From weighted sums of a layer's nodes, one a column, their means over its variable and their slopes by it.
 
-    Both are weighted sums of the `width` nodes below.
+    Both are weighted sums of the `width` nodes below, and stand side by side: the shape is (width, 2, columns).
+    """
+
+def weigh_states(weights: Reals, states: Reals) -> Reals:
+    """For each column, its weighted sum, and that of the terms' magnitudes.
+
+    They are summed row by row, since a matrix product's rounding depends on the machine.
     """
 
 def residue_layer(

@@ -19,7 +19,7 @@ from ...base import limits
 from ...base.enclosure import UNDERFLOW
 from ...base.errors import LimitError
 from ...base.threads import checkpoint
-from ...engine import advance_states
+from ...engine import advance_states, weigh_states
 from ...engine.netlist import Indices
 from ...engine.sets import members_of
 from ...engine.terms import ABSENT, Reals, Terms
@@ -41,18 +41,13 @@ def _advance(stage: PartLayer, states: Reals) -> Reals:
     """The states on the next layer, for sets without and with some of this layer's inputs."""
     checkpoint()
     states = np.ascontiguousarray(states)
-    return advance_states(stage.layer, stage.chance_false, stage.chance_true, states, stage.width_below)
-
-
-def _weighted(weights: Reals, states: Reals) -> Reals:
-    """Summed row by row, since a matrix product's rounding depends on the machine."""
-    return np.asarray((weights[:, None] * states).sum(axis=0))
+    return advance_states(stage.layer, stage.chance_false, stage.chance_true, states, stage.width_below).swapaxes(0, 1)
 
 
 def _completed(stage: PartLayer, states: Reals) -> Reals:
     """Each prefix's coefficient if this layer's part is the last in the set, with 0 for what is only rounding."""
-    values = _weighted(stage.slopes, states)
-    return np.where(np.abs(values) > _ROUNDING * _weighted(np.abs(stage.slopes), np.abs(states)), values, 0)
+    values, magnitudes = weigh_states(stage.slopes, np.ascontiguousarray(states))
+    return np.where(np.abs(values) > _ROUNDING * magnitudes, values, 0)
 
 
 def largest_of(composite: Composite, count: int, work_per_pass: int) -> Ranked:
@@ -175,10 +170,10 @@ def _search(
             found.update(zip(extended[better].tolist(), ranks[better].tolist(), strict=True))
             for mask in sorted(found, key=lambda mask: -found[mask])[count:]:
                 del found[mask]
-        states = np.hstack(tuple(_advance(stage, states)))
+        states = _advance(stage, states).swapaxes(0, 1).reshape(stage.width_below, -1)  # side by side, with no copy
         factors = np.concatenate([factors, grown])
         masks = np.concatenate([masks, extended])
-        hopes = _weighted(ceilings[at + 1], np.abs(states)) * factors
+        hopes = weigh_states(ceilings[at + 1], states)[1] * factors
         kept = np.flatnonzero(hopes > threshold() * (1 + _ROUNDING))
         if len(kept) > beam:
             kept = kept[np.argsort(-hopes[kept], kind="stable")]
@@ -189,7 +184,7 @@ def _search(
             kept = kept[:beam]
         if not len(kept):
             break
-        states = states[:, kept]
+        states = states.take(kept, axis=1)  # indexing would give columns, and the kernels read rows
         factors = factors[kept]
         masks = masks[kept]
     return missed if missed > threshold() * (1 + _ROUNDING) else 0.0
@@ -201,13 +196,13 @@ def _without_surplus_multiples(ranked: NDArray[np.intp], states: Reals, count: i
     A function of a sum has few states but for a factor, and their multiples would fill any beam. `ranked` is sorted by
     hope. States count as proportional where they differ by no more than rounding.
     """
-    columns = states[:, ranked]
+    columns = states.take(ranked, axis=1)
     pivots = columns[(columns != 0).argmax(axis=0), np.arange(len(ranked))]
     bits = (columns / pivots + 0.0).view(np.uint64)  # with no -0.0
     directions = (bits + (1 << _ROUNDED_BITS) // 2) >> _ROUNDED_BITS
     fingerprints = np.random.default_rng(0).bit_generator.random_raw(len(columns)) @ directions
     order = np.argsort(fingerprints, kind="stable")
-    directions = directions[:, order]
+    directions = directions.take(order, axis=1)
     is_new = np.any(directions[:, 1:] != directions[:, :-1], axis=0)
     runs = np.concatenate([[0], np.cumsum(is_new)])
     is_surplus = runs[count:] == runs[:-count]
