@@ -47,9 +47,7 @@ class Analyst:
     def __init__(self, f: Function, request: Request) -> None:
         self._f = f
         self._request = request
-        self._chooser = SpectrumChooser(
-            f, request.settings, request.costly_outputs, shows_levels=not request.summary_only
-        )
+        self._chooser = SpectrumChooser(f, request.settings, request.costly_outputs, quick_levels=request.summary_only)
         self._trials = Memo[OutputBatch, SharedTrials]()
         self._large_tables = threading.Semaphore(_LARGE_TABLES_AT_ONCE)
 

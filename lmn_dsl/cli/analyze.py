@@ -1,5 +1,6 @@
 """`lmndsl analyze`."""
 
+import sys
 from collections.abc import Sequence, Set
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, nullcontext
@@ -11,12 +12,14 @@ import click
 
 from ..analysis.facts.sections import SECTIONS
 from ..analysis.glance import most_sensitive_outputs
-from ..analysis.outputs import SECTION_NAMES, Analysis, analyze, idle_settings, sections_run
+from ..analysis.outputs import MOST_NARROW_INPUTS, SECTION_NAMES, Analysis, analyze, idle_settings, sections_run
 from ..analysis.sweeps import Sweep, sweep
 from ..analysis.switching_summary import common_rate
 from ..base.arguments import argument_text
 from ..base.text import shorten
+from ..base.threads import thread_count
 from ..base.writing import OutputFile
+from ..functions.circuit import Circuit
 from ..functions.settings import Settings
 from ..io.biases import own_biases_of
 from ..report.json_report import analysis_json, sweep_json
@@ -39,6 +42,8 @@ from .work import Work, work_options
 
 _QUICK_GATES = 1000
 _PREVIEWED_OUTPUTS = 5
+_LEAST_FORKED_SHAPES = 32
+_MOST_FORKED_OPERANDS = 8000
 
 
 @click.command("analyze")
@@ -178,11 +183,26 @@ def _note_idle_options(job: Job, named: Sequence[str], settings: dict[str, Any],
         note_idle("-p", since="a table shows one p; --json and --html show all", part=f"other than {rate}")
 
 
-def _workers_for(job: Job) -> AbstractContextManager[Executor | None]:
-    from .processes import forked_executor, gains_from_processes  # multiprocessing is slow to import
+def gains_from_processes(circuit: Circuit) -> bool:
+    """Whether it has many wide outputs that differ, and no large one. Those share kernel calls, which suits threads."""
+    if sys.platform != "linux" or thread_count() == 1:  # elsewhere a worker would have to import everything again
+        return False
+    shapes = set()
+    for cone in map(circuit.output_cone, circuit.outputs):
+        if cone.size > _MOST_FORKED_OPERANDS:
+            return False
+        if len(cone.inputs) > MOST_NARROW_INPUTS:
+            shapes.add((len(cone.inputs), cone.size))
+    return len(shapes) >= _LEAST_FORKED_SHAPES
 
+
+def _workers_for(job: Job) -> AbstractContextManager[Executor | None]:
     circuit = job.function.as_circuit()
-    return forked_executor() if circuit is not None and gains_from_processes(circuit) else nullcontext()
+    if circuit is None or not gains_from_processes(circuit):
+        return nullcontext()
+    from .processes import forked_executor  # multiprocessing is slow to import
+
+    return forked_executor()
 
 
 def _run(

@@ -4,7 +4,6 @@ import importlib
 import multiprocessing
 import os
 import signal
-import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor
@@ -12,28 +11,11 @@ from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
 
-from ..analysis.outputs import MOST_NARROW_INPUTS
 from ..base.errors import LimitError
 from ..base.threads import become_worker, thread_count
-from ..functions.circuit import Circuit
 
-_LEAST_SHAPES = 32
-_MOST_OPERANDS = 8000
 _MOST_PROCESSES = 8  # each may hold a large table
 _SLOW_IMPORTS = ("scipy.special", "oxidd.bcdd")  # which every worker would repeat
-
-
-def gains_from_processes(circuit: Circuit) -> bool:
-    """Whether it has many wide outputs that differ, and no large one. Those share kernel calls, which suits threads."""
-    if sys.platform != "linux" or thread_count() == 1:  # elsewhere a worker would have to import everything again
-        return False
-    shapes = set()
-    for cone in map(circuit.output_cone, circuit.outputs):
-        if cone.size > _MOST_OPERANDS:
-            return False
-        if len(cone.inputs) > MOST_NARROW_INPUTS:
-            shapes.add((len(cone.inputs), cone.size))
-    return len(shapes) >= _LEAST_SHAPES
 
 
 @contextmanager

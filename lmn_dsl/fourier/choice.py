@@ -70,12 +70,12 @@ class SpectrumChooser:
     """No output's numbers depend on the order in which outputs are asked about, so threads may share it."""
 
     def __init__(
-        self, f: Function, settings: Settings, sharing: Sequence[str] | None = None, shows_levels: bool = True
+        self, f: Function, settings: Settings, sharing: Sequence[str] | None = None, quick_levels: bool = False
     ) -> None:
-        """All outputs share their work, or those in `sharing`. Levels that are not shown may be left in doubt."""
+        """All outputs share their work, or those in `sharing`. `quick_levels` are those that `Part` describes."""
         self._f = f
         self._sharing = f.outputs if sharing is None else sharing
-        self._shows_levels = shows_levels
+        self._quick_levels = quick_levels
         self._settings = settings
         self._budget = settings.budget
         self._of_thread = threading.local()
@@ -97,7 +97,7 @@ class SpectrumChooser:
             if part is None and self._has_part.get(output, True):
                 part = self._exact_part(output, cone)
         if part and part.work <= self._budget.pair_work:
-            return ExactSpectrum(selected, self._settings, cone.positions, part, is_quick=not self._shows_levels)
+            return ExactSpectrum(selected, self._settings, cone.positions, part, self._quick_levels)
         coins = self._settings.distribution.coins(cone.inputs)
         if is_vote_worth_a_table(cone, coins, self._budget):
             table = table_part(cone.table(), coins, self._budget)

@@ -13,10 +13,6 @@ _NEVER_FOLDED = 12
 _NOTE_IMPORTANCE = 6.5
 
 
-def output_rows(analysis: Analysis, style: Style, shortens_names: bool) -> list[SummaryRow]:
-    return [_row(name, output, style, shortens_names) for name, output in analysis.outputs.items()]
-
-
 def noted_rows(analysis: Analysis, names: Iterable[str], style: Style, shortens_names: bool) -> dict[str, SummaryRow]:
     """The rows of these outputs, with a last column if any at all is a wire, a copy or nearly constant."""
     rows = {name: _row(name, analysis.outputs[name], style, shortens_names) for name in names}
@@ -37,7 +33,8 @@ def sweep_rows(sweep: Sweep, style: Style) -> list[SummaryRow]:
     has_several = len(sweep.outputs) > 1
     rows = []
     for value, analysis in zip(sweep.values, sweep.analyses, strict=True):
-        for row in output_rows(analysis, style, shortens_names=True):
+        for name, output in analysis.outputs.items():
+            row = _row(name, output, style, shortens_name=True)
             if not has_several:
                 del row["output"]
             rows.append({f"{shorten(sweep.parameter)} =": Cell("value", value, str(value)), **row})

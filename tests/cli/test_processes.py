@@ -13,7 +13,8 @@ import psutil
 import pytest
 
 import lmn_dsl as lmn
-from lmn_dsl.cli.processes import forked_executor, gains_from_processes
+from lmn_dsl.cli.analyze import gains_from_processes
+from lmn_dsl.cli.processes import forked_executor
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="workers are forked on Linux alone")
 

@@ -38,10 +38,10 @@ _Advance = tuple[Reals, NDArray[Any], NDArray[Any]]  # what `_completed` and `_a
 
 
 def _advance(stage: PartLayer, states: Reals) -> Reals:
-    """The states on the next layer, for sets without and with some of this layer's inputs."""
+    """The states on the next layer, for sets without and with some of this layer's inputs, along the middle axis."""
     checkpoint()
     states = np.ascontiguousarray(states)
-    return advance_states(stage.layer, stage.chance_false, stage.chance_true, states, stage.width_below).swapaxes(0, 1)
+    return advance_states(stage.layer, stage.chance_false, stage.chance_true, states, stage.width_below)
 
 
 def _completed(stage: PartLayer, states: Reals) -> Reals:
@@ -170,7 +170,7 @@ def _search(
             found.update(zip(extended[better].tolist(), ranks[better].tolist(), strict=True))
             for mask in sorted(found, key=lambda mask: -found[mask])[count:]:
                 del found[mask]
-        states = _advance(stage, states).swapaxes(0, 1).reshape(stage.width_below, -1)  # side by side, with no copy
+        states = _advance(stage, states).reshape(stage.width_below, -1)
         factors = np.concatenate([factors, grown])
         masks = np.concatenate([masks, extended])
         hopes = weigh_states(ceilings[at + 1], states)[1] * factors
@@ -258,7 +258,7 @@ def _float_steps(composite: Composite) -> Iterator[Callable[[Reals], _Advance]]:
 
 
 def _float_step(stage: PartLayer, states: Reals) -> _Advance:
-    absent, present = _advance(stage, states)
+    absent, present = _advance(stage, states).swapaxes(0, 1)
     return _completed(stage, states), absent, present
 
 
@@ -276,7 +276,10 @@ def _integer_step(stage: PartLayer, slopes: LongIntegers, denominator: int, stat
 
 
 def advance_integers(layer: Indices, mean: Fraction, states: LongIntegers, width_below: int) -> LongIntegers:
-    """`_advance` in whole numbers, past a part with this mean. They gain the denominator of its `shares`."""
+    """The two halves of `_advance` in whole numbers, past a part with this mean.
+
+    They gain the denominator of its `shares`.
+    """
     checkpoint()
     if_false, if_true, whole = shares(1, mean)
     signs = (1 - 2 * (layer & 1)).astype(object)
@@ -333,7 +336,7 @@ def _draw_layers(composite: Composite, random: np.random.Generator, count: int) 
     offsets = np.full(count, chances[0][rare])
     chosen = []
     for stage, layer, below in zip(stages, layers, values[-2::-1], strict=True):
-        absent, present = _advance(stage._replace(layer=2 * layer, width_below=len(below)), states)
+        absent, present = _advance(stage._replace(layer=2 * layer, width_below=len(below)), states).swapaxes(0, 1)
         without = (absent * below).sum(axis=0) - offsets
         within = (present * below).sum(axis=0) * 2 * np.sqrt(stage.chance_false * stage.chance_true)
         size = np.hypot(without, within)
