@@ -61,6 +61,7 @@ def test_commands(request, script):
 @pytest.mark.parametrize(
     "session", [text for page in PAGES for text in snippets(page, "console")], ids=lambda text: text[:60]
 )
+@pytest.mark.slow
 def test_the_output_shown_is_real(request, session):
     """A line of three dots stands for lines that are left out."""
     provide_netlist(request, session)

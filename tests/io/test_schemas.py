@@ -96,6 +96,7 @@ def test_a_stored_hypothesis_of_version_2_opens(files):
             lmn.load_hypothesis(later)
 
 
+@pytest.mark.slow
 def test_random_layouts_give_the_same_predictions_or_a_refusal(files):
     training, later, saved = files
 

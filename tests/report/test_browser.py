@@ -67,6 +67,7 @@ def seen(tmp_path_factory):
     return dict(zip(("wide", "narrow", "no scripts"), found, strict=True))
 
 
+@pytest.mark.slow
 def test_a_click_on_a_title_sorts_the_table(seen):
     written, largest_first, smallest_first, by_name = seen["wide"]["orders"]
     assert written == ["<i>and", "parity", "</title>vote", "wire"]

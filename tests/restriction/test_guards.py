@@ -75,6 +75,7 @@ def test_the_moves_keep_the_tilted_distribution():
 
 
 @pytest.mark.parametrize("model", [{"p": 0.01}, {"k": 6}, {"p": 0.01, "bias": 0.2}])
+@pytest.mark.slow
 def test_a_deep_part_behind_a_wide_and(model):
     run = lmn.switching(GUARDED, trials=FEW, to_depth=6, **model)
     assert_known(run, lmn.switching(GUARDED, **model), 6)

@@ -90,6 +90,7 @@ def test_the_moves_keep_each_inputs_own_coin():
     assert counts / 20_000 == pytest.approx(chances / chances.sum(), abs=0.012)
 
 
+@pytest.mark.slow
 def test_a_bracketed_depth_is_neither_a_yes_nor_a_no():
     f = lmn.random_dnf(14, 12, 4).truth_table()
     run = lmn.switching(f, p=0.5, trials=FEW, to_depth=11, budget=0)

@@ -138,6 +138,7 @@ def test_one_count_gives_every_p_and_k(examples):
     assert [each.p for each in lmn.switching_sweep(f)] == [1 / 60, 1 / 30, 0.1, 0.25, 0.5]
 
 
+@pytest.mark.slow
 def test_intervals_cover_as_often_as_they_claim(examples):
     f = lmn.load(examples / "dnf.circ")
 
@@ -169,6 +170,7 @@ def test_bracketed_trials_widen_what_they_could_affect(as_table):
     assert covers(starved.mean, full.mean.value)
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_trials():
     def peak(trials):
         tracemalloc.start()

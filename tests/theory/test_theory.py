@@ -118,6 +118,7 @@ def test_degree_can_fall_short_of_depth():
 
 
 @given(single_outputs(4))
+@pytest.mark.slow
 def test_a_restricted_coefficient_averages_to_a_power_of_p_times_the_original(case):
     f, p = case.circuit, 0.3
     for names in (f.inputs[:1], f.inputs[1:], ()):
